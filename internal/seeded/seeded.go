@@ -1,0 +1,29 @@
+// Package seeded runs property tests the same way every time.
+package seeded
+
+import (
+	"flag"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+)
+
+// Check is rapid.Check with a fixed seed and the given number of cases. The
+// flags -rapid.seed and -rapid.checks override them. Rapid's settings are
+// global, so the test must not be parallel.
+func Check(t *testing.T, cases int, property func(*rapid.T)) {
+	t.Helper()
+	given := map[string]bool{}
+	flag.Visit(func(f *flag.Flag) { given[f.Name] = true })
+	for name, value := range map[string]int{"rapid.seed": 1, "rapid.checks": cases} {
+		if !given[name] {
+			setting := flag.Lookup(name).Value
+			old := setting.String()
+			require.NoError(t, setting.Set(strconv.Itoa(value)))
+			defer func() { require.NoError(t, setting.Set(old)) }()
+		}
+	}
+	rapid.Check(t, property)
+}
