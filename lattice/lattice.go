@@ -1,5 +1,19 @@
 // Package lattice defines the facts that an analysis computes, and provides
 // ready-made lattices of them.
+//
+// An analysis embeds a lattice in a struct and adds a transfer function. The
+// zero value of each ready-made lattice is usable, except that of [Finite].
+//
+//	Lattice     Fact        Holds
+//	Flat        FlatFact    one exact value
+//	Powerset    Set         a set of small integers
+//	Finite      your type   an element of an order that you list
+//	Product     Pair        a fact from each of two lattices
+//	Map         Mapping     a fact for each key
+//	Lift        Lifted      a fact, or a new bottom below them all
+//
+// The last three are built from other lattices. When one of those is a
+// [Widener], use [WideningProduct], [WideningMap] or [WideningLift].
 package lattice
 
 // A Lattice orders facts of type T by how much they allow. Bottom allows no
@@ -46,3 +60,9 @@ type Narrower[T any] interface {
 	// after finitely many steps.
 	Narrow(prev, next T) T
 }
+
+// How facts with no name of their own are printed.
+const (
+	bottomText = "⊥"
+	topText    = "⊤"
+)
