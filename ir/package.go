@@ -17,6 +17,8 @@ type Package struct {
 	// Init initialises the package's variables and then calls its init
 	// functions. It does not initialise the imports.
 	Init *Func
+	// Source is filled in by the loader.
+	Source Source
 
 	types     []typeEntry
 	typeIDs   map[types.Type]TypeID

@@ -1,0 +1,32 @@
+package ir
+
+// Source says what a package was built from, and what can touch it other than
+// the Go code that was lowered.
+type Source struct {
+	// ID tells apart the builds of one import path, as go list does:
+	// "p", or "p [p.test]" when it is compiled for p's tests.
+	ID    string
+	Dir   string
+	Files []SourceFile // the user's Go files, not what cgo made of them
+
+	// Target is set if the user named the package, and clear for a dependency.
+	Target bool
+	// Foreign is set if it has assembly, cgo or object files, which can call any
+	// of its functions and write any of its variables.
+	Foreign bool
+	// UnseenTests is set if it has test files of the same package name that are
+	// not part of this build.
+	UnseenTests bool
+	// Linked holds the symbols that the linker shares or fills: those that a
+	// go:linkname directive names, here or in any other package that was loaded,
+	// and those under go:embed or go:wasmexport. They are spelled as in
+	// go:linkname, without the package: "v", "f", "T.m" or "(*T).m".
+	Linked map[string]bool
+}
+
+// SourceFile is a Go file of a package.
+type SourceFile struct {
+	Name      string // absolute
+	Generated bool   // it says so, by the convention of go generate
+	Cgo       bool   // it imports "C"
+}
