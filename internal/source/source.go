@@ -1,0 +1,45 @@
+// Package source compiles one file of Go text in process, without the go
+// command, for tests and generated programs.
+package source
+
+import (
+	"errors"
+	"go/ast"
+	"go/importer"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"runtime"
+
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/lower"
+	"github.com/sparseflow/sparseflow/ssa"
+)
+
+// Build returns the package that src, as the file main.go, makes, in SSA form.
+// Imports work, but do run the go command.
+func Build(src string) (*ir.Package, error) {
+	var converter ssa.Converter
+	var errs []error
+	pkg, err := build(src, func(f *ir.Func) { errs = append(errs, converter.Convert(f)) })
+	return pkg, errors.Join(append(errs, err)...)
+}
+
+// Lower is Build without the conversion to SSA form.
+func Lower(src string) (*ir.Package, error) { return build(src, nil) }
+
+func build(src string, done func(*ir.Func)) (*ir.Package, error) {
+	fset := token.NewFileSet()
+	file, err := parser.ParseFile(fset, "main.go", src, parser.SkipObjectResolution)
+	if err != nil {
+		return nil, err
+	}
+	files, info := []*ast.File{file}, lower.NewInfo()
+	config := types.Config{Importer: importer.Default(), Sizes: types.SizesFor("gc", runtime.GOARCH)}
+	checked, err := config.Check(file.Name.Name, fset, files, info)
+	if err != nil {
+		return nil, err
+	}
+	pkg := ir.NewPackage(checked, fset, config.Sizes)
+	return pkg, lower.Package(pkg, files, info, done)
+}

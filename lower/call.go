@@ -1,0 +1,131 @@
+package lower
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+// call lowers a call or a conversion, whose type is t.
+func (l *lowerer) call(e *ast.CallExpr, t types.Type, mode ir.Mode) ir.Value {
+	reads, mark := len(l.pending), len(l.stack)
+	fun := ast.Unparen(e.Fun)
+	id := l.calleeName(fun)
+	var object types.Object
+	if id != nil {
+		object = l.info.Uses[id]
+	}
+	var sel *types.Selection
+	fn, declared := object.(*types.Func)
+	if declared && fn.Signature().Recv() != nil {
+		sel = l.info.Selections[fun.(*ast.SelectorExpr)]
+	}
+
+	var call ir.Value
+	switch builtin, isBuiltin := object.(*types.Builtin); {
+	case isBuiltin:
+		if call = l.builtin(builtin.Name(), e, t, mode); l.dead || !l.fn.Instr(call).Op().IsCall() {
+			return call
+		}
+	case declared && sel == nil:
+		sig, typeArgs := l.instance(id, fn)
+		l.pushArguments(e, sig)
+		call = l.Call(mode, l.resultType(sig, mode), fn, typeArgs, l.pop(mark)...)
+	case declared && sel.Kind() == types.MethodVal:
+		fn = sel.Obj().(*types.Func)
+		l.push(l.receiver(l.locate(fun.(*ast.SelectorExpr).X), sel.Index(), fn, id.Pos()))
+		l.pushArguments(e, fn.Signature())
+		call = l.callMethod(mode, fn, l.pop(mark))
+	case l.info.Types[fun].IsType():
+		return l.conversion(e, l.pkg.TypeID(t))
+	default:
+		callee := l.expr(fun)
+		sig := l.anyTerm(l.typeOf(callee)).(*types.Signature)
+		l.push(callee)
+		l.pushArguments(e, sig)
+		call = l.CallValue(mode, l.resultType(sig, mode), l.pop(mark)...)
+	}
+	l.noteCall(call, reads)
+	return call
+}
+
+// calleeName returns the identifier that names what fun calls, or nil.
+func (l *lowerer) calleeName(fun ast.Expr) *ast.Ident {
+	switch fun := fun.(type) {
+	case *ast.IndexExpr:
+		return l.instantiated(fun.X)
+	case *ast.IndexListExpr:
+		return l.instantiated(fun.X)
+	}
+	return identOf(fun)
+}
+
+func (l *lowerer) conversion(e *ast.CallExpr, to ir.TypeID) ir.Value {
+	if l.isNil(e.Args[0]) {
+		return l.exprAs(e.Args[0], to)
+	}
+	start := l.here()
+	x := l.expr(e.Args[0])
+	l.Pos = e.Lparen
+	if l.pkg.Kind(to).IsFloat() { // even to its own type it rounds, which forbids fusing
+		return l.Emit(ir.OpConvert, to, x)
+	}
+	converted := l.convert(x, to)
+	if l.kindOf(x) == ir.KindSlice && l.kindOf(converted) != ir.KindSlice { // it reads the elements
+		l.noteRead(converted, start, converted)
+	}
+	return converted
+}
+
+func (l *lowerer) resultType(sig *types.Signature, mode ir.Mode) ir.TypeID {
+	switch results := sig.Results(); {
+	case mode != ir.Now || results.Len() == 0:
+		return ir.NoType
+	case results.Len() == 1:
+		return l.pkg.TypeID(results.At(0).Type())
+	default:
+		return l.pkg.TypeID(results)
+	}
+}
+
+// pushArguments pushes one value for each parameter of sig.
+func (l *lowerer) pushArguments(e *ast.CallExpr, sig *types.Signature) {
+	mark, params := len(l.stack), sig.Params()
+	fixed := params.Len()
+	var rest, restElem ir.TypeID
+	if sig.Variadic() && !e.Ellipsis.IsValid() {
+		fixed--
+		rest = l.pkg.TypeID(params.At(fixed).Type())
+		restElem = l.elemType(l.anyTerm(rest))
+	}
+	l.pushValues(e.Args, l.countArguments(e), func(i int) ir.TypeID {
+		if i < fixed {
+			return l.pkg.TypeID(params.At(i).Type())
+		}
+		return restElem
+	})
+	l.Pos = e.Lparen
+	if rest != ir.NoType {
+		l.push(l.sliceOf(rest, l.pop(mark+fixed)))
+	}
+}
+
+// countArguments counts each result of g in f(g()).
+func (l *lowerer) countArguments(e *ast.CallExpr) int {
+	if len(e.Args) == 1 {
+		if inner, ok := ast.Unparen(e.Args[0]).(*ast.CallExpr); ok {
+			if tuple, ok := l.info.Types[inner].Type.(*types.Tuple); ok {
+				return tuple.Len()
+			}
+		}
+	}
+	return len(e.Args)
+}
+
+func (l *lowerer) sliceOf(t ir.TypeID, elems []ir.Value) ir.Value {
+	if len(elems) == 0 {
+		return l.Zero(t)
+	}
+	return l.Composite(t, nil, elems)
+}

@@ -1,0 +1,122 @@
+// Package lower turns typed Go syntax into [ir], in one pass over each function.
+//
+// It makes everything explicit that Go leaves implicit: conversions, embedded
+// fields, the address that a method call takes, the order of an assignment's
+// steps. It does not decide which variables live in memory. It reads and writes
+// them all by name and notes where an address is taken, and package ssa does
+// the rest.
+package lower
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"go/version"
+
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+// NewInfo returns a types.Info with just the maps that [Package] reads.
+func NewInfo() *types.Info {
+	return &types.Info{
+		Types:        map[ast.Expr]types.TypeAndValue{},
+		Defs:         map[*ast.Ident]types.Object{},
+		Uses:         map[*ast.Ident]types.Object{},
+		Implicits:    map[ast.Node]types.Object{},
+		Selections:   map[*ast.SelectorExpr]*types.Selection{},
+		Instances:    map[*ast.Ident]types.Instance{},
+		FileVersions: map[*ast.File]string{},
+	}
+}
+
+// unit is the state that the functions of one package share.
+type unit struct {
+	pkg  *ir.Package
+	info *types.Info
+	done func(*ir.Func)
+	// sharedLoopVars holds the files from before Go 1.22.
+	sharedLoopVars map[*token.File]bool
+	idle           []*lowerer
+}
+
+// Package adds the functions of the files, which must be free of type errors,
+// to pkg. Unless it is nil, done gets each function as its body is finished,
+// while that is still in the processor's cache.
+//
+// If lowering or done panics, the declaration and its closures are left without
+// bodies and the error names it. The other functions are still good.
+func Package(pkg *ir.Package, files []*ast.File, info *types.Info, done func(*ir.Func)) error {
+	u := &unit{pkg: pkg, info: info, done: done, sharedLoopVars: map[*token.File]bool{}}
+	for _, file := range files {
+		if v := info.FileVersions[file]; version.IsValid(v) && version.Compare(v, "go1.22") < 0 {
+			u.sharedLoopVars[pkg.Fset.File(file.FileStart)] = true
+		}
+	}
+
+	var errs []error
+	var inits []*types.Func
+	for _, file := range files {
+		for _, decl := range file.Decls {
+			decl, ok := decl.(*ast.FuncDecl)
+			if !ok {
+				continue
+			}
+			object := info.Defs[decl.Name].(*types.Func)
+			fn := pkg.NewFunc(ir.Declared, object, object.Signature(), nil)
+			fn.Pos, fn.End = decl.Name.Pos(), decl.End()
+			if decl.Recv == nil && decl.Name.Name == "init" {
+				inits = append(inits, object)
+			}
+			if decl.Body != nil {
+				errs = append(errs, u.guard(fn, func(l *lowerer) { l.function(decl.Body) }))
+			}
+		}
+	}
+
+	pkg.Init = pkg.NewFunc(ir.Initializer, nil, types.NewSignatureType(nil, nil, nil, nil, nil, false), nil)
+	if len(files) > 0 {
+		pkg.Init.Pos, pkg.Init.End = files[0].Package, files[0].Name.End()
+	}
+	errs = append(errs, u.guard(pkg.Init, func(l *lowerer) { l.initializer(inits) }))
+	pkg.Shrink()
+	return errors.Join(errs...)
+}
+
+// guard builds fn, the newest function, and turns a panic into an error.
+func (u *unit) guard(fn *ir.Func, body func(*lowerer)) (err error) {
+	first := len(u.pkg.Funcs) - 1
+	defer func() {
+		if cause := recover(); cause != nil {
+			for _, broken := range u.pkg.Funcs[first:] {
+				broken.Discard()
+			}
+			err = fmt.Errorf("%s: cannot analyse %s: %v", u.pkg.Position(fn.Pos), fn.Name(), cause)
+		}
+	}()
+	l := u.begin(fn, nil)
+	body(l)
+	l.finish()
+	return nil
+}
+
+func (l *lowerer) initializer(inits []*types.Func) {
+	for _, init := range l.info.InitOrder {
+		l.sequencePoint()
+		places := make([]place, len(init.Lhs))
+		for i, object := range init.Lhs {
+			places[i] = blank
+			if object.Name() != "_" {
+				places[i] = l.variablePlace(object, object.Pos())
+			}
+		}
+		l.assign(places, []ast.Expr{init.Rhs})
+	}
+	l.sequencePoint()
+	for _, init := range inits {
+		l.Pos = init.Pos()
+		l.Call(ir.Now, ir.NoType, init, nil)
+	}
+	l.Emit(ir.OpReturn, ir.NoType)
+}
