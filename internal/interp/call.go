@@ -91,9 +91,13 @@ func (p *panicking) String() string {
 	return "panic: (" + typ.String() + ")"
 }
 
-// try returns the program's panic that ended f, if any.
-func try(f func()) (p *panicking) {
+// try returns the program's panic that ended f, if any. It lets the panic pass
+// if the frame has nothing left to run: raising it again in every frame is quadratic.
+func (fr *frame) try(f func()) (p *panicking) {
 	defer func() {
+		if len(fr.defers) == 0 {
+			return
+		}
 		switch r := recover().(type) {
 		case nil:
 		case *panicking:
@@ -118,7 +122,7 @@ func (m *machine) run(fr *frame) (results []Value) {
 	defer func() { m.depth-- }()
 	fr.values, fr.catch = make([]Value, fr.fn.NumValues()), ir.NoBlock
 
-	p := try(func() { results = m.execute(fr, ir.NoBlock, ir.Entry) })
+	p := fr.try(func() { results = m.execute(fr, ir.NoBlock, ir.Entry) })
 	if p == nil {
 		if len(fr.defers) > 0 {
 			panic(invalid("the function returned with calls still deferred"))
@@ -126,7 +130,7 @@ func (m *machine) run(fr *frame) (results []Value) {
 		return results
 	}
 	for len(fr.defers) > 0 {
-		if later := try(func() { fr.popDefer()(p) }); later != nil {
+		if later := fr.try(func() { fr.popDefer()(p) }); later != nil {
 			p = later
 		}
 	}
