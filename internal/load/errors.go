@@ -1,0 +1,50 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"go/version"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+const maxErrorsPerPackage = 10
+
+func listError(pos, message string) error {
+	if message = strings.TrimSpace(message); pos != "" {
+		message = pos + ": " + message
+	}
+	return errors.New(message)
+}
+
+// err returns all that went wrong, causes before their consequences. What
+// several builds of a package ran into is said once.
+func (l *loader) err() error {
+	all := slices.Clone(l.unmatched)
+	var skipped []error
+	for _, n := range l.nodes {
+		all = append(all, n.errs[:min(len(n.errs), maxErrorsPerPackage)]...)
+		if more := len(n.errs) - maxErrorsPerPackage; more > 0 {
+			all = append(all, fmt.Errorf("%s: %d more errors", n.path(), more))
+		}
+		if n.isTarget() && n.culprit != nil && n.culprit.owner() != n.owner() {
+			skipped = append(skipped, fmt.Errorf("%s: not analysed, because %s did not load", n.path(), n.culprit.path()))
+		}
+	}
+	if own := language(runtime.Version()); len(all) > 0 && own != "" && version.Compare(l.toolchain, own) > 0 {
+		skipped = append(skipped, fmt.Errorf("the go command is %s, but sparseflow was built with %s: install it again", l.toolchain, own))
+	}
+
+	var errs []error
+	said := map[string]bool{}
+	for _, err := range append(all, skipped...) {
+		message := strings.TrimPrefix(err.Error(), l.Dir+string(filepath.Separator))
+		if !said[message] {
+			said[message] = true
+			errs = append(errs, errors.New(message))
+		}
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,195 @@
+package load
+
+// The go command is run directly. Package go/packages would start it twice more,
+// hash every file of every dependency to find the few that need cgo, and leave
+// out whether a package has tests.
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"go/build"
+	"go/parser"
+	"go/token"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// listed is a package as go list describes it.
+type listed struct {
+	ImportPath, Name, Dir, ForTest string
+	Standard, DepOnly              bool
+	Match, Imports                 []string
+	ImportMap                      map[string]string
+	Module                         *struct{ GoVersion string }
+	Error                          *struct{ Pos, Err string }
+
+	GoFiles, TestGoFiles              []string
+	CgoFiles, SwigFiles, SwigCXXFiles []string
+	SFiles, SysoFiles                 []string
+}
+
+// path returns the import path, without the note that marks a build for a test.
+func (p *listed) path() string {
+	path, _, _ := strings.Cut(p.ImportPath, " [")
+	return path
+}
+
+// owner returns the import path of the package whose directory holds p's files.
+func (p *listed) owner() string {
+	if p.path() == p.ForTest+"_test" {
+		return p.ForTest
+	}
+	return p.path()
+}
+
+// isTarget leaves out the main package that go test generates, which matches no pattern.
+func (p *listed) isTarget() bool {
+	return !p.DepOnly && (len(p.Match) > 0 || p.ForTest != "" || p.Error != nil)
+}
+
+func (p *listed) needsCgo() bool { return len(p.CgoFiles)+len(p.SwigFiles)+len(p.SwigCXXFiles) > 0 }
+
+// compiled is what go list says once it has run cgo.
+type compiled struct {
+	ImportPath      string
+	CompiledGoFiles []string
+	Error           *struct{ Err string }
+}
+
+type goEnv struct{ GOARCH, GOVERSION string }
+
+// goCommand returns what the go command printed to standard output and error.
+func (cfg *Config) goCommand(ctx context.Context, args ...string) (stdout []byte, stderr string, err error) {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir = cfg.Dir
+	cmd.Env = append(cmd.Environ(), cfg.Env...)
+	var messages strings.Builder
+	cmd.Stderr = &messages
+	stdout, err = cmd.Output()
+	stderr = strings.TrimSpace(messages.String())
+	switch {
+	case ctx.Err() != nil:
+		err = ctx.Err()
+	case errors.Is(err, exec.ErrNotFound):
+		err = errors.New("the go command is not in PATH: install Go from https://go.dev/dl")
+	case err != nil && stderr != "":
+		err = errors.New(stderr)
+	case err != nil:
+		err = fmt.Errorf("running go %s: %w", args[0], err)
+	}
+	return stdout, stderr, err
+}
+
+func (cfg *Config) goEnv(ctx context.Context) (goEnv, error) {
+	var env goEnv
+	out, _, err := cfg.goCommand(ctx, "env", "-json", "GOARCH", "GOVERSION")
+	if err == nil {
+		err = json.Unmarshal(out, &env)
+	}
+	return env, err
+}
+
+// goList asks for the fields of P only, since go list skips the work for others.
+func goList[P listed | compiled](ctx context.Context, cfg *Config, flags, patterns []string) (pkgs []*P, stderr string, err error) {
+	var fields []string
+	for field := range reflect.TypeFor[P]().Fields() {
+		fields = append(fields, field.Name)
+	}
+	args := []string{"list", "-e", "-buildvcs=false", "-pgo=off", "-json=" + strings.Join(fields, ",")}
+	if len(cfg.Tags) > 0 {
+		args = append(args, "-tags="+strings.Join(cfg.Tags, ","))
+	}
+	out, stderr, err := cfg.goCommand(ctx, slices.Concat(args, flags, []string{"--"}, patterns)...)
+	if err != nil {
+		return nil, "", err
+	}
+	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
+		pkg := new(P)
+		if err := decoder.Decode(pkg); err != nil {
+			return nil, "", fmt.Errorf("reading the output of go list: %w", err)
+		}
+		pkgs = append(pkgs, pkg)
+	}
+	return pkgs, stderr, nil
+}
+
+// list returns the targets and their dependencies, each after its imports, and
+// an error for each pattern that matched nothing.
+func (cfg *Config) list(ctx context.Context, patterns []string) (pkgs []*listed, unmatched []error, err error) {
+	flags := []string{"-deps"}
+	if cfg.Tests || slices.ContainsFunc(patterns, func(p string) bool { return strings.HasSuffix(p, "_test.go") }) {
+		flags = append(flags, "-test")
+	} else if importNothing(cfg.Dir, patterns) {
+		flags = []string{"-find"}
+	}
+	pkgs, stderr, err := goList[listed](ctx, cfg, flags, patterns)
+	for line := range strings.Lines(stderr) {
+		if line = strings.TrimSpace(line); strings.HasSuffix(line, "matched no packages") {
+			unmatched = append(unmatched, errors.New(strings.TrimPrefix(line, "go: warning: ")))
+		}
+	}
+	return pkgs, unmatched, err
+}
+
+// importNothing reports whether the patterns are files or directories without
+// an import. For such a program, go list spends most of its time on the runtime.
+func importNothing(dir string, patterns []string) bool {
+	for _, pattern := range patterns {
+		path := pattern
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		files := []string{path}
+		if !strings.HasSuffix(pattern, ".go") {
+			entries, err := os.ReadDir(path)
+			if err != nil || !filepath.IsAbs(pattern) && !build.IsLocalImport(pattern) {
+				return false
+			}
+			files = nil
+			for _, entry := range entries {
+				if ext := filepath.Ext(entry.Name()); ext == ".go" || strings.HasPrefix(ext, ".swig") {
+					files = append(files, filepath.Join(path, entry.Name()))
+				}
+			}
+		}
+		for _, name := range files {
+			src, err := readFile(name)
+			if err != nil {
+				return false
+			}
+			if file, err := parser.ParseFile(token.NewFileSet(), name, src, parser.ImportsOnly); err != nil || len(file.Imports) > 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// runCgo returns, by import path, the Go files that cgo writes for each package.
+// The error is never nil: it explains any package that is missing from them.
+func (cfg *Config) runCgo(ctx context.Context, patterns []string, flags ...string) (map[string][]string, error) {
+	pkgs, stderr, err := goList[compiled](ctx, cfg, append(flags, "-compiled"), patterns)
+	files := map[string][]string{}
+	for _, pkg := range pkgs {
+		for _, name := range pkg.CompiledGoFiles {
+			if filepath.IsAbs(name) {
+				files[pkg.ImportPath] = append(files[pkg.ImportPath], name)
+			}
+		}
+		if pkg.Error != nil {
+			delete(files, pkg.ImportPath)
+			stderr += "\n" + pkg.Error.Err
+		}
+	}
+	if err == nil {
+		err = errors.New(strings.TrimSpace(stderr))
+	}
+	return files, err
+}

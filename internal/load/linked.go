@@ -1,0 +1,88 @@
+package load
+
+import (
+	"go/ast"
+	"go/token"
+	"net/url"
+	"slices"
+	"sort"
+	"strings"
+)
+
+// A symbol is a package-level name as the linker knows it.
+type symbol struct{ pkg, name string }
+
+// linkedSymbols returns what the file's directives hand over to the linker.
+func linkedSymbols(pkg string, file *ast.File) []symbol {
+	var symbols []symbol
+	for _, group := range file.Comments {
+		for _, comment := range group.List {
+			if !strings.HasPrefix(comment.Text, "//go:") {
+				continue
+			}
+			switch words := strings.Fields(comment.Text); {
+			case words[0] == "//go:embed" || words[0] == "//go:wasmexport":
+				symbols = append(symbols, symbol{pkg, nextDeclared(file, comment.Pos())})
+			case strings.HasPrefix(words[0], "//go:linkname") && len(words) > 1:
+				symbols = append(symbols, symbol{pkg, words[1]})
+				if len(words) > 2 {
+					symbols = append(symbols, parseSymbol(words[2]))
+				}
+			}
+		}
+	}
+	return symbols
+}
+
+// parseSymbol splits "a.b/c%2ev2.T.m" into "a.b/c.v2" and "T.m".
+func parseSymbol(text string) symbol {
+	last := strings.LastIndexByte(text, '/') + 1
+	base, name, _ := strings.Cut(text[last:], ".")
+	if unescaped, err := url.PathUnescape(base); err == nil {
+		base = unescaped
+	}
+	return symbol{text[:last] + base, name}
+}
+
+// nextDeclared returns the name of the first function or variable after pos.
+func nextDeclared(file *ast.File, pos token.Pos) string {
+	for _, decl := range file.Decls[firstEndingAfter(file.Decls, pos):] {
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			return decl.Name.Name
+		case *ast.GenDecl:
+			for _, spec := range decl.Specs[firstEndingAfter(decl.Specs, pos):] {
+				if spec, ok := spec.(*ast.ValueSpec); ok {
+					return spec.Names[0].Name
+				}
+			}
+		}
+	}
+	return ""
+}
+
+func firstEndingAfter[N ast.Node](nodes []N, pos token.Pos) int {
+	return sort.Search(len(nodes), func(i int) bool { return nodes[i].End() > pos })
+}
+
+// shareLinknames tells each package what the others link to in it.
+func (l *loader) shareLinknames() {
+	names := map[string][]string{}
+	for _, n := range l.nodes {
+		for _, sym := range n.linked {
+			names[sym.pkg] = append(names[sym.pkg], sym.name)
+		}
+	}
+	for _, n := range l.nodes {
+		if n.code == nil {
+			continue
+		}
+		linked := names[n.path()]
+		if n.Name == "main" {
+			linked = slices.Concat(linked, names["main"])
+		}
+		for _, name := range linked {
+			n.code.Source.Linked[name] = true
+		}
+	}
+}

@@ -1,0 +1,176 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"go/token"
+	"go/types"
+	"go/version"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+type loader struct {
+	Config
+	nodes     []*node // each after its imports
+	unmatched []error
+	sizes     types.Sizes
+	toolchain string // the go command's language version, such as "go1.26"
+	cgo       func() (map[string][]string, error)
+
+	fset     *token.FileSet
+	adding   sync.Mutex       // to fset
+	places   map[string]place // by file name
+	nextBase int
+}
+
+// A node is one build of a package.
+type node struct {
+	*listed
+	imports map[string]*node // by the path in the source
+	height  int              // the longest chain of packages that wait for it
+	lowered bool             // its function bodies are wanted
+
+	checked chan struct{}  // closed when types is final
+	types   *types.Package // nil if it did not load
+	culprit *node          // then the package with the error: itself, or a dependency
+
+	code   *ir.Package
+	linked []symbol
+	errs   []error
+}
+
+func newLoader(ctx context.Context, cfg Config, patterns []string) (*loader, error) {
+	if len(patterns) == 0 {
+		patterns = []string{"."}
+	}
+	var err error
+	if cfg.Dir, err = filepath.Abs(cfg.Dir); err != nil {
+		return nil, err
+	}
+	askEnv := inBackground(func() (goEnv, error) { return cfg.goEnv(ctx) })
+	pkgs, unmatched, listErr := cfg.list(ctx, patterns)
+	env, envErr := askEnv()
+	if err := cmp.Or(listErr, envErr); err != nil {
+		return nil, err
+	}
+	l := &loader{
+		Config: cfg, unmatched: unmatched, sizes: types.SizesFor("gc", env.GOARCH), toolchain: language(env.GOVERSION),
+		fset: token.NewFileSet(), places: map[string]place{}, nextBase: 1,
+	}
+	if l.sizes == nil {
+		return nil, fmt.Errorf("unknown GOARCH %q", env.GOARCH)
+	}
+	l.link(pkgs)
+	l.startCgo(ctx, patterns)
+	return l, nil
+}
+
+// inBackground starts f, and returns a function that waits for its results.
+func inBackground[T any](f func() (T, error)) func() (T, error) {
+	wait := sync.OnceValues(f)
+	go func() { _, _ = wait() }()
+	return wait
+}
+
+// language returns "go1.26" for a toolchain such as "go1.26.1 X:arenas", or "".
+func language(toolchain string) string {
+	release, _, _ := strings.Cut(strings.TrimPrefix(toolchain, "devel "), " ")
+	return version.Lang(release)
+}
+
+// link builds the import graph of the targets. Its edges lead only to packages
+// listed earlier, so it has no cycle even if the program has.
+func (l *loader) link(pkgs []*listed) {
+	byID := map[string]*node{}
+	for _, pkg := range pkgs {
+		n := &node{listed: pkg, imports: map[string]*node{}, checked: make(chan struct{}), lowered: l.Deps || pkg.isTarget()}
+		ids := pkg.Imports
+		if pkg.needsCgo() {
+			ids = append(ids, "unsafe", "syscall", "runtime/cgo", "sync") // imported by generated code
+		}
+		for _, id := range ids {
+			if dep := byID[id]; dep != nil {
+				n.imports[dep.path()] = dep
+			}
+		}
+		for path, id := range pkg.ImportMap {
+			if dep := byID[id]; dep != nil {
+				n.imports[path] = dep
+			}
+		}
+		byID[pkg.ImportPath] = n
+		l.nodes = append(l.nodes, n)
+	}
+	for _, n := range slices.Backward(l.nodes) {
+		if n.isTarget() || n.height > 0 {
+			for _, dep := range n.imports {
+				dep.height = max(dep.height, n.height+1)
+			}
+		}
+	}
+	l.nodes = slices.DeleteFunc(l.nodes, func(n *node) bool { return !n.isTarget() && n.height == 0 })
+}
+
+// skipsCgo reports whether n can be checked without running cgo, which is slow
+// when the build cache is cold. The standard library exports no C type or constant.
+func (n *node) skipsCgo() bool { return n.Standard && !n.lowered }
+
+func (l *loader) startCgo(ctx context.Context, patterns []string) {
+	var paths []string
+	for _, n := range l.nodes {
+		if n.needsCgo() && !n.skipsCgo() && n.Error == nil {
+			paths = append(paths, n.path())
+		}
+	}
+	if len(paths) == 0 {
+		return
+	}
+	if !slices.Contains(paths, "command-line-arguments") {
+		l.cgo = inBackground(func() (map[string][]string, error) { return l.runCgo(ctx, paths) })
+		return
+	}
+	// Files cannot be listed together with import paths.
+	l.cgo = inBackground(func() (map[string][]string, error) { return l.runCgo(ctx, patterns, "-deps") })
+}
+
+// run loads every package, and calls finished concurrently as each is done.
+//
+// Packages start in an order that puts imports first and long chains early. One
+// is parsed while it waits for its imports; the window bounds how much syntax
+// is held at once.
+func (l *loader) run(ctx context.Context, finished func(*node)) {
+	order := slices.Clone(l.nodes)
+	slices.SortStableFunc(order, func(a, b *node) int { return b.height - a.height })
+	window := make(chan struct{}, 4*runtime.GOMAXPROCS(0))
+	var (
+		running  sync.WaitGroup
+		progress sync.Mutex
+		done     int
+	)
+	for _, n := range order {
+		window <- struct{}{}
+		if ctx.Err() != nil {
+			break
+		}
+		sources := l.read(n)
+		running.Go(func() {
+			defer func() { <-window }()
+			l.build(ctx, n, sources)
+			finished(n)
+			if l.Progress != nil {
+				progress.Lock()
+				defer progress.Unlock()
+				done++
+				l.Progress(done, len(order))
+			}
+		})
+	}
+	running.Wait()
+}
