@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// choice is a flag that takes one of a few words.
+type choice[S ~string] struct {
+	value *S
+	words []string
+}
+
+// choiceFlag adds such a flag, with completion. The first word is the default.
+func choiceFlag[S ~string](cmd *cobra.Command, value *S, name, usage string, words ...S) {
+	c := choice[S]{value: value}
+	for _, word := range words {
+		c.words = append(c.words, string(word))
+	}
+	*value = words[0]
+	cmd.Flags().Var(c, name, usage)
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.words, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (c choice[S]) String() string { return string(*c.value) }
+func (c choice[S]) Type() string   { return strings.Join(c.words, "|") }
+
+func (c choice[S]) Set(word string) error {
+	if !slices.Contains(c.words, word) {
+		return fmt.Errorf("the choices are %s", strings.Join(c.words, ", "))
+	}
+	*c.value = S(word)
+	return nil
+}

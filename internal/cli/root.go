@@ -1,0 +1,119 @@
+// Package cli is the sparseflow command line, with a file for each command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+// The exit statuses.
+const (
+	statusDone        = 0
+	statusFound       = 1
+	statusBadInput    = 2
+	statusInterrupted = 130
+)
+
+// errFound ends a command with status 1, once it has printed its findings,
+// mismatches or broken facts.
+var errFound = errors.New("found something")
+
+func commands() []*cobra.Command {
+	return []*cobra.Command{
+		dumpCommand(),
+	}
+}
+
+// Main runs the command that the process's arguments name, and returns its exit status.
+func Main() int {
+	defer runtime.KeepAlive(heapFloor())
+	ctx, stop := interruptible()
+	defer stop()
+
+	err := rootCommand().ExecuteContext(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return statusInterrupted
+	case err == nil:
+		return statusDone
+	case errors.Is(err, errFound):
+		return statusFound
+	}
+	fmt.Fprintln(os.Stderr, strings.TrimSpace(err.Error()))
+	return statusBadInput
+}
+
+// heapFloor keeps the collector from running while the heap is small, since
+// most of what a short run allocates is live. The block counts as live heap,
+// but is never touched, so it takes no memory itself.
+func heapFloor() []byte {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return nil
+	}
+	return make([]byte, 96<<20)
+}
+
+// interruptible returns a context that Ctrl-C cancels. The command then has a
+// moment to clean up; the type checker cannot be asked to stop.
+func interruptible() (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(context.Background())
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		<-signals
+		cancel()
+		time.Sleep(time.Second)
+		os.Exit(statusInterrupted)
+	}()
+	return ctx, cancel
+}
+
+func rootCommand() *cobra.Command {
+	var dir string
+	root := &cobra.Command{
+		Use:   "sparseflow",
+		Short: "Sparse dataflow analysis of Go programs",
+		Long: `Sparseflow finds facts about Go programs by sparse dataflow analysis.
+
+A target is whatever go vet takes: import paths, patterns such as ./... or std,
+directories, or .go files. The default is the package in the current directory.
+
+Exit status: 0 done; 1 findings, a mismatch or a broken fact; 2 bad usage or input.`,
+		Example: `  sparseflow const ./...
+  sparseflow dump --stage=ssa --func main main.go`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(*cobra.Command, []string) error {
+			if dir == "" {
+				return nil
+			}
+			return os.Chdir(dir)
+		},
+	}
+	root.PersistentFlags().StringVarP(&dir, "directory", "C", "", "change to `DIR` first")
+	_ = root.MarkPersistentFlagDirname("directory")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
+	})
+	root.AddCommand(commands()...)
+	return root
+}
+
+func version() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "(unknown)"
+	}
+	return info.Main.Version + " " + info.GoVersion
+}

@@ -1,0 +1,42 @@
+// Package output holds what the commands' formats share.
+package output
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+var workingDir = sync.OnceValue(func() string {
+	dir, err := os.Getwd()
+	if err != nil {
+		return ""
+	}
+	return strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator)
+})
+
+// Path returns a file's name relative to the working directory, if it lies beneath it.
+func Path(name string) string { return strings.TrimPrefix(name, workingDir()) }
+
+// JSONLines returns an encoder that writes one object to a line.
+func JSONLines(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+// Count returns "1 file" or "2 files".
+func Count(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "ch"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
