@@ -1,0 +1,153 @@
+package flow
+
+import (
+	"sync"
+
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/lattice"
+)
+
+// Product describes two analyses that run as one. A branch is dead if either
+// says so, and a value that either finds impossible is bottom in both. So an
+// analysis of your own can borrow the dead branches of constant propagation.
+type Product[A, B any] struct {
+	First  Analysis[A]
+	Second Analysis[B]
+
+	// Reduce, if set, lets the two facts about a value sharpen each other, under
+	// the laws of [lattice.Product]. Neither is bottom.
+	Reduce func(kind ir.Kind, a A, b B) (A, B)
+	// Format, if set, is the product's [Formatter]. Otherwise both facts are shown.
+	Format func(fact lattice.Pair[A, B], kind ir.Kind) string
+}
+
+// Analysis returns the product. It decides, refines and matches with whichever
+// halves do, and is a [lattice.Widener] only if one of them is.
+func (p Product[A, B]) Analysis() Analysis[lattice.Pair[A, B]] {
+	both := &product[A, B]{spec: p, first: halfOf(p.First), second: halfOf(p.Second)}
+	both.First, both.Second = p.First, p.Second
+	both.scratch.New = func() any { return new(splitArgs[A, B]) }
+	if both.first.widens || both.second.widens {
+		return wideningProduct[A, B]{both}
+	}
+	return both
+}
+
+// half is an analysis with its optional parts looked up.
+type half[T any] struct {
+	bottom  T
+	decider Decider[T]
+	refiner Refiner[T]
+	matcher Matcher[T]
+	format  func(T, ir.Kind) string
+	widens  bool
+}
+
+func halfOf[T any](a Analysis[T]) half[T] {
+	h := half[T]{bottom: a.Bottom(), format: formatter(a)}
+	h.decider, _ = a.(Decider[T])
+	h.refiner, _ = a.(Refiner[T])
+	h.matcher, _ = a.(Matcher[T])
+	_, h.widens = a.(lattice.Widener[T])
+	return h
+}
+
+func (h *half[T]) decide(cond T) (mayBeTrue, mayBeFalse bool) {
+	if h.decider == nil {
+		return true, true
+	}
+	return h.decider.Decide(cond)
+}
+
+func (h *half[T]) refine(in ir.Instr, x, y T) T {
+	if h.refiner == nil {
+		return x
+	}
+	return h.refiner.Refine(in, x, y)
+}
+
+func (h *half[T]) contains(fact T, value ir.Constant) bool {
+	return h.matcher == nil || h.matcher.Contains(fact, value)
+}
+
+type product[A, B any] struct {
+	lattice.Product[A, B, Analysis[A], Analysis[B]]
+	spec    Product[A, B]
+	first   half[A]
+	second  half[B]
+	scratch sync.Pool // of *splitArgs: a slice passed to an interface cannot stay on the stack
+}
+
+type splitArgs[A, B any] struct {
+	first  []A
+	second []B
+}
+
+func (p *product[A, B]) impossible(a A, b B) bool {
+	return p.First.Equal(a, p.first.bottom) || p.Second.Equal(b, p.second.bottom)
+}
+
+func (p *product[A, B]) pair(kind ir.Kind, a A, b B) lattice.Pair[A, B] {
+	impossible := p.impossible(a, b)
+	if !impossible && p.spec.Reduce != nil {
+		a, b = p.spec.Reduce(kind, a, b)
+		impossible = p.impossible(a, b)
+	}
+	if impossible {
+		a, b = p.first.bottom, p.second.bottom
+	}
+	return lattice.Pair[A, B]{First: a, Second: b}
+}
+
+func (p *product[A, B]) Transfer(in ir.Instr, args []lattice.Pair[A, B]) lattice.Pair[A, B] {
+	if len(args) == 0 {
+		return p.pair(in.Kind(), p.First.Transfer(in, nil), p.Second.Transfer(in, nil))
+	}
+	split, _ := p.scratch.Get().(*splitArgs[A, B])
+	split.first, split.second = split.first[:0], split.second[:0]
+	for i := range args {
+		split.first, split.second = append(split.first, args[i].First), append(split.second, args[i].Second)
+	}
+	a, b := p.First.Transfer(in, split.first), p.Second.Transfer(in, split.second)
+	p.scratch.Put(split)
+	return p.pair(in.Kind(), a, b)
+}
+
+func (p *product[A, B]) Refine(in ir.Instr, x, y lattice.Pair[A, B]) lattice.Pair[A, B] {
+	return p.pair(in.Kind(), p.first.refine(in, x.First, y.First), p.second.refine(in, x.Second, y.Second))
+}
+
+func (p *product[A, B]) Decide(cond lattice.Pair[A, B]) (mayBeTrue, mayBeFalse bool) {
+	firstTrue, firstFalse := p.first.decide(cond.First)
+	secondTrue, secondFalse := p.second.decide(cond.Second)
+	return firstTrue && secondTrue, firstFalse && secondFalse
+}
+
+func (p *product[A, B]) Contains(fact lattice.Pair[A, B], value ir.Constant) bool {
+	return p.first.contains(fact.First, value) && p.second.contains(fact.Second, value)
+}
+
+func (p *product[A, B]) Format(fact lattice.Pair[A, B], kind ir.Kind) string {
+	if p.spec.Format != nil {
+		return p.spec.Format(fact, kind)
+	}
+	a, b := p.first.format(fact.First, kind), p.second.format(fact.Second, kind)
+	if a == "" || b == "" {
+		return a + b
+	}
+	return a + ", " + b
+}
+
+type wideningProduct[A, B any] struct{ *product[A, B] }
+
+func (p wideningProduct[A, B]) halves() lattice.WideningProduct[A, B, Analysis[A], Analysis[B]] {
+	return lattice.WideningProduct[A, B, Analysis[A], Analysis[B]]{Product: p.Product}
+}
+
+func (p wideningProduct[A, B]) Widen(prev, next lattice.Pair[A, B]) lattice.Pair[A, B] {
+	return p.halves().Widen(prev, next)
+}
+
+func (p wideningProduct[A, B]) Narrow(prev, next lattice.Pair[A, B]) lattice.Pair[A, B] {
+	return p.halves().Narrow(prev, next)
+}

@@ -1,0 +1,171 @@
+// Package rules applies an analysis. Every solver goes through it, so that
+// they differ only in where they keep facts and in what order they visit them.
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"runtime/debug"
+	"slices"
+
+	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/lattice"
+)
+
+const (
+	defaultMaxChanges = 10_000
+	// widenDelay is how many changes a cycle may bring before they are widened.
+	widenDelay = 2
+	// widenAnyway is how many changes of any origin a fact may have before they
+	// are widened: each of a thousand callers may raise a parameter a little.
+	widenAnyway = 64
+	// NarrowRounds bounds the descent after widening. It is sound to stop at any point.
+	NarrowRounds = 4
+	// PollEvery is how many steps a solver takes between looks at its context.
+	PollEvery = 1024
+)
+
+// Evaluator is an analysis with its optional parts looked up.
+type Evaluator[T any] struct {
+	Analysis    flow.Analysis[T]
+	Bottom, Top T
+	Work        flow.Work
+
+	allEdges   bool
+	maxChanges int
+	decider    flow.Decider[T]
+	refiner    flow.Refiner[T]
+	widener    lattice.Widener[T]
+	narrower   lattice.Narrower[T]
+}
+
+// New returns the evaluator of a. Call Start before each use.
+func New[T any](a flow.Analysis[T], opts flow.Options) Evaluator[T] {
+	e := Evaluator[T]{Analysis: a, allEdges: opts.AllEdges, maxChanges: cmp.Or(opts.MaxChanges, defaultMaxChanges)}
+	e.decider, _ = a.(flow.Decider[T])
+	e.refiner, _ = a.(flow.Refiner[T])
+	e.widener, _ = a.(lattice.Widener[T])
+	e.narrower, _ = a.(lattice.Narrower[T])
+	return e
+}
+
+// Start begins a run. It is apart from New because it calls the analysis, which may panic.
+func (e *Evaluator[T]) Start() {
+	e.Bottom, e.Top, e.Work = e.Analysis.Bottom(), e.Analysis.Top(), flow.Work{}
+}
+
+// IsBottom reports whether fact allows no value.
+func (e *Evaluator[T]) IsBottom(fact T) bool { return e.Analysis.Equal(fact, e.Bottom) }
+
+// Apply evaluates RuleTransfer or RuleRefine on operands of which none is
+// bottom. It also reports whether the result is above bottom.
+func (e *Evaluator[T]) Apply(rule flow.Rule, in ir.Instr, args []T) (fact T, live bool) {
+	switch {
+	case rule == flow.RuleTransfer:
+		fact = e.Analysis.Transfer(in, args)
+	case e.refiner != nil:
+		fact = e.refiner.Refine(in, args[0], args[1])
+	default:
+		return args[0], true
+	}
+	e.Work.Transfers++
+	return fact, !e.Analysis.Equal(fact, e.Bottom)
+}
+
+// Decide reports which ways a branch may go. Live says that cond is above bottom.
+func (e *Evaluator[T]) Decide(cond T, live bool) (mayBeTrue, mayBeFalse bool) {
+	switch {
+	case e.allEdges:
+		return true, true
+	case !live || e.decider == nil:
+		return live, live
+	}
+	return e.decider.Decide(cond)
+}
+
+// Join counts a join.
+func (e *Evaluator[T]) Join(a, b T) T {
+	e.Work.Joins++
+	return e.Analysis.Join(a, b)
+}
+
+// History is how a fact has risen so far.
+type History struct {
+	changes int32
+	cyclic  uint8
+	Widened bool // widening took it higher than a join would have
+}
+
+// Raise joins next into *fact and reports whether that changed it. Cyclic says
+// that next came against the solver's order, as it does somewhere on every
+// cycle. Only such changes are widened: what an outer loop feeds to an inner
+// one is widened by the outer loop, where its bound is known.
+func (e *Evaluator[T]) Raise(fact *T, next T, h *History, cyclic bool) bool {
+	next = e.Join(*fact, next)
+	if e.Analysis.Equal(*fact, next) {
+		return false
+	}
+	h.changes++
+	switch {
+	case e.widener == nil:
+	case cyclic && h.cyclic == widenDelay || h.changes > widenAnyway:
+		wide := e.widener.Widen(*fact, next)
+		h.Widened = h.Widened || !e.Analysis.Equal(wide, next)
+		next = wide
+	case cyclic:
+		h.cyclic++
+	}
+	*fact = next
+	return true
+}
+
+// Diverged reports whether a fact has risen too often.
+func (e *Evaluator[T]) Diverged(h *History) bool { return int(h.changes) > e.maxChanges }
+
+// DivergedAt returns the error for a fact that has [Evaluator.Diverged].
+func (e *Evaluator[T]) DivergedAt(in ir.Instr) error {
+	return &flow.DivergedError{At: in, Changes: e.maxChanges}
+}
+
+// Widens reports whether the analysis widens.
+func (e *Evaluator[T]) Widens() bool { return e.widener != nil }
+
+// Narrows reports whether the analysis can narrow what it widened.
+func (e *Evaluator[T]) Narrows() bool { return e.narrower != nil }
+
+// Lower brings *fact down towards next, which is what its rule now gives, and
+// reports whether that changed it.
+func (e *Evaluator[T]) Lower(fact *T, next T, widened bool) bool {
+	if e.Analysis.Equal(*fact, next) || !lattice.Leq(e.Analysis, next, *fact) {
+		return false
+	}
+	if widened && !e.IsBottom(next) {
+		if next = e.narrower.Narrow(*fact, next); e.Analysis.Equal(*fact, next) {
+			return false
+		}
+	}
+	*fact = next
+	return true
+}
+
+// Panicked turns what recover returned into an error.
+func Panicked(fn *ir.Func, value any) error {
+	return &flow.PanicError{Func: fn, Message: fmt.Sprint(value), Stack: debug.Stack()}
+}
+
+// Zeroed returns n zero values, in the memory of s if they fit.
+func Zeroed[E any](s []E, n int) []E {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}
+
+// Filled returns n copies of value, in the memory of s if they fit.
+func Filled[E any](s []E, n int, value E) []E {
+	s = slices.Grow(s[:0], n)[:n]
+	for i := range s {
+		s[i] = value
+	}
+	return s
+}

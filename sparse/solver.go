@@ -1,0 +1,149 @@
+// Package sparse solves an analysis along def-use edges.
+//
+// It is the algorithm of Wegman and Zadeck ("Constant propagation with
+// conditional branches", 1991), for any lattice: facts start at bottom and
+// blocks start unreachable, and each rises only as far as the other forces it.
+// A value has one fact, and a change reaches only its uses, so the cost is the
+// number of def-use edges times the height of the lattice.
+package sparse
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/sparseflow/sparseflow/defuse"
+	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/rules"
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+// Solver is the sparse [flow.Solver]. It stops allocating once it has met its
+// largest graph.
+type Solver[T any] struct {
+	eval rules.Evaluator[T]
+	own  defuse.Graph // of the function given to Solve
+	g    *defuse.Graph
+
+	facts      []T // by node
+	nodes      []nodeState
+	executable []bool // by block
+	taken      []bool // by edge
+	queue      queue
+	args       []T
+	current    defuse.NodeID // for the report of a panic
+	steps      int
+	err        error
+
+	descent
+}
+
+type nodeState struct {
+	history  rules.History
+	position int32 // in its block, from 1; 0 until the node is first evaluated
+	live     bool  // its fact is above bottom
+	queued   bool
+	awaited  bool // a user was evaluated before it
+	cyclic   bool // it was queued by an operand of no lower rank
+}
+
+// New returns a solver for a.
+func New[T any](a flow.Analysis[T], opts flow.Options) *Solver[T] {
+	return &Solver[T]{eval: rules.New(a, opts)}
+}
+
+// Solve runs a on one function in SSA form, with the default options.
+func Solve[T any](ctx context.Context, a flow.Analysis[T], fn *ir.Func) (flow.Result[T], error) {
+	return New(a, flow.Options{}).Solve(ctx, fn)
+}
+
+// Solve analyses a function in SSA form. The result is valid until the
+// solver's next run.
+func (s *Solver[T]) Solve(ctx context.Context, fn *ir.Func) (flow.Result[T], error) {
+	if fn.HasBody() && !fn.InSSA() {
+		return flow.Result[T]{}, fmt.Errorf("%s is not in SSA form", fn.Name())
+	}
+	s.own.SetFunc(fn)
+	return s.solveOwn(ctx)
+}
+
+func (s *Solver[T]) solveOwn(ctx context.Context) (flow.Result[T], error) {
+	solution, err := s.SolveGraph(ctx, &s.own)
+	if err != nil {
+		return flow.Result[T]{}, err
+	}
+	result := solution.Result(s.own.Instances[0])
+	result.Work = solution.Work
+	return result, nil
+}
+
+// Solution holds the facts for a whole graph.
+type Solution[T any] struct {
+	Analysis   flow.Analysis[T]
+	Facts      []T    // by defuse.NodeID
+	Executable []bool // by defuse.BlockID
+	Taken      []bool // by defuse.EdgeID: whether the edge is executable
+	Work       flow.Work
+}
+
+// Result returns a view of one function's part of the solution. Its Work is zero.
+func (s Solution[T]) Result(inst defuse.Instance) flow.Result[T] {
+	return flow.Result[T]{
+		Func:       inst.Func,
+		Analysis:   s.Analysis,
+		Facts:      s.Facts[inst.FirstNode:][:inst.Func.NumValues()],
+		Executable: s.Executable[inst.FirstBlock:][:inst.Func.Len()],
+	}
+}
+
+// SolveGraph analyses any graph, which it only reads. The solution is valid
+// until the solver's next run.
+func (s *Solver[T]) SolveGraph(ctx context.Context, g *defuse.Graph) (_ Solution[T], err error) {
+	if err := ctx.Err(); err != nil {
+		return Solution[T]{}, err
+	}
+	defer func() {
+		if value := recover(); value != nil {
+			err = rules.Panicked(s.currentFunc(), value)
+		}
+	}()
+	s.reset(g)
+	for _, root := range g.Roots {
+		s.reach(root)
+	}
+	s.ascend(ctx)
+	if len(s.widened) > 0 && s.eval.Narrows() {
+		s.descend(ctx)
+	}
+	if s.err != nil {
+		return Solution[T]{}, s.err
+	}
+	return Solution[T]{s.eval.Analysis, s.facts, s.executable, s.taken, s.eval.Work}, nil
+}
+
+func (s *Solver[T]) reset(g *defuse.Graph) {
+	s.g, s.current, s.err, s.queue, s.widened = g, defuse.None, nil, s.queue[:0], s.widened[:0]
+	s.eval.Start()
+	s.eval.Work.Edges, s.eval.Work.Values = g.NumUses(), len(g.Nodes)
+	s.facts = rules.Filled(s.facts, len(g.Nodes), s.eval.Bottom)
+	s.nodes = rules.Zeroed(s.nodes, len(g.Nodes))
+	s.executable = rules.Zeroed(s.executable, len(g.Blocks))
+	s.taken = rules.Zeroed(s.taken, len(g.Edges))
+}
+
+func (s *Solver[T]) currentFunc() *ir.Func {
+	if s.current != defuse.None {
+		return s.g.Instr(s.current).Func()
+	}
+	if len(s.g.Instances) == 1 {
+		return s.g.Instances[0].Func
+	}
+	return nil
+}
+
+// busy reports whether there is a task to take.
+func (s *Solver[T]) busy(ctx context.Context) bool {
+	if s.steps++; s.steps%rules.PollEvery == 0 && s.err == nil {
+		s.err = ctx.Err()
+	}
+	return len(s.queue) > 0 && s.err == nil
+}
