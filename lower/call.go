@@ -7,38 +7,45 @@ import (
 	"github.com/sparseflow/sparseflow/ir"
 )
 
-// call lowers a call or a conversion, whose type is t.
-func (l *lowerer) call(e *ast.CallExpr, t types.Type, mode ir.Mode) ir.Value {
+// call lowers a call or a conversion.
+func (l *lowerer) call(e *ast.CallExpr, mode ir.Mode) ir.Value {
 	reads, mark := len(l.pending), len(l.stack)
 	fun := ast.Unparen(e.Fun)
-	id := l.calleeName(fun)
-	var object types.Object
-	if id != nil {
-		object = l.info.Uses[id]
-	}
 	var sel *types.Selection
-	fn, declared := object.(*types.Func)
-	if declared && fn.Signature().Recv() != nil {
-		sel = l.info.Selections[fun.(*ast.SelectorExpr)]
+	selector, qualified := fun.(*ast.SelectorExpr)
+	if qualified {
+		sel = l.info.Selections[selector]
+	}
+	var object types.Object
+	id := l.calleeName(fun)
+	if id != nil && sel == nil {
+		object = l.info.Uses[id]
 	}
 
 	var call ir.Value
-	switch builtin, isBuiltin := object.(*types.Builtin); {
-	case isBuiltin:
-		if call = l.builtin(builtin.Name(), e, t, mode); l.dead || !l.fn.Instr(call).Op().IsCall() {
-			return call
-		}
-	case declared && sel == nil:
+	switch fn, declared := object.(*types.Func); {
+	case declared:
 		sig, typeArgs := l.instance(id, fn)
 		l.pushArguments(e, sig)
 		call = l.Call(mode, l.resultType(sig, mode), fn, typeArgs, l.pop(mark)...)
-	case declared && sel.Kind() == types.MethodVal:
+	case sel != nil && sel.Kind() == types.MethodVal:
 		fn = sel.Obj().(*types.Func)
-		l.push(l.receiver(l.locate(fun.(*ast.SelectorExpr).X), sel.Index(), fn, id.Pos()))
+		l.push(l.receiver(l.locate(selector.X), sel.Index(), fn, id.Pos()))
 		l.pushArguments(e, fn.Signature())
 		call = l.callMethod(mode, fn, l.pop(mark))
-	case l.info.Types[fun].IsType():
-		return l.conversion(e, l.pkg.TypeID(t))
+	case sel == nil && l.isBuiltinOrType(object, fun):
+		tv := l.info.Types[e]
+		if tv.Value != nil {
+			l.Pos = e.Pos()
+			return l.constant(tv.Value, tv.Type)
+		}
+		builtin, ok := object.(*types.Builtin)
+		if !ok {
+			return l.conversion(e, l.pkg.TypeID(tv.Type))
+		}
+		if call = l.builtin(builtin.Name(), e, tv.Type, mode); l.dead || !l.fn.Instr(call).Op().IsCall() {
+			return call
+		}
 	default:
 		callee := l.expr(fun)
 		sig := l.anyTerm(l.typeOf(callee)).(*types.Signature)
@@ -48,6 +55,17 @@ func (l *lowerer) call(e *ast.CallExpr, t types.Type, mode ir.Mode) ir.Value {
 	}
 	l.noteCall(call, reads)
 	return call
+}
+
+// isBuiltinOrType classifies fun, which names object unless that is nil.
+func (l *lowerer) isBuiltinOrType(object types.Object, fun ast.Expr) bool {
+	switch object.(type) {
+	case *types.Builtin, *types.TypeName:
+		return true
+	case nil:
+		return l.info.Types[fun].IsType()
+	}
+	return false
 }
 
 // calleeName returns the identifier that names what fun calls, or nil.

@@ -46,10 +46,28 @@ func (l *lowerer) pushElements(e *ast.CompositeLit, indexOf func(key ast.Expr, n
 		if keys != nil {
 			keys = append(keys, int32(index))
 		}
-		l.push(l.exprAs(elem, typeAt(index)))
+		l.push(l.elementValue(elem, typeAt(index)))
 		index++
 	}
 	return keys
+}
+
+// elementValue evaluates an element of a literal. Tables repeat a few numbers
+// many times over, so within a block they share the instruction.
+func (l *lowerer) elementValue(e ast.Expr, t ir.TypeID) ir.Value {
+	c, ok := l.intLiteral(e, t)
+	if !ok {
+		return l.exprAs(e, t)
+	}
+	recent := &l.numbers[c.Bits%uint64(len(l.numbers))]
+	if *recent < l.here() {
+		if in := l.fn.Instr(*recent); in.Op() == ir.OpConst && in.Block() == l.Block() && in.TypeID() == t && in.Const() == c {
+			return *recent
+		}
+	}
+	l.Pos = e.Pos()
+	*recent = l.Const(t, c)
+	return *recent
 }
 
 func (l *lowerer) elementIndex(key ast.Expr, _ int) int {

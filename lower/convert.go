@@ -1,7 +1,9 @@
 package lower
 
 import (
+	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 	"strconv"
 
@@ -65,6 +67,17 @@ func (l *lowerer) constant(value constant.Value, t types.Type) ir.Value {
 		c.Bits = 0
 	}
 	return l.Const(id, c)
+}
+
+// intLiteral reads e if it is a literal of the integer type t, which is quicker
+// than finding its value in the type checker's map.
+func (l *lowerer) intLiteral(e ast.Expr, t ir.TypeID) (ir.Constant, bool) {
+	literal, ok := e.(*ast.BasicLit)
+	if kind := l.pkg.Kind(t); ok && literal.Kind == token.INT && kind.IsInteger() {
+		bits, err := strconv.ParseUint(literal.Value, 0, 64)
+		return ir.Constant{Kind: kind, Bits: bits}, err == nil
+	}
+	return ir.Constant{}, false
 }
 
 func float(value constant.Value) float64 {

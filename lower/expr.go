@@ -21,6 +21,8 @@ func (l *lowerer) expr(e ast.Expr) ir.Value {
 		return l.load(l.locate(e))
 	case *ast.IndexListExpr:
 		return l.expr(l.instantiated(e.X))
+	case *ast.CallExpr:
+		return l.call(e, ir.Now)
 	}
 
 	tv := l.info.Types[e]
@@ -29,8 +31,6 @@ func (l *lowerer) expr(e ast.Expr) ir.Value {
 		return l.constant(tv.Value, tv.Type)
 	}
 	switch e := e.(type) {
-	case *ast.CallExpr:
-		return l.call(e, tv.Type, ir.Now)
 	case *ast.BinaryExpr:
 		return l.binary(e, l.pkg.TypeID(tv.Type))
 	case *ast.UnaryExpr:
@@ -57,6 +57,10 @@ func (l *lowerer) exprAs(e ast.Expr, t ir.TypeID) ir.Value {
 	if l.isNil(e) {
 		l.Pos = e.Pos()
 		return l.Zero(t)
+	}
+	if c, ok := l.intLiteral(e, t); ok {
+		l.Pos = e.Pos()
+		return l.Const(t, c)
 	}
 	return l.convert(l.expr(e), t)
 }

@@ -39,6 +39,7 @@ type unit struct {
 	// sharedLoopVars holds the files from before Go 1.22.
 	sharedLoopVars map[*token.File]bool
 	idle           []*lowerer
+	numbers        *[1024]ir.Value // see elementValue; an entry is checked before use
 }
 
 // Package adds the functions of the files, which must be free of type errors,
@@ -48,7 +49,7 @@ type unit struct {
 // If lowering or done panics, the declaration and its closures are left without
 // bodies and the error names it. The other functions are still good.
 func Package(pkg *ir.Package, files []*ast.File, info *types.Info, done func(*ir.Func)) error {
-	u := &unit{pkg: pkg, info: info, done: done, sharedLoopVars: map[*token.File]bool{}}
+	u := &unit{pkg: pkg, info: info, done: done, numbers: new([1024]ir.Value), sharedLoopVars: map[*token.File]bool{}}
 	for _, file := range files {
 		if v := info.FileVersions[file]; version.IsValid(v) && version.Compare(v, "go1.22") < 0 {
 			u.sharedLoopVars[pkg.Fset.File(file.FileStart)] = true

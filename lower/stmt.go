@@ -61,9 +61,9 @@ func (l *lowerer) stmt(s ast.Stmt, name string) {
 		channel, x := l.sendOperands(s)
 		l.Emit(ir.OpSend, ir.NoType, channel, x)
 	case *ast.GoStmt:
-		l.call(s.Call, nil, ir.Go)
+		l.call(s.Call, ir.Go)
 	case *ast.DeferStmt:
-		l.call(s.Call, nil, ir.Defer)
+		l.call(s.Call, ir.Defer)
 	case *ast.ReturnStmt:
 		l.returnStmt(s)
 	case *ast.BranchStmt:
