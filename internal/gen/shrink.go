@@ -5,29 +5,29 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"strings"
 )
 
 // Shrink makes p as short as it can while fails holds for its source. It
 // offers fails only programs that keep the promises of this package.
 func (p *Program) Shrink(fails func(src string) bool) {
-	best := p.Source()
-	tried := map[string]bool{}
+	best := p.size()
+	rejected := map[string]bool{}
 	replace := func(n, by *node) bool {
 		old := *n
 		*n = *by
-		if src := p.Source(); len(src) < len(best) && !tried[src] {
-			tried[src] = true
-			if compiles(src) && fails(src) {
-				best = src
+		if size := p.size(); size < best {
+			src := p.Source()
+			if !rejected[src] && compiles(src) && fails(src) {
+				best = size
 				return true
 			}
+			rejected[src] = true
 		}
 		*n = old
 		return false
 	}
 
-	for before := ""; before != best; {
+	for before := 0; before != best; {
 		before = best
 		// The list goes stale with each success, so it is made afresh.
 		for i, nodes := 0, p.nodes(); i < len(nodes); i++ {
@@ -40,6 +40,20 @@ func (p *Program) Shrink(fails func(src string) bool) {
 			}
 		}
 	}
+}
+
+// size is the length of the text, less the uses that only please the compiler:
+// removing a real use adds those, and is still a step forward.
+func (p *Program) size() (size int) {
+	_, decls := p.reach()
+	for _, decl := range decls {
+		decl.walk(func(n *node) {
+			if n.ifUnused == nil {
+				size += len(n.text)
+			}
+		})
+	}
+	return size
 }
 
 // nodes lists what can be replaced, parents first.
@@ -87,7 +101,7 @@ func compiles(src string) bool { return typeCheck(src) == nil }
 
 func typeCheck(src string) error {
 	fset := token.NewFileSet()
-	file, err := parser.ParseFile(fset, "main.go", strings.NewReader(src), parser.SkipObjectResolution)
+	file, err := parser.ParseFile(fset, "main.go", src, parser.SkipObjectResolution)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,127 @@
+// Package flowtest tests an analysis on generated Go programs.
+//
+// One call, [Check], tests that the lattice keeps its laws, that the transfer
+// function is monotone, that all solvers agree, and that every fact holds when
+// the program runs. The facts to test with come from solving the programs, so
+// an author writes no generator.
+//
+// The flags -flowtest.programs, -flowtest.seed and -flowtest.size give the
+// number of programs, the seed of the first, and the statements in each.
+package flowtest
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/gen"
+)
+
+const defaultPrograms = 500
+
+var (
+	programsFlag = flag.Uint64("flowtest.programs", 0, "how many programs flowtest checks (default 500, or what the test asks for)")
+	seedFlag     = flag.Uint64("flowtest.seed", 0, "the seed of flowtest's first program")
+	sizeFlag     = flag.Int("flowtest.size", 30, "about how many statements flowtest's programs have")
+)
+
+// An Option adjusts [Check]. The flags override it.
+type Option func(*settings)
+
+type settings struct{ programs uint64 }
+
+// Programs sets how many programs to check. The default is 500.
+func Programs(n uint64) Option { return func(s *settings) { s.programs = n } }
+
+// Check fails the test if it finds a fault in the analysis, and prints the
+// fault with the shortest program that it could find to show it. It checks the
+// same programs every time.
+//
+// Values are compared with facts only if the analysis is a [flow.Matcher].
+func Check[T any](t testing.TB, analysis flow.Analysis[T], options ...Option) Coverage {
+	t.Helper()
+	var s settings
+	for _, option := range options {
+		option(&s)
+	}
+	coverage, failure := search(func() *checker[T] { return newChecker(analysis) }, cmp.Or(*programsFlag, s.programs, defaultPrograms))
+	if failure != nil {
+		assert.Fail(t, failure.String())
+		return coverage
+	}
+	t.Log(coverage)
+	if _, ok := analysis.(flow.Matcher[T]); !ok {
+		t.Logf("%T has no method Contains, so no value was compared with its fact", analysis)
+	}
+	return coverage
+}
+
+// failure is a fault, with the program that shows it.
+type failure struct {
+	*fault
+	source string
+	seed   uint64
+}
+
+func (f *failure) String() string {
+	return fmt.Sprintf("%s\n\n%s\nTo repeat it: go test -flowtest.programs=1 -flowtest.seed=%d -flowtest.size=%d",
+		f.fault, listing(f.source, f.line), f.seed, *sizeFlag)
+}
+
+func program(seed uint64) *gen.Program { return gen.New(gen.Config{Size: *sizeFlag}, seed) }
+
+// search checks programs on every processor. It shrinks the failure with the
+// lowest seed, so that timing does not change the report.
+func search[T any](newChecker func() *checker[T], programs uint64) (Coverage, *failure) {
+	var (
+		next     atomic.Uint64
+		failed   atomic.Bool
+		workers  sync.WaitGroup
+		mu       sync.Mutex
+		coverage Coverage
+		first    *failure
+	)
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			c := newChecker()
+			for !failed.Load() {
+				i := next.Add(1) - 1
+				if i >= programs {
+					return
+				}
+				seed := *seedFlag + i
+				source := program(seed).Source()
+				covered, found := c.check(source)
+
+				mu.Lock()
+				coverage.add(covered)
+				if found != nil && (first == nil || seed < first.seed) {
+					first = &failure{found, source, seed}
+					failed.Store(true)
+				}
+				mu.Unlock()
+			}
+		})
+	}
+	workers.Wait()
+
+	if first != nil {
+		c := newChecker()
+		program(first.seed).Shrink(func(source string) bool {
+			_, found := c.check(source)
+			if found == nil || found.rule != first.rule {
+				return false
+			}
+			first.fault, first.source = found, source
+			return true
+		})
+	}
+	return coverage, first
+}
