@@ -2,8 +2,8 @@
 // is linked straight to its uses.
 //
 // One type serves every source of edges: SSA form ([Graph.AddFunc]), reaching
-// definitions, and a whole program, where functions stand side by side with
-// further nodes for memory and calls.
+// definitions ([Reaching]), and a whole program, where functions stand side by
+// side with further nodes for memory and calls.
 package defuse
 
 import (

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -21,6 +22,17 @@ type Options struct {
 	// MaxChanges is how often one fact may rise before the solver gives up with
 	// a [DivergedError]. Zero means 10,000.
 	MaxChanges int
+	// MaxBytes is how much memory a baseline may take for one function before it
+	// refuses with a [TooLargeError]. Zero means 1 GiB.
+	MaxBytes int64
+}
+
+// CheckSize returns a [TooLargeError] if a table is beyond MaxBytes.
+func (o Options) CheckSize(fn *ir.Func, what string, bytes int64) error {
+	if limit := cmp.Or(o.MaxBytes, 1<<30); bytes > limit {
+		return &TooLargeError{fn, what, bytes, limit}
+	}
+	return nil
 }
 
 // Work counts what a solver did.

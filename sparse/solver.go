@@ -21,7 +21,8 @@ import (
 // largest graph.
 type Solver[T any] struct {
 	eval rules.Evaluator[T]
-	own  defuse.Graph // of the function given to Solve
+	link func(*defuse.Graph, *ir.Func) error // builds own
+	own  defuse.Graph                        // of the function given to Solve
 	g    *defuse.Graph
 
 	facts      []T // by node
@@ -48,7 +49,23 @@ type nodeState struct {
 
 // New returns a solver for a.
 func New[T any](a flow.Analysis[T], opts flow.Options) *Solver[T] {
-	return &Solver[T]{eval: rules.New(a, opts)}
+	return &Solver[T]{eval: rules.New(a, opts), link: linkSSA}
+}
+
+func linkSSA(g *defuse.Graph, fn *ir.Func) error {
+	if fn.HasBody() && !fn.InSSA() {
+		return fmt.Errorf("%s is not in SSA form", fn.Name())
+	}
+	g.SetFunc(fn)
+	return nil
+}
+
+// NewReaching returns the baseline that does without SSA form: its Solve takes
+// the edges from [defuse.Reaching]. These cannot tell along which branch a
+// definition arrives, so it may be less precise, unless [flow.Options.AllEdges] is set.
+func NewReaching[T any](a flow.Analysis[T], opts flow.Options) *Solver[T] {
+	reaching := &defuse.Reaching{Options: opts}
+	return &Solver[T]{eval: rules.New(a, opts), link: reaching.Link}
 }
 
 // Solve runs a on one function in SSA form, with the default options.
@@ -56,17 +73,11 @@ func Solve[T any](ctx context.Context, a flow.Analysis[T], fn *ir.Func) (flow.Re
 	return New(a, flow.Options{}).Solve(ctx, fn)
 }
 
-// Solve analyses a function in SSA form. The result is valid until the
-// solver's next run.
+// Solve analyses one function. The result is valid until the solver's next run.
 func (s *Solver[T]) Solve(ctx context.Context, fn *ir.Func) (flow.Result[T], error) {
-	if fn.HasBody() && !fn.InSSA() {
-		return flow.Result[T]{}, fmt.Errorf("%s is not in SSA form", fn.Name())
+	if err := s.link(&s.own, fn); err != nil {
+		return flow.Result[T]{}, err
 	}
-	s.own.SetFunc(fn)
-	return s.solveOwn(ctx)
-}
-
-func (s *Solver[T]) solveOwn(ctx context.Context) (flow.Result[T], error) {
 	solution, err := s.SolveGraph(ctx, &s.own)
 	if err != nil {
 		return flow.Result[T]{}, err
