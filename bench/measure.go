@@ -1,0 +1,150 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// cost is what one run took. Memory is the peak of a process, or the heap that
+// work in this process keeps.
+type cost struct {
+	wall, cpu time.Duration
+	memory    int64
+}
+
+// A contender runs once and reports its cost.
+type contender func() cost
+
+// race runs the contenders in turns, so that all meet the same noise, and
+// returns the median cost of each. A first turn warms the caches.
+func race(contenders ...contender) []cost {
+	samples := make([][]cost, len(contenders))
+	for turn := range *runs + 1 {
+		for i, run := range contenders {
+			if c := run(); turn > 0 {
+				samples[i] = append(samples[i], c)
+			}
+		}
+	}
+	medians := make([]cost, len(contenders))
+	for i, s := range samples {
+		medians[i] = cost{
+			wall:   median(s, func(c cost) time.Duration { return c.wall }),
+			cpu:    median(s, func(c cost) time.Duration { return c.cpu }),
+			memory: median(s, func(c cost) int64 { return c.memory }),
+		}
+	}
+	return medians
+}
+
+func median[T ~int64](samples []cost, part func(cost) T) T {
+	values := make([]T, len(samples))
+	for i, c := range samples {
+		values[i] = part(c)
+	}
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+// process runs a program in dir and discards its output. Status 1, which means
+// findings, is no failure.
+func process(dir, program string, args ...string) contender {
+	return func() cost {
+		// Linux starts a child's peak at its parent's, so a small process stands between.
+		var stderr bytes.Buffer
+		cmd := exec.Command(must(os.Executable()), append([]string{"child", "measure", program}, args...)...)
+		cmd.Dir, cmd.Stderr = dir, &stderr
+		out, err := cmd.Output()
+		if err != nil {
+			log.Fatalf("%s %s: %v\n%s", program, strings.Join(args, " "), err, &stderr)
+		}
+		var c cost
+		must(fmt.Sscan(string(out), &c.wall, &c.cpu, &c.memory))
+		return c
+	}
+}
+
+func init() {
+	children["measure"] = func(args []string) {
+		cmd := exec.Command(args[0], args[1:]...)
+		cmd.Stderr = os.Stderr
+		start := time.Now()
+		if err := cmd.Run(); err != nil && cmd.ProcessState.ExitCode() != 1 {
+			log.Fatal(err)
+		}
+		state := cmd.ProcessState
+		fmt.Println(int64(time.Since(start)), int64(state.UserTime()+state.SystemTime()), state.SysUsage().(*syscall.Rusage).Maxrss<<10)
+	}
+}
+
+// inProcess runs work here. What work returns counts as memory kept.
+func inProcess[T any](work func() T) contender {
+	return func() cost {
+		heap := liveHeap()
+		start, cpu := time.Now(), cpuTime()
+		kept := work()
+		c := cost{wall: time.Since(start), cpu: cpuTime() - cpu}
+		c.memory = liveHeap() - heap
+		runtime.KeepAlive(kept)
+		return c
+	}
+}
+
+// timed is inProcess for work that keeps nothing.
+func timed(work func()) contender {
+	return func() cost {
+		runtime.GC()
+		start, cpu := time.Now(), cpuTime()
+		work()
+		return cost{wall: time.Since(start), cpu: cpuTime() - cpu}
+	}
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+func liveHeap() int64 {
+	runtime.GC()
+	debug.FreeOSMemory() // a second collection, which empties the pools
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
+func duration(d time.Duration) string {
+	switch {
+	case d >= time.Second:
+		return fmt.Sprintf("%.2f s", d.Seconds())
+	case d >= time.Millisecond:
+		return figure(d.Seconds()*1e3) + " ms"
+	}
+	return figure(d.Seconds()*1e6) + " µs"
+}
+
+func mebibytes(n int64) string { return fmt.Sprintf("%d MiB", (n+1<<19)>>20) }
+
+// ratio says how many times b goes into a.
+func ratio[T ~int64 | ~int](a, b T) string { return figure(float64(a)/float64(b)) + "x" }
+
+func figure(x float64) string {
+	switch {
+	case x >= 100:
+		return strconv.FormatFloat(x, 'f', 0, 64)
+	case x >= 10:
+		return strconv.FormatFloat(x, 'f', 1, 64)
+	}
+	return strconv.FormatFloat(x, 'f', 2, 64)
+}
