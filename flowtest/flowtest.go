@@ -16,7 +16,6 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-	"testing"
 
 	"github.com/stretchr/testify/assert"
 
@@ -32,6 +31,13 @@ var (
 	sizeFlag     = flag.Int("flowtest.size", 30, "about how many statements flowtest's programs have")
 )
 
+// TB is the part of [testing.TB] that Check uses.
+type TB interface {
+	Helper()
+	Logf(format string, args ...any)
+	Errorf(format string, args ...any)
+}
+
 // An Option adjusts [Check]. The flags override it.
 type Option func(*settings)
 
@@ -45,7 +51,7 @@ func Programs(n uint64) Option { return func(s *settings) { s.programs = n } }
 // same programs every time.
 //
 // Values are compared with facts only if the analysis is a [flow.Matcher].
-func Check[T any](t testing.TB, analysis flow.Analysis[T], options ...Option) Coverage {
+func Check[T any](t TB, analysis flow.Analysis[T], options ...Option) Coverage {
 	t.Helper()
 	var s settings
 	for _, option := range options {
@@ -56,7 +62,7 @@ func Check[T any](t testing.TB, analysis flow.Analysis[T], options ...Option) Co
 		assert.Fail(t, failure.String())
 		return coverage
 	}
-	t.Log(coverage)
+	t.Logf("%s", coverage)
 	if _, ok := analysis.(flow.Matcher[T]); !ok {
 		t.Logf("%T has no method Contains, so no value was compared with its fact", analysis)
 	}

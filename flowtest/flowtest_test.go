@@ -12,6 +12,8 @@ import (
 
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/graph"
+	"github.com/sparseflow/sparseflow/internal/source"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/sparse"
 )
@@ -75,6 +77,43 @@ func TestCatchesSignRuleThatIgnoresOverflow(t *testing.T) {
 	catches(t, "a fact is unsound", of(noOverflow{}))
 }
 
+// dropPhi removes the first phi of fn that can go without upsetting the SSA verifier.
+func dropPhi(fn *ir.Func) {
+	var dom graph.Dominators[ir.BlockID]
+	dom.Compute(fn, ir.Entry)
+	b := ir.NewBuilder(fn)
+	for phi := range fn.Instrs() {
+		if phi.Op() != ir.OpPhi || phi.VarName() == "" {
+			continue
+		}
+		if kept := phi.Arg(0); kept.Block() != phi.Block() && dom.Dominates(kept.Block(), phi.Block()) {
+			for user := range fn.Instrs() {
+				for i, arg := range user.Args() {
+					if arg == phi.Value() {
+						b.SetArg(user.Value(), i, kept.Value())
+					}
+				}
+			}
+			b.Remove(phi.Value())
+			return
+		}
+	}
+}
+
+func TestCatchesDroppedPhi(t *testing.T) {
+	catches(t, "the solvers disagree", func() *checker[sign] {
+		c := newChecker(signs{})
+		c.build = func(src string) (*ir.Package, error) {
+			pkg, err := source.Build(src)
+			if err == nil {
+				dropPhi(pkg.Funcs[0])
+			}
+			return pkg, err
+		}
+		return c
+	})
+}
+
 // edgeDropper is the sparse solver on a graph whose first phi lacks its last operand.
 type edgeDropper[T any] struct{ *sparse.Solver[T] }
 
@@ -107,7 +146,7 @@ func withDroppedEdge[T any](a flow.Analysis[T]) func() *checker[T] {
 }
 
 func TestCatchesDroppedDefUseEdge(t *testing.T) {
-	catches(t, "a result is not a fixpoint", withDroppedEdge(signs{}))
+	catches(t, "the solvers disagree", withDroppedEdge(signs{}))
 	catches(t, "a result is not a fixpoint", withDroppedEdge(widenedDepth{}))
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/sparseflow/sparseflow/dense"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/lattice"
@@ -37,8 +38,12 @@ func settingsFor[T any](a flow.Analysis[T]) []setting[T] {
 	allEdges := flow.Options{AllEdges: true}
 	return []setting[T]{{
 		{name: "sparse", solve: eachFunc(sparse.New(a, conditional))},
+		{name: "dense", solve: eachFunc(dense.New(a, conditional))},
+		{name: "def-use", solve: eachFunc(sparse.NewReaching(a, conditional)), coarse: true},
 	}, {
 		{name: "sparse on all edges", solve: eachFunc(sparse.New(a, allEdges))},
+		{name: "dense on all edges", solve: eachFunc(dense.New(a, allEdges))},
+		{name: "def-use on all edges", solve: eachFunc(sparse.NewReaching(a, allEdges))},
 	}}
 }
 
