@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -80,6 +81,9 @@ func TestRunPrograms(t *testing.T) {
 	root := filepath.Join(build.Default.GOROOT, "test")
 	programs := 0
 	require.NoError(t, filepath.WalkDir(root, func(path string, _ os.DirEntry, err error) error {
+		if filepath.Ext(path) == ".dir" {
+			return filepath.SkipDir // parts of another kind of test
+		}
 		if err != nil || filepath.Ext(path) != ".go" {
 			return err
 		}
@@ -95,10 +99,16 @@ func TestRunPrograms(t *testing.T) {
 		if e := experiment.FindSubmatch(run[1]); e != nil {
 			cfg.Env = []string{"GOEXPERIMENT=" + string(e[1])}
 		}
+		files := []string{path}
+		for arg := range strings.FieldsSeq(string(run[1])) {
+			if filepath.Ext(arg) == ".go" {
+				files = append(files, filepath.Join(filepath.Dir(path), arg))
+			}
+		}
 		programs++
 		t.Run(path[len(root)+1:], func(t *testing.T) {
 			t.Parallel()
-			assert.Positive(t, lowerAndVerify(t, cfg, path))
+			assert.Positive(t, lowerAndVerify(t, cfg, files...))
 		})
 		return nil
 	}))

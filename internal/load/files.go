@@ -22,10 +22,11 @@ const (
 
 // A source is a file on its way to being parsed.
 type source struct {
-	name string
-	text []byte
-	base int  // the token.Pos of its first byte
-	cgo  bool // cgo wrote it
+	name    string
+	text    []byte
+	base    int  // the token.Pos of its first byte
+	cgo     bool // cgo wrote it
+	skimmed bool // its function bodies are not wanted
 
 	syntax *ast.File
 	file   *token.File
@@ -36,6 +37,11 @@ type source struct {
 // fixed order and keep them in every build, so positions do not vary between
 // runs, and equal ones mean the same text.
 type place struct{ base, size int }
+
+type fileKey struct {
+	name    string
+	skimmed bool
+}
 
 func readFile(name string) ([]byte, error) {
 	if info, err := os.Stat(name); err == nil && info.Size() > maxFileSize {
@@ -69,6 +75,7 @@ func (l *loader) read(n *node) []source {
 		}
 	}
 	for i := range sources {
+		sources[i].skimmed = !n.lowered
 		if err := l.readSource(&sources[i]); err != nil {
 			n.errs = append(n.errs, err)
 			return nil
@@ -81,7 +88,7 @@ func (l *loader) readSource(s *source) (err error) {
 	if s.text, err = readFile(s.name); err != nil {
 		return err
 	}
-	at, seen := l.places[s.name]
+	at, seen := l.places[fileKey{s.name, s.skimmed}]
 	switch {
 	case seen && at.size != len(s.text):
 		return fmt.Errorf("%s: the file changed while it was being loaded", s.name)
@@ -89,7 +96,7 @@ func (l *loader) readSource(s *source) (err error) {
 		return errors.New("the targets and their dependencies are larger than the limit of 2 GiB of Go source")
 	case !seen:
 		at = place{l.nextBase, len(s.text)}
-		l.places[s.name] = at
+		l.places[fileKey{s.name, s.skimmed}] = at
 		l.nextBase += at.size + 1
 	}
 	s.base = at.base
@@ -101,8 +108,20 @@ func (l *loader) readSource(s *source) (err error) {
 var telling = [][]byte{[]byte("go:linkname"), []byte("go:embed"), []byte("go:wasmexport"), []byte("DO NOT EDIT")}
 
 func (s *source) parse() {
+	text := s.text
+	s.text = nil
+	if s.skimmed {
+		skimmed, opens := skim(text)
+		if s.parseText(skimmed); s.err == nil && mayBeEmpty(s.syntax, opens) {
+			return
+		}
+	}
+	s.parseText(text)
+}
+
+func (s *source) parseText(text []byte) {
 	mode := parser.SkipObjectResolution
-	if slices.ContainsFunc(telling, func(word []byte) bool { return bytes.Contains(s.text, word) }) {
+	if slices.ContainsFunc(telling, func(word []byte) bool { return bytes.Contains(text, word) }) {
 		mode |= parser.ParseComments
 	}
 	// The parser puts a file at the next free position of its set.
@@ -110,8 +129,8 @@ func (s *source) parse() {
 	if s.base > fset.Base() {
 		fset.AddFile("", s.base-1, 0)
 	}
-	s.syntax, s.err = parser.ParseFile(fset, s.name, s.text, mode)
-	s.file, s.text = fset.File(token.Pos(s.base)), nil
+	s.syntax, s.err = parser.ParseFile(fset, s.name, text, mode)
+	s.file = fset.File(token.Pos(s.base))
 }
 
 // syntaxErrors returns what the parser found, at the places where it found it.

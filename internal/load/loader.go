@@ -25,8 +25,8 @@ type loader struct {
 	cgo       func() (map[string][]string, error)
 
 	fset     *token.FileSet
-	adding   sync.Mutex       // to fset
-	places   map[string]place // by file name
+	adding   sync.Mutex // to fset
+	places   map[fileKey]place
 	nextBase int
 }
 
@@ -62,7 +62,7 @@ func newLoader(ctx context.Context, cfg Config, patterns []string) (*loader, err
 	}
 	l := &loader{
 		Config: cfg, unmatched: unmatched, sizes: types.SizesFor("gc", env.GOARCH), toolchain: language(env.GOVERSION),
-		fset: token.NewFileSet(), places: map[string]place{}, nextBase: 1,
+		fset: token.NewFileSet(), places: map[fileKey]place{}, nextBase: 1,
 	}
 	if l.sizes == nil {
 		return nil, fmt.Errorf("unknown GOARCH %q", env.GOARCH)

@@ -1,0 +1,125 @@
+package load
+
+import (
+	"bytes"
+	"go/ast"
+	"go/token"
+)
+
+// Most of a dependency's text is function bodies and tables, on which no type
+// or constant depends. Skipping them is many times faster than parsing them.
+
+// skim returns the text with its bodies and composite literals emptied of all
+// but line breaks, and the offsets of their opening braces there. It only
+// guesses which braces those are: [mayBeEmpty] checks that against the syntax.
+func skim(text []byte) (skimmed []byte, opens []int) {
+	copied := 0
+	counted := false // the next literal's elements give the length of its type
+	for i := nextBracket(text, 0); i < len(text); i = nextBracket(text, i+1) {
+		switch {
+		case text[i] == '[':
+			counted = counted || bytes.HasPrefix(text[i:], []byte("[...]"))
+		case text[i] == '}' || endsInTypeKeyword(text[:i]):
+		case counted:
+			counted = false
+		default:
+			start := i + 1
+			i = closingBrace(text, start)
+			if contents := text[start:i]; !bytes.Contains(contents, []byte("//go:linkname")) {
+				skimmed = append(skimmed, text[copied:start]...)
+				opens = append(opens, len(skimmed)-1)
+				for range bytes.Count(contents, []byte("\n")) {
+					skimmed = append(skimmed, '\n')
+				}
+				copied = i
+			}
+		}
+	}
+	return append(skimmed, text[copied:]...), opens
+}
+
+func closingBrace(text []byte, i int) int {
+	for depth := 1; ; i++ {
+		switch i = nextBracket(text, i); {
+		case i == len(text) || text[i] == '}' && depth == 1:
+			return i
+		case text[i] == '}':
+			depth--
+		case text[i] == '{':
+			depth++
+		}
+	}
+}
+
+var noteworthy = [256]bool{'{': true, '}': true, '[': true, '/': true, '"': true, '\'': true, '`': true}
+
+// nextBracket returns the offset of the next {, } or [ in code, or the length of text.
+func nextBracket(text []byte, i int) int {
+	for ; i < len(text); i++ {
+		if c := text[i]; noteworthy[c] {
+			if c == '{' || c == '}' || c == '[' {
+				return i
+			}
+			i = lastOfToken(text, i)
+		}
+	}
+	return len(text)
+}
+
+func endsInTypeKeyword(text []byte) bool {
+	text = bytes.TrimRight(text, " ")
+	return bytes.HasSuffix(text, []byte("struct")) || bytes.HasSuffix(text, []byte("interface"))
+}
+
+// lastOfToken returns the offset of the last byte of the comment or literal that starts at i.
+func lastOfToken(text []byte, i int) int {
+	find := func(from int, end string) int {
+		if n := bytes.Index(text[from:], []byte(end)); n >= 0 {
+			return from + n
+		}
+		return len(text)
+	}
+	switch first := text[i]; {
+	case first == '`':
+		return find(i+1, "`")
+	case first != '/':
+		for i++; i < len(text) && text[i] != first; i++ {
+			if text[i] == '\\' {
+				i++
+			}
+		}
+	case bytes.HasPrefix(text[i:], []byte("//")):
+		return find(i, "\n") - 1
+	case bytes.HasPrefix(text[i:], []byte("/*")):
+		return find(i+2, "*/") + 1
+	}
+	return i
+}
+
+// mayBeEmpty reports whether each offset opens a function body, or a literal
+// whose type does not depend on its elements.
+func mayBeEmpty(syntax *ast.File, opens []int) bool {
+	for node := range ast.Preorder(syntax) {
+		brace := token.NoPos
+		switch node := node.(type) {
+		case *ast.BlockStmt:
+			brace = node.Lbrace
+		case *ast.CompositeLit:
+			if !isCounted(node.Type) {
+				brace = node.Lbrace
+			}
+		}
+		if len(opens) > 0 && brace == syntax.FileStart+token.Pos(opens[0]) {
+			opens = opens[1:]
+		}
+	}
+	return len(opens) == 0
+}
+
+func isCounted(typ ast.Expr) bool {
+	array, ok := typ.(*ast.ArrayType)
+	if ok {
+		_, ok = array.Len.(*ast.Ellipsis)
+	}
+	return ok
+}
