@@ -1,0 +1,75 @@
+package sparseflow_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/analyses/constprop"
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+func loadText(t *testing.T, text string) *sparseflow.Program {
+	t.Helper()
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "a.go"), []byte(text), 0o600))
+	prog, err := sparseflow.Load(t.Context(), sparseflow.Config{Dir: dir}, "a.go")
+	require.NoError(t, err)
+	return prog
+}
+
+func TestClosuresInDeadCode(t *testing.T) {
+	prog := loadText(t, `package p
+func f() {
+	if false {
+		func() {
+			x := 1
+			if x == 2 {
+				println(x)
+			}
+		}()
+	}
+}`)
+	result, err := sparseflow.Analyze(t.Context(), prog, constprop.Analysis{}, sparseflow.Options{})
+	require.NoError(t, err)
+	assert.Empty(t, result.Facts)
+	require.Len(t, result.Unreachable, 1)
+	assert.Equal(t, [2]int{4, 9}, [2]int{result.Unreachable[0].Start.Line, result.Unreachable[0].End.Line})
+}
+
+type failsOnProducts struct{ constprop.Analysis }
+
+func (a failsOnProducts) Transfer(in ir.Instr, args []constprop.Fact) constprop.Fact {
+	if in.Op() == ir.OpMul {
+		panic("planted")
+	}
+	return a.Analysis.Transfer(in, args)
+}
+
+func TestFailureSpoilsOneFunction(t *testing.T) {
+	prog := loadText(t, `package p
+func bad() int  { x := 1; return x * 2 }
+func good() int { y := 1; return y + 2 }`)
+	result, err := sparseflow.Analyze(t.Context(), prog, failsOnProducts{}, sparseflow.Options{})
+	require.ErrorContains(t, err, ".bad: planted")
+	require.Len(t, result.Facts, 1)
+	assert.Equal(t, "y", result.Facts[0].Name)
+}
+
+func TestAnalyzeRefuses(t *testing.T) {
+	prog := loadText(t, "package p")
+	_, err := sparseflow.Analyze(t.Context(), prog, constprop.Analysis{}, sparseflow.Options{Solver: "quick"})
+	require.ErrorContains(t, err, `unknown solver "quick"`)
+	_, err = sparseflow.Analyze(t.Context(), prog, constprop.Analysis{}, sparseflow.Options{Scope: "world"})
+	require.ErrorContains(t, err, `unknown scope "world"`)
+
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err = sparseflow.Analyze(ctx, prog, constprop.Analysis{}, sparseflow.Options{})
+	require.ErrorIs(t, err, context.Canceled)
+}

@@ -1,0 +1,117 @@
+package sparseflow
+
+import (
+	"cmp"
+	"go/token"
+	"slices"
+
+	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+// A collector turns the results for a target's functions into facts about its
+// source. A file has the same positions in every build, so the facts at one
+// position are joined.
+type collector[T any] struct {
+	analysis flow.Analysis[T]
+	builds   []*ir.Package
+
+	known   []read[T]
+	unknown []token.Pos   // the reads at top, which are most
+	dead    []flow.Ranges // by build
+	funcs   []token.Pos
+}
+
+type read[T any] struct {
+	in   ir.Instr
+	fact T
+}
+
+func newCollector[T any](a flow.Analysis[T], builds []*ir.Package) *collector[T] {
+	return &collector[T]{analysis: a, builds: builds, dead: make([]flow.Ranges, len(builds))}
+}
+
+func (c *collector[T]) add(build int, r flow.Result[T]) {
+	if role := r.Func.Role; role == ir.Declared || role == ir.Literal {
+		c.funcs = append(c.funcs, r.Func.Pos)
+	}
+	top := c.analysis.Top()
+	for in, fact := range r.Reads() {
+		if c.analysis.Equal(fact, top) {
+			c.unknown = append(c.unknown, in.Pos())
+		} else {
+			c.known = append(c.known, read[T]{in, fact})
+		}
+	}
+	c.dead[build] = append(c.dead[build], r.Unreachable()...)
+}
+
+func (c *collector[T]) result() *Result[T] {
+	for i := range c.dead {
+		c.dead[i] = outermost(c.dead[i])
+	}
+	dead := deadInAll(c.builds, c.dead)
+	unknown := slices.DeleteFunc(distinct(c.unknown), dead.Contains)
+	result := &Result[T]{Packages: 1, Funcs: len(distinct(c.funcs)), Reads: len(unknown)}
+	places := newLocator(c.builds)
+
+	for _, r := range c.joined() {
+		if _, found := slices.BinarySearch(unknown, r.in.Pos()); found || dead.Contains(r.in.Pos()) {
+			continue
+		}
+		result.Reads++
+		if text := flow.Format(c.analysis, r.fact, r.in.Kind()); text != "" {
+			if at, ok := places.locate(r.in.Pos(), r.in.VarName()); ok {
+				result.Facts = append(result.Facts, Fact[T]{at, r.in.VarName(), r.fact, text, r.in})
+			}
+		}
+	}
+	for _, r := range dead {
+		start, startOK := places.locate(r.Pos, "")
+		end, endOK := places.locate(r.End, "")
+		if startOK && endOK {
+			result.Unreachable = append(result.Unreachable, Range{start, end})
+		}
+	}
+	return result
+}
+
+func distinct(positions []token.Pos) []token.Pos {
+	slices.Sort(positions)
+	return slices.Compact(positions)
+}
+
+// joined returns one known read for each position.
+func (c *collector[T]) joined() []read[T] {
+	slices.SortStableFunc(c.known, func(a, b read[T]) int { return cmp.Compare(a.in.Pos(), b.in.Pos()) })
+	reads := c.known[:0]
+	for _, r := range c.known {
+		switch last := len(reads) - 1; {
+		case last < 0 || reads[last].in.Pos() != r.in.Pos():
+			reads = append(reads, r)
+		case reads[last].in.Kind() == r.in.Kind():
+			reads[last].fact = c.analysis.Join(reads[last].fact, r.fact)
+		default:
+			reads[last].fact = c.analysis.Top()
+		}
+	}
+	return reads
+}
+
+// merged returns the results of all targets as one, in order.
+func merged[T any](parts []*Result[T]) *Result[T] {
+	if len(parts) == 0 {
+		return new(Result[T])
+	}
+	all := parts[0]
+	for _, part := range parts[1:] {
+		all.Facts = append(all.Facts, part.Facts...)
+		all.Unreachable = append(all.Unreachable, part.Unreachable...)
+		all.Packages += part.Packages
+		all.Funcs += part.Funcs
+		all.Reads += part.Reads
+	}
+	slices.SortStableFunc(all.Facts, func(a, b Fact[T]) int { return ComparePositions(a.Position, b.Position) })
+	slices.SortStableFunc(all.Unreachable, func(a, b Range) int { return ComparePositions(a.Start, b.Start) })
+	return all
+}
