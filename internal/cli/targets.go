@@ -2,13 +2,8 @@ package cli
 
 import (
 	"io"
-	"os"
-	"sync"
-	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/sparseflow/sparseflow"
 )
@@ -21,6 +16,18 @@ func (t *targets) addFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&t.Tests, "tests", false, "include the targets' tests")
 }
 
+func (t *targets) addDepsFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&t.Deps, "deps", false, "look into the code of dependencies too")
+}
+
+// load returns the packages that did load, even with an error.
+func load(cmd *cobra.Command, t targets, patterns []string) (*sparseflow.Program, error) {
+	bar := newProgress()
+	defer bar.clear()
+	t.Progress = bar.set
+	return sparseflow.Load(cmd.Context(), t.Config, patterns...)
+}
+
 // stream runs work on each target as it loads, and passes the results to emit in order.
 func stream[R any](cmd *cobra.Command, t targets, patterns []string, work func(*sparseflow.Program) R, emit func(io.Writer, R) error) error {
 	bar := newProgress()
@@ -29,49 +36,4 @@ func stream[R any](cmd *cobra.Command, t targets, patterns []string, work func(*
 	return sparseflow.Stream(cmd.Context(), t.Config, patterns, work, func(result R) error {
 		return emit(bar.around(cmd.OutOrStdout()), result)
 	})
-}
-
-// progress is a bar on a terminal, once a run has proved to be long.
-type progress struct {
-	mu    sync.Mutex
-	start time.Time
-	bar   *progressbar.ProgressBar
-}
-
-const progressDelay = 500 * time.Millisecond
-
-func newProgress() *progress { return &progress{start: time.Now()} }
-
-func (p *progress) set(done, total int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.bar == nil {
-		if time.Since(p.start) < progressDelay || !term.IsTerminal(int(os.Stderr.Fd())) {
-			return
-		}
-		p.bar = progressbar.NewOptions(total,
-			progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("packages"),
-			progressbar.OptionShowCount(), progressbar.OptionSetPredictTime(false),
-			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-	}
-	_ = p.bar.Set(done)
-}
-
-func (p *progress) clear() { _, _ = p.around(io.Discard).Write(nil) }
-
-// around returns a writer to w that first takes the bar off the screen.
-func (p *progress) around(w io.Writer) io.Writer { return aroundBar{p, w} }
-
-type aroundBar struct {
-	*progress
-	w io.Writer
-}
-
-func (a aroundBar) Write(text []byte) (int, error) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.bar != nil {
-		_ = a.bar.Clear()
-	}
-	return a.w.Write(text)
 }
