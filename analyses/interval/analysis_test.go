@@ -1,0 +1,30 @@
+package interval_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/sparseflow/sparseflow/analyses/interval"
+	"github.com/sparseflow/sparseflow/flowtest"
+	"github.com/sparseflow/sparseflow/internal/marks"
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+func TestGeneratedPrograms(t *testing.T) {
+	coverage := flowtest.Check(t, interval.Analysis{})
+	assert.Positive(t, coverage.DeadBranches)
+	assert.Positive(t, coverage.Merged)
+}
+
+func TestRanges(t *testing.T) { marks.Check(t, interval.Analysis{}, "testdata/ranges.go") }
+
+func ExampleInterval_Where() {
+	x, y := interval.Between(0, 100), interval.Between(-5, 10)
+	fmt.Println(x.Where(ir.OpLt, y))
+	fmt.Println(x.Where(ir.OpNe, interval.Between(0, 0)))
+	// Output:
+	// [0, 9]
+	// [1, 100]
+}

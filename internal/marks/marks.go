@@ -1,0 +1,49 @@
+// Package marks checks an analysis against comments in a Go file, for tests.
+package marks
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/source"
+	"github.com/sparseflow/sparseflow/sparse"
+)
+
+// Check solves each function of the file. On a line that ends in "// want: X",
+// the last read of a variable must have the fact X, "unknown" or "dead".
+func Check[T any](t *testing.T, a flow.Analysis[T], file string) {
+	t.Helper()
+	text, err := os.ReadFile(file)
+	require.NoError(t, err)
+	pkg, err := source.Build(string(text))
+	require.NoError(t, err)
+
+	got := map[int]string{}
+	for _, fn := range pkg.Funcs {
+		result, err := sparse.Solve(t.Context(), a, fn)
+		require.NoError(t, err)
+		for in := range fn.Instrs() {
+			if !in.IsRead() {
+				continue
+			}
+			fact := flow.Format(a, result.Fact(in.Value()), in.Kind())
+			if !result.Executable[in.Block()] {
+				fact = "dead"
+			} else if fact == "" {
+				fact = "unknown"
+			}
+			got[in.Position().Line] = fact
+		}
+	}
+	require.Contains(t, string(text), "// want: ")
+	for i, line := range strings.Split(string(text), "\n") {
+		if _, want, marked := strings.Cut(line, "// want: "); marked {
+			assert.Equal(t, strings.TrimSpace(want), got[i+1], "%s:%d", file, i+1)
+		}
+	}
+}
