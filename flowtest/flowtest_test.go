@@ -64,17 +64,24 @@ func TestCatchesTransferThatIsNotMonotone(t *testing.T) {
 	catches(t, "Transfer is not monotone", of(forgetful{}))
 }
 
-type noOverflow struct{ signs }
+// noOverflow claims that op gives a positive result if all its operands have one sign.
+type noOverflow struct {
+	signs
+	op       ir.Op
+	operands sign
+}
 
 func (n noOverflow) Transfer(in ir.Instr, args []sign) sign {
-	if in.Op() == ir.OpAdd && args[0] == positive && args[1] == positive {
+	if in.Op() == n.op && args[0] == n.operands && args[len(args)-1] == n.operands {
 		return positive
 	}
 	return n.signs.Transfer(in, args)
 }
 
 func TestCatchesSignRuleThatIgnoresOverflow(t *testing.T) {
-	catches(t, "a fact is unsound", of(noOverflow{}))
+	catches(t, "a fact is unsound", of(noOverflow{op: ir.OpAdd, operands: positive}))
+	catches(t, "a fact is unsound", of(noOverflow{op: ir.OpMul, operands: negative}))
+	catches(t, "a fact is unsound", of(noOverflow{op: ir.OpNeg, operands: negative}))
 }
 
 // dropPhi removes the first phi of fn that can go without upsetting the SSA verifier.
@@ -217,7 +224,7 @@ func (r *recorder) Errorf(format string, args ...any) { r.message = fmt.Sprintf(
 
 func TestReportShowsFactValueAndLine(t *testing.T) {
 	r := &recorder{TB: t}
-	Check(r, noOverflow{})
+	Check(r, noOverflow{op: ir.OpAdd, operands: positive})
 	assert.Regexp(t, `\(add\): sparse says \+, but a run computes the int\d* -\d+`, r.message)
 	assert.Regexp(t, `> +\d+ .*\+`, r.message)
 	assert.Contains(t, r.message, "-flowtest.seed=")

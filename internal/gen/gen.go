@@ -75,7 +75,7 @@ func Programs(cfg Config) *rapid.Generator[string] {
 		// Two zeros drop a statement: rare by chance, and what rapid shrinks toward.
 		dropped := false
 		for _, n := range slices.Backward(p.nodes()) {
-			if n.kind == statement && word.Draw(t, "keep")|word.Draw(t, "keep") == 0 {
+			if n.kind == statement && word.Draw(t, "keep")|word.Draw(t, "or keep") == 0 {
 				*n, dropped = node{}, true
 			}
 		}

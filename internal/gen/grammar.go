@@ -157,7 +157,15 @@ var simpleStatements = []rule{
 	{10, "?var_S = $S"}, {4, "?var_S = ?lit_S"}, {3, "?var_J++"}, {2, "?var_J--"},
 	{3, "?var_J += $J"}, {1, "?var_J -= $J"}, {1, "?var_J *= $J"}, {1, "?var_J ^= $J"}, {1, "?var_J >>= ?count"},
 	{2, "?var_J, ?var_J = $J, $J"}, {1, "?swap_S"}, {5, "println(#S)"},
+	{3, "?probe_J"}, {1, "?probe_I"}, {1, "?probe_F"},
 }
+
+// Random expressions seldom put two known edge values together, as in MinInt / -1.
+// A probe declares two, x and y, and prints these. An integer y is not zero.
+var (
+	integerProbes = []string{"x + y", "x - y", "x * y", "x / y", "x % y", "-x", "x << uint8(y)", "x >> uint8(y)"}
+	floatProbes   = []string{"x / y", "-x", "~T(x * y)", "min(x, -y)", "max(-x, x/y)", "x/y - x/y", "-(x / y)"}
+)
 
 // Only targets that cannot panic take part in a parallel assignment.
 var simpleMemoryStatements = []rule{
@@ -184,37 +192,37 @@ var compoundStatements = []rule{
 	{9, "if $bool {\n?body} else {\n?body}"},
 	{2, "if ?let_J := $J; ?it > $J {\n?body} else if $bool {\n?body}"},
 	{1, "if #F > -100 && ?again < 100 {\n?var_int = int(?again)\nprintln(float32(?again))\n}"},
-	{4, "?label" + "for ?fix_J := ~J(0); ?it < 3; ?it++ {\n?loop}"},
-	{1, "?label" + "for ?fix_J := ~J(4); ?it > 0; ?it -= 2 {\n?loop}"},
-	{3, "?label" + "for ?let_J := $J; ?it < $J && ~tick(); ?it++ {\n?loop}"},
-	{1, "?label" + "for ?let_J := $J; ~tick() && ?it >= $J; ?it-- {\n?loop}"},
-	{2, "?label" + "for ~tick() && $bool {\n?loop}"},
-	{2, "?label" + "for {\nif !~tick() {\nbreak\n}\n?loop}"},
-	{1, "?label" + "for range 2 {\n?loop}"},
-	{2, "?label" + "for ?let_J := range min($J, 3) {\n?loop}"},
-	{1, "?label" + "for ?let_int, ?let_int32 := range $string {\nif !~tick() {\nbreak\n}\n?loop}"},
-	{2, "?label" + "switch #J {\ncase 0:\n?case?fall" + "case 1, 3:\n?case?fall" + "default:\n?case}"},
-	{1, "?label" + "switch #J & 3 {\ncase 2:\n?case?fall" + "default:\n?case?fall" + "case #J:\n?case}"},
-	{1, "?label" + "switch #string {\ncase \"a\", \"\":\n?case?fall" + "case #string:\n?case}"},
-	{2, "?label" + "switch {\ncase #bool:\n?case?fall" + "case #bool:\n?case}"},
+	{4, "?label for ?fix_J := ~J(0); ?it < 3; ?it++ {\n?loop}"},
+	{1, "?label for ?fix_J := ~J(4); ?it > 0; ?it -= 2 {\n?loop}"},
+	{3, "?label for ?let_J := $J; ?it < $J && ~tick(); ?it++ {\n?loop}"},
+	{1, "?label for ?let_J := $J; ~tick() && ?it >= $J; ?it-- {\n?loop}"},
+	{2, "?label for ~tick() && $bool {\n?loop}"},
+	{2, "?label for {\nif !~tick() {\nbreak\n}\n?loop}"},
+	{1, "?label for range 2 {\n?loop}"},
+	{2, "?label for ?let_J := range min($J, 3) {\n?loop}"},
+	{1, "?label for ?let_int, ?let_int32 := range $string {\nif !~tick() {\nbreak\n}\n?loop}"},
+	{2, "?label switch #J {\ncase 0:\n?case?fall case 1, 3:\n?case?fall default:\n?case}"},
+	{1, "?label switch #J & 3 {\ncase 2:\n?case?fall default:\n?case?fall case #J:\n?case}"},
+	{1, "?label switch #string {\ncase \"a\", \"\":\n?case?fall case #string:\n?case}"},
+	{2, "?label switch {\ncase #bool:\n?case?fall case #bool:\n?case}"},
 	{4, "?irreducible"}, {1, "?skip"}, {2, "?call"},
 }
 
 var compoundMemoryStatements = []rule{
 	{16, "?call"},
-	{2, "?label" + "for ?let_int, ?let_E := range $slice[:2] {\n?loop}"},
-	{1, "?label" + "for _, ?let_E := range $array {\n?loop}"},
-	{1, "?label" + "for _, ?let_ptr := range $ptrs {\n?loop}"},
-	{3, "?label" + "for ?let_E := range ~three {\n?loop}"},
-	{1, "?label" + "for ?fix_pnode := $pnode; ?it != nil && ~tick(); ?it = ?it.next {\n?loop}"},
+	{2, "?label for ?let_int, ?let_E := range $slice[:2] {\n?loop}"},
+	{1, "?label for _, ?let_E := range $array {\n?loop}"},
+	{1, "?label for _, ?let_ptr := range $ptrs {\n?loop}"},
+	{3, "?label for ?let_E := range ~three {\n?loop}"},
+	{1, "?label for ?fix_pnode := $pnode; ?it != nil && ~tick(); ?it = ?it.next {\n?loop}"},
 	{1, "for key, value := range $table {\n?var_E += key ^ value\n}"},
 	{1, "if ?let_E, ok := $any.(~E); ok {\n?body}"},
 	{1, "if ?let_cell, ok := $getter.(~cell); ok {\n?body}"},
-	{2, "switch ?let_any := $any.(type) {\ncase ~E:\n?as_E?case" + "case *~E:\n?as_ptr?case" +
-		"case ~getter:\n?as_getter?case" + "case nil, string:\n?as_any?case}"},
+	{2, "switch ?let_any := $any.(type) {\ncase ~E:\n?as_E?case case *~E:\n?as_ptr?case " +
+		"case ~getter:\n?as_getter?case case nil, string:\n?as_any?case}"},
 	{2, "func() {\n?inner}()"},
 	{2, "defer func() {\n?inner}()"},
 	{2, "defer func() {\nif recover() != nil {\n?inner}\n}()"},
 	{1, "defer func() {\nif ?let_E, ok := recover().(~E); ok {\n?inner}\n}()"},
-	{2, "func() {\ndefer func() { println(recover() != nil) }()\n?inner" + "if $bool {\npanic($E)\n}\n?inner}()"},
+	{2, "func() {\ndefer func() { println(recover() != nil) }()\n?inner if $bool {\npanic($E)\n}\n?inner}()"},
 }

@@ -110,6 +110,28 @@ func (g *generator) literal(k kind) *node {
 	return n
 }
 
+// probe returns a block that applies the delicate operators to edge values.
+func (g *generator) probe(k kind) *node {
+	probes, xs, ys := floatProbes, []string{"0", "0", "1", "-1", "1e38"}, []string{"0", "0", "-1", "1e38"}
+	if k.isInteger() {
+		half := int64(1) << (k.bits() - 1)
+		least, most, minusOne := k.format(-half), k.format(half-1), "-1"
+		if k.isUnsigned() {
+			least, most, minusOne = k.format(half), k.format(2*half-1), "2"
+		}
+		probes, xs, ys = integerProbes, []string{least, least, most, minusOne, "1"}, []string{least, most, minusOne, minusOne, "1"}
+	}
+	n := text("{\nx, y := " + k.typed(oneOf(g, xs)) + ", " + k.typed(oneOf(g, ys)) + "\nprintln(x == -y")
+	for _, template := range probes {
+		// Each is a statement to the shrinker, which can then drop it.
+		operand, _ := g.expand(", "+template, k, 0)
+		operand.kind = statement
+		n.add(operand)
+	}
+	n.add(text(")\n}"))
+	return n
+}
+
 // opaque returns a scalar that passes through a call, which hides its value.
 func (g *generator) opaque(k kind) *node {
 	template := "~T(~in(" + strconv.FormatInt(g.integer(k), 10) + "))"

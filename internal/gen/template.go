@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // expansion is a template being filled.
@@ -34,29 +35,21 @@ func (g *generator) expand(template string, t kind, depth int) (*node, []variabl
 		}
 		sigil := template[start]
 		var word string
-		word, template = cutWord(sigil, template[start+1:])
+		word, template = cutWord(template[start+1:])
 		e.fill(sigil, word)
 	}
 	return e.out, e.declared
 }
 
-// keywordsAfterDirectives may follow a directive with nothing between.
-var keywordsAfterDirectives = []string{"for", "switch", "case", "default", "if"}
-
-func cutWord(sigil byte, s string) (word, rest string) {
-	end := 1
-	for end < len(s) && (s[end] == '_' || s[end]|0x20 >= 'a' && s[end]|0x20 <= 'z' || s[end] >= '0' && s[end] <= '9') {
-		end++
+// cutWord splits the word of a hole from what follows. After a hole that ends
+// its line, a space is there only to end the word.
+func cutWord(s string) (word, rest string) {
+	rest = strings.TrimLeftFunc(s, func(c rune) bool { return c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) })
+	switch word = s[:len(s)-len(rest)]; word {
+	case "label", "case", "fall", "inner":
+		rest = strings.TrimPrefix(rest, " ")
 	}
-	if sigil == '?' {
-		for _, keyword := range keywordsAfterDirectives {
-			if end > len(keyword) && strings.HasSuffix(s[:end], keyword) {
-				end -= len(keyword)
-				break
-			}
-		}
-	}
-	return s[:end], s[end:]
+	return word, rest
 }
 
 func (e *expansion) fill(sigil byte, word string) {
@@ -132,6 +125,8 @@ func (e *expansion) directive(verb string, k kind) {
 		e.out.add(e.literal(k))
 	case "nonzero":
 		e.out.add(text("(" + e.t.format(max(e.integer(e.t), 1)*e.unit(e.t)) + ")"))
+	case "probe":
+		e.out.add(e.probe(k))
 	case "count": // of a shift
 		e.out.add(text(strconv.Itoa(oneOf(e.generator, []int{0, 1, 1, 2, 3, 7, 8, 15, 31, 32, 63, 64, 70}))))
 	case "index": // 0 or 1
