@@ -1,0 +1,102 @@
+package pointer
+
+import (
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+func isUnsafePointer(l *Layout) bool { return l.Kind == ir.KindPointer && l.Elem() == nil }
+
+// convert handles OpConvert and OpBox. What one does in a generic function
+// depends on the type arguments.
+func (g *generator) convert(in ir.Instr) {
+	x := in.Arg(0)
+	if !mayHoldPointer(in.Kind()) && !mayHoldPointer(x.Kind()) {
+		return
+	}
+	from, to := g.layout(x), g.layout(in)
+	switch {
+	case to.Kind == ir.KindInterface && from.Kind != ir.KindInterface:
+		g.box(in, from)
+	case isUnsafePointer(to) && from.Kind == ir.KindPointer && !isUnsafePointer(from):
+		g.punOperand(in)
+	case from.Kind == ir.KindGeneric || to.Kind == ir.KindGeneric || isUnsafePointer(from) || isUnsafePointer(to):
+		if from.Kind == ir.KindPointer && !isUnsafePointer(from) {
+			g.punOperand(in) // the type parameter may be unsafe.Pointer
+		} else {
+			g.unknown(in)
+		}
+	case to.pointers == 0:
+	case from.Kind == ir.KindString:
+		g.allocateElem(in)
+	case from.Kind == ir.KindSlice && to.Kind == ir.KindArray:
+		g.load(in, x, whole)
+	default:
+		g.define(in, g.valueOf(x))
+	}
+}
+
+func (g *generator) box(in ir.Instr, dynamic *Layout) {
+	// An open type may turn out to be any of many, so no assertion could be decided.
+	if dynamic.open {
+		g.unknown(in)
+		return
+	}
+	g.copyOperand(g.allocate(in, Box, dynamic), in, 0)
+}
+
+func (g *generator) typeAssert(in ir.Instr) {
+	if to := g.layout(in); to.open {
+		g.unknown(in)
+	} else {
+		g.addUse(g.operand(in, 0), use{kind: useAssert, other: g.result(in), layout: to})
+	}
+}
+
+// punOperand hands the address in operand 0 to unsafe code.
+func (g *generator) punOperand(in ir.Instr) {
+	g.addUse(g.operand(in, 0), use{kind: usePun, layout: g.layout(in.Arg(0)).Elem()})
+	g.unknown(in)
+}
+
+func (g *generator) builtin(in ir.Instr) {
+	switch in.Builtin() {
+	case ir.BuiltinAppend:
+		g.append(in)
+	case ir.BuiltinCopy:
+		g.copyElements(in, g.operand(in, 0), 1)
+	case ir.BuiltinPanic:
+		g.copyOperand(g.panics, in, 0)
+	case ir.BuiltinRecover:
+		if in.Kind() != ir.KindVoid {
+			g.flow(g.result(in), g.panics, 1)
+			g.unknown(in)
+		}
+	case ir.BuiltinSliceData:
+		g.define(in, g.valueOf(in.Arg(0)))
+	case ir.BuiltinSlice:
+		g.punOperand(in)
+	case ir.BuiltinAdd, ir.BuiltinStringData:
+		g.unknown(in)
+	}
+}
+
+// append gives either the old array or a new one. Only the new one gets the old
+// elements, so that the arrays of one slice do not share theirs.
+func (g *generator) append(in ir.Instr) {
+	elem := g.layout(in).Elem()
+	contents := g.allocateElem(in)
+	g.copyOperand(g.result(in), in, 0)
+	if elem != nil && elem.pointers > 0 {
+		g.addUse(g.operand(in, 0), use{kind: useLoad, other: contents, layout: elem})
+	}
+	g.copyElements(in, g.result(in), 1)
+}
+
+// copyElements copies the elements of operand i to the slice to.
+func (g *generator) copyElements(in ir.Instr, to node, i int) {
+	if elem := g.layout(in.Arg(i)).Elem(); elem != nil && elem.pointers > 0 {
+		elements := g.newNodes(elem.pointers)
+		g.addUse(g.operand(in, i), use{kind: useLoad, other: elements, layout: elem})
+		g.addUse(to, use{kind: useStore, other: elements, layout: elem})
+	}
+}

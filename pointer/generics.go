@@ -1,0 +1,149 @@
+package pointer
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+// instantiation binds the type parameters of a generic function, for its body
+// and its closures. The nil instantiation binds none. Go rejects a program
+// whose instantiations have no end.
+type instantiation struct {
+	table  *layouts
+	owner  *ir.Func
+	params *types.TypeParamList
+	args   []types.Type
+	cache  map[types.Type]*Layout
+	locals typeutil.Map // the types declared in owner, to their copies
+}
+
+// instantiationPrefix keys a trie of type argument lists.
+type instantiationPrefix struct {
+	owner  *ir.Func
+	before *instantiation
+	arg    *Layout
+}
+
+func typeParams(sig *types.Signature) *types.TypeParamList {
+	if sig.RecvTypeParams().Len() > 0 {
+		return sig.RecvTypeParams()
+	}
+	return sig.TypeParams()
+}
+
+// instantiate interns the binding of fn's type parameters to args, which are
+// spelled in the scope of from. Without args, the parameters stay open.
+func (a *analysis) instantiate(fn *ir.Func, args *types.TypeList, from *instantiation) *instantiation {
+	params := typeParams(fn.Object.Signature())
+	var env *instantiation
+	var bound []types.Type
+	for i := range params.Len() {
+		arg := a.layouts.of(params.At(i))
+		if args != nil {
+			arg = a.layoutIn(from, args.At(i))
+		}
+		bound = append(bound, arg.Type)
+		key := instantiationPrefix{fn, env, arg}
+		if env = a.instantiations[key]; env == nil {
+			env = &instantiation{table: a.layouts, owner: fn, params: params, args: bound, cache: map[types.Type]*Layout{}}
+			a.instantiations[key] = env
+		}
+	}
+	return env
+}
+
+func (a *analysis) layoutIn(env *instantiation, t types.Type) *Layout {
+	if env == nil {
+		return a.layouts.of(t)
+	}
+	l := env.cache[t]
+	if l == nil {
+		l = a.layouts.of(env.substitute(t))
+		env.cache[t] = l
+	}
+	return l
+}
+
+func (env *instantiation) substitute(t types.Type) types.Type {
+	switch t := types.Unalias(t).(type) {
+	case *types.TypeParam:
+		if i := t.Index(); i < env.params.Len() && env.params.At(i) == t {
+			return env.args[i]
+		}
+	case *types.Pointer:
+		return types.NewPointer(env.substitute(t.Elem()))
+	case *types.Slice:
+		return types.NewSlice(env.substitute(t.Elem()))
+	case *types.Array:
+		return types.NewArray(env.substitute(t.Elem()), t.Len())
+	case *types.Chan:
+		return types.NewChan(t.Dir(), env.substitute(t.Elem()))
+	case *types.Map:
+		return types.NewMap(env.substitute(t.Key()), env.substitute(t.Elem()))
+	case *types.Tuple:
+		return env.tuple(t)
+	case *types.Signature:
+		return env.signature(t)
+	case *types.Struct:
+		fields, tags := make([]*types.Var, t.NumFields()), make([]string, t.NumFields())
+		for i := range fields {
+			f := t.Field(i)
+			fields[i], tags[i] = types.NewField(f.Pos(), f.Pkg(), f.Name(), env.substitute(f.Type()), f.Embedded()), t.Tag(i)
+		}
+		return types.NewStruct(fields, tags)
+	case *types.Interface:
+		var methods []*types.Func
+		for m := range t.Methods() {
+			methods = append(methods, types.NewFunc(m.Pos(), m.Pkg(), m.Name(), env.signature(m.Signature())))
+		}
+		return types.NewInterfaceType(methods, nil).Complete()
+	case *types.Named:
+		return env.named(t)
+	}
+	return t
+}
+
+func (env *instantiation) tuple(t *types.Tuple) *types.Tuple {
+	var vars []*types.Var
+	for v := range t.Variables() {
+		vars = append(vars, types.NewParam(v.Pos(), v.Pkg(), v.Name(), env.substitute(v.Type())))
+	}
+	return types.NewTuple(vars...)
+}
+
+func (env *instantiation) signature(t *types.Signature) *types.Signature {
+	return types.NewSignatureType(nil, nil, nil, env.tuple(t.Params()), env.tuple(t.Results()), t.Variadic())
+}
+
+func (env *instantiation) named(t *types.Named) types.Type {
+	if name := t.Obj(); name.Pkg() == env.owner.Pkg.Types && env.owner.Object.Scope().Contains(name.Pos()) {
+		return env.local(t)
+	}
+	if t.TypeArgs().Len() == 0 {
+		return t
+	}
+	var args []types.Type
+	for arg := range t.TypeArgs().Types() {
+		args = append(args, env.substitute(arg))
+	}
+	instance, _ := types.Instantiate(env.table.context, t.Origin(), args, false) // only validation can fail
+	return instance
+}
+
+// local copies a type that the generic function declares: each instantiation
+// has its own.
+func (env *instantiation) local(t *types.Named) types.Type {
+	if known, ok := env.locals.At(t).(*types.Named); ok {
+		return known
+	}
+	name := types.NewTypeName(t.Obj().Pos(), t.Obj().Pkg(), t.Obj().Name(), nil)
+	env.table.openLocals[name] = slices.ContainsFunc(env.args, env.table.isOpen)
+	copied := types.NewNamed(name, nil, nil)
+	env.locals.Set(t, copied)
+	copied.SetUnderlying(env.substitute(t.Underlying()))
+	return copied
+}

@@ -1,0 +1,212 @@
+package pointer
+
+import (
+	"go/types"
+
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+// InstanceID is an index into [Result.Instances].
+type InstanceID int32
+
+// NoInstance names no instance.
+const NoInstance InstanceID = -1
+
+// Instance is a function with a body, under one list of type arguments and in
+// one calling context.
+type Instance struct {
+	// Func may be a wrapper for a promoted method, which the analysis has made
+	// in a package of its own.
+	Func     *ir.Func
+	TypeArgs []types.Type
+	// Caller and Site give the call that a clone was made for. A shared
+	// instance has NoInstance.
+	Caller InstanceID
+	Site   ir.Value
+	// Entry is set for a package's initialiser and for main, which run once.
+	Entry bool
+	// FromOutside is set if outside code may call it: at any time, on any
+	// goroutine and with any escaped arguments.
+	FromOutside bool
+
+	depth    int32
+	env      *instantiation
+	shape    *signature
+	byTypeID *[]*Layout // by TypeID, if env is nil; shared by the package
+
+	params, results, bindings node
+	bindingLayout             *Layout
+	closures                  []ObjectID
+
+	values             []value
+	firstSite, endSite siteID
+	allocated          []ObjectID // in the order of their sites
+}
+
+// signature lays out the parameters of a function, a receiver included, and its results.
+type signature struct {
+	params  []field
+	inputs  int32 // the pointers in params
+	results *Layout
+}
+
+// function is what a call can reach. Without fn, it has no body.
+type function struct {
+	object *types.Func // nil for a function literal
+	fn     *ir.Func
+	env    *instantiation
+}
+
+// callable is a function as a value of a type.
+type callable struct {
+	function
+	typ *Layout
+}
+
+// context tells the instances of a function apart. All but function are zero
+// for the shared one.
+type context struct {
+	fn      *ir.Func
+	env     *instantiation
+	site    siteID
+	closure ObjectID
+}
+
+// declared returns a function or a concrete method, given type arguments in the scope of from.
+func (a *analysis) declared(object *types.Func, args *types.TypeList, from *instantiation) function {
+	f := function{object: object.Origin(), fn: a.bodies[object.Origin()]}
+	if args = typeArgsOf(object, args); f.fn != nil {
+		f.env = a.instantiate(f.fn, args, from)
+		return f
+	}
+	for arg := range args.Types() {
+		a.expose(a.layoutIn(from, arg))
+	}
+	return f
+}
+
+// typeArgsOf returns those of the receiver if object is a method, and otherwise explicit.
+func typeArgsOf(object *types.Func, explicit *types.TypeList) *types.TypeList {
+	if recv := object.Signature().Recv(); recv != nil {
+		t := types.Unalias(recv.Type())
+		if pointer, ok := t.(*types.Pointer); ok {
+			t = types.Unalias(pointer.Elem())
+		}
+		if named, ok := t.(*types.Named); ok {
+			return named.TypeArgs()
+		}
+	}
+	return explicit
+}
+
+// instanceFor returns the instance of f that a site calls, or that outside code
+// does if site is noSite. Closure is the object that f is called through, if any.
+func (a *analysis) instanceFor(f function, site siteID, closure ObjectID) InstanceID {
+	id := a.selectInstance(f, site, closure)
+	if closure != 0 && a.bound.add(int32(id), int32(closure)) {
+		in, o := &a.instances[id], &a.objects[closure]
+		if in.bindingLayout == nil {
+			in.bindingLayout, in.bindings = o.Layout, a.newNodes(o.Layout.pointers)
+		}
+		in.closures = append(in.closures, closure)
+		a.flow(in.bindings, a.cells[o.Base].contents, o.Layout.pointers)
+	}
+	return id
+}
+
+func (a *analysis) selectInstance(f function, site siteID, closure ObjectID) InstanceID {
+	key := context{fn: f.fn, env: f.env}
+	if a.CloneDepth > 0 {
+		clone, depth := context{f.fn, f.env, site, closure}, int32(0)
+		if id, known := a.contexts[clone]; known {
+			return id
+		}
+		if site != noSite {
+			caller := a.sites[site].caller
+			for id := caller; id != NoInstance; id = a.instances[id].Caller {
+				if in := &a.instances[id]; in.Func == f.fn && in.env == f.env {
+					return id
+				}
+			}
+			depth = a.instances[caller].depth + 1
+		}
+		if clone != key && int(depth) <= a.CloneDepth && a.cloned+f.fn.NumValues() <= a.CloneBudget {
+			a.cloned += f.fn.NumValues()
+			return a.newInstance(clone, depth)
+		}
+	}
+	if id, known := a.contexts[key]; known {
+		return id
+	}
+	return a.newInstance(key, 0)
+}
+
+func (a *analysis) newInstance(c context, depth int32) InstanceID {
+	id := InstanceID(len(a.instances))
+	in := Instance{Func: c.fn, Caller: NoInstance, Site: ir.NoValue, depth: depth, env: c.env, shape: a.signatureOf(c.fn, c.env)}
+	if c.site != noSite {
+		in.Caller, in.Site = a.sites[c.site].caller, a.sites[c.site].call
+	}
+	if c.env != nil {
+		in.TypeArgs = c.env.args
+	} else if in.byTypeID = a.packageLayouts[c.fn.Pkg]; in.byTypeID == nil {
+		in.byTypeID = new([]*Layout)
+		a.packageLayouts[c.fn.Pkg] = in.byTypeID
+	}
+	in.params, in.results = a.newNodes(in.shape.inputs), a.newNodes(in.shape.results.pointers)
+	a.instances = append(a.instances, in)
+	a.contexts[c] = id
+	a.instancesOf[c.fn] = append(a.instancesOf[c.fn], id)
+	return id
+}
+
+func (a *analysis) signatureOf(fn *ir.Func, env *instantiation) *signature {
+	s := &signature{results: a.layoutIn(env, fn.Sig.Results())}
+	add := func(v *types.Var) {
+		l := a.layoutIn(env, v.Type())
+		s.params = append(s.params, field{layout: l, pointer: s.inputs})
+		s.inputs += l.pointers
+	}
+	if fn.Sig.Recv() != nil {
+		add(fn.Sig.Recv())
+	}
+	for v := range fn.Sig.Params().Variables() {
+		add(v)
+	}
+	return s
+}
+
+// layoutOf returns the layout of an instruction's type in an instance.
+func (a *analysis) layoutOf(in *Instance, instr ir.Instr) *Layout {
+	if in.env != nil {
+		return a.layoutIn(in.env, instr.Type())
+	}
+	id, cache := int(instr.TypeID()), in.byTypeID
+	if id >= len(*cache) {
+		*cache = append(*cache, make([]*Layout, id+1-len(*cache))...)
+	}
+	if (*cache)[id] == nil {
+		(*cache)[id] = a.layouts.of(instr.Type())
+	}
+	return (*cache)[id]
+}
+
+// pairs is a set of pairs of ids.
+type pairs map[[2]int32]struct{}
+
+// add reports whether the pair is new.
+func (p pairs) add(x, y int32) bool {
+	before := len(p)
+	p[[2]int32{x, y}] = struct{}{}
+	return len(p) > before
+}
+
+// Instances returns the instances, by InstanceID. Do not modify them.
+func (r *Result) Instances() []Instance { return r.a.instances }
+
+// InstancesOf returns the instances of fn. There is none if no run calls it.
+func (r *Result) InstancesOf(fn *ir.Func) []InstanceID { return r.a.instancesOf[fn] }
+
+// Bindings returns the closures that instance i runs as. Its OpFreeVar k reads
+// their field k.
+func (r *Result) Bindings(i InstanceID) []ObjectID { return r.a.instances[i].closures }

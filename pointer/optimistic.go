@@ -1,0 +1,149 @@
+package pointer
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/bits-and-blooms/bitset"
+
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+// inventions is the state of [Options.Optimistic], under which outside code
+// makes objects of its own in place of Outside.
+type inventions struct {
+	invented map[invention]Loc
+	families map[ObjectID]family // of the invented objects
+	hollow   []Loc               // leaves that outside code may fill, and has not
+	loaded   bitset.BitSet       // by node: contents that a load reads
+}
+
+// family is the origin of invented objects: a call, a parameter, or else an
+// object of ours that they were put in. It has one object of each type, so
+// following a linked list from outside comes to an end.
+type family struct {
+	instance InstanceID
+	site     ir.Value
+	owner    ObjectID
+}
+
+type invention struct {
+	family
+	layout *Layout
+}
+
+func (a *analysis) familyOf(l Loc) family {
+	id := a.cells[l].object
+	if f, invented := a.families[id]; invented {
+		return f
+	}
+	if o := &a.objects[id]; o.Instance != NoInstance {
+		return family{o.Instance, o.Site.Value(), id}
+	}
+	return family{NoInstance, ir.NoValue, id}
+}
+
+// invent makes each pointer of a value point to an opaque object.
+func (a *analysis) invent(value node, l *Layout, origin family) {
+	for _, leaf := range l.Leaves {
+		if leaf.Layout.canPoint() && !isUnsafePointer(leaf.Layout) {
+			a.include(value.plus(l.slots[leaf.Offset].pointer), a.sets.singleton(a.inventTarget(leaf.Layout, origin)))
+		}
+	}
+}
+
+func (a *analysis) inventTarget(pointer *Layout, origin family) Loc {
+	base, known := a.invented[invention{origin, pointer}]
+	if known {
+		return base
+	}
+	o := Object{Kind: kindBehind(pointer), Opaque: true, Instance: origin.instance, Layout: pointer.Elem()}
+	if o.Layout == nil {
+		o.Layout = pointer
+	}
+	if origin.instance != NoInstance {
+		o.Site = a.instances[origin.instance].Func.Instr(origin.site)
+	}
+	id := a.newObject(o)
+	base = a.objects[id].Base
+	a.invented[invention{origin, pointer}], a.families[id] = base, origin
+	a.letEscape(base)
+	return base
+}
+
+// lend gives outside code the value at l: it may call the methods and function
+// values that it finds, and fill the pointers that it can name.
+func (a *analysis) lend(l Loc, layout *Layout) {
+	o := *a.objectAt(l)
+	a.flow(world, a.cells[l].contents, layout.pointers)
+	for i, part := range layout.slots {
+		at := l + Loc(i)
+		if o.Kind != Box && part.layout.canPoint() && (o.Opaque || isExported(layout, Loc(i))) {
+			a.hollow = append(a.hollow, at)
+		}
+		named, ok := part.layout.Type.(*types.Named)
+		if !ok || o.Opaque || a.packages[named.Obj().Pkg()] == nil {
+			continue
+		}
+		for m := range named.Methods() {
+			_, byAddress := types.Unalias(m.Signature().Recv().Type()).(*types.Pointer)
+			if !m.Exported() || byAddress && o.Kind == Box {
+				continue
+			}
+			switch callee := a.enter(a.declared(m, nil, nil), 0, 1); {
+			case callee == NoInstance:
+			case byAddress:
+				a.include(a.instances[callee].params, a.sets.singleton(at))
+			default:
+				a.flow(a.instances[callee].params, a.cells[at].contents, part.layout.pointers)
+			}
+		}
+	}
+}
+
+func isExported(l *Layout, offset Loc) bool {
+	exported := true
+	l.descend(offset, func(f *types.Var) { exported = exported && (f == nil || f.Exported() || f.Embedded()) })
+	return exported
+}
+
+// fillHollows invents what is loaded from memory that outside code has made, or
+// that only it can have filled. It reports whether there was any.
+func (a *analysis) fillHollows() (filled bool) {
+	a.hollow = slices.DeleteFunc(a.hollow, func(l Loc) bool {
+		contents := a.cells[l].contents
+		if !a.objectAt(l).Opaque && a.setOf(contents) != empty {
+			return true
+		}
+		if !a.loaded.Test(uint(contents)) {
+			return false
+		}
+		a.invent(contents, a.slotAt(l).layout, a.familyOf(l))
+		filled = true
+		return true
+	})
+	return filled
+}
+
+// Callbacks returns the instances of the function values that are operands of
+// a call to outside code, which is likely to call them before it returns.
+func (r *Result) Callbacks(i InstanceID, call ir.Value) []InstanceID {
+	a := r.a
+	if !a.sites[a.siteOf(i, call)].outside {
+		return nil
+	}
+	var callbacks []InstanceID
+	in := a.instances[i].Func.Instr(call)
+	for k, arg := range in.Args() {
+		if r.Layout(i, arg).Kind != ir.KindFunc || k == 0 && in.Op() == ir.OpCallValue {
+			continue
+		}
+		for _, l := range r.Locs(r.PointsTo(i, arg)) {
+			if callee, entered := a.handedAs[a.cells[l].object]; entered {
+				callbacks = append(callbacks, callee)
+			}
+		}
+	}
+	slices.Sort(callbacks)
+	return slices.Compact(callbacks)
+}

@@ -1,0 +1,159 @@
+package pointer
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+func (a *analysis) mainOf(pkg *ir.Package) *ir.Func {
+	if pkg.Types.Name() != "main" {
+		return nil
+	}
+	main, _ := pkg.Types.Scope().Lookup("main").(*types.Func)
+	return a.bodies[main]
+}
+
+// isWholeProgram reports whether pkgs are commands and all that those import.
+func (a *analysis) isWholeProgram(pkgs []*ir.Package) bool {
+	for _, pkg := range pkgs {
+		if pkg.Source.Target && a.mainOf(pkg) == nil {
+			return false
+		}
+		for _, imported := range pkg.Types.Imports() {
+			if a.packages[imported] == nil && imported != types.Unsafe && imported.Path() != "C" {
+				return false
+			}
+		}
+	}
+	return slices.ContainsFunc(pkgs, isTarget)
+}
+
+func isTarget(pkg *ir.Package) bool { return pkg.Source.Target }
+
+// addRoots starts the analysis at what the runtime, importers, tests, assembly
+// and the linker can reach by name.
+func (a *analysis) addRoots(pkgs []*ir.Package) {
+	whole := a.isWholeProgram(pkgs)
+	for _, pkg := range pkgs {
+		for _, fn := range []*ir.Func{pkg.Init, a.mainOf(pkg)} {
+			if fn != nil && fn.HasBody() {
+				id := a.instanceFor(function{fn: fn}, noSite, 0)
+				a.instances[id].Entry = true
+			}
+		}
+		if !a.Optimistic {
+			a.shareNames(pkg, whole)
+		}
+	}
+}
+
+func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
+	importable := !whole && a.mainOf(pkg) == nil
+	tested := pkg.Source.UnseenTests && (!whole || pkg.Source.Target) || failedToLower(pkg)
+	// The compiler calls into the runtime where no source says so.
+	foreign := pkg.Source.Foreign || pkg.Types.Path() == "runtime"
+
+	scope := pkg.Types.Scope()
+	for _, name := range scope.Names() {
+		object := scope.Lookup(name)
+		if tested || importable && token.IsExported(name) {
+			a.shareWithGo(object)
+		} else if v, ok := object.(*types.Var); ok && (foreign || pkg.Source.Linked[name]) {
+			a.shareWithGo(v)
+		}
+	}
+	for _, fn := range pkg.Funcs {
+		if fn.Role != ir.Declared || fn.Object.Name() == "_" {
+			continue
+		}
+		isMethod := fn.Sig.Recv() != nil
+		if tested && isMethod {
+			a.openMethod(fn.Object)
+		}
+		if (foreign || pkg.Source.Linked[linkName(fn.Object)]) && (isMethod || fn.Object.Name() != "init") {
+			a.enter(a.declared(fn.Object, nil, nil), 0, 0)
+		}
+	}
+}
+
+// failedToLower reports whether a function of pkg lacks a body that neither
+// assembly nor the linker supplies.
+func failedToLower(pkg *ir.Package) bool {
+	return !pkg.Source.Foreign && slices.ContainsFunc(pkg.Funcs, func(fn *ir.Func) bool {
+		return !fn.HasBody() && (fn.Role != ir.Declared || !pkg.Source.Linked[linkName(fn.Object)])
+	})
+}
+
+// shareWithGo lets Go code that we cannot see use a package-level name.
+func (a *analysis) shareWithGo(object types.Object) {
+	switch object := object.(type) {
+	case *types.Func:
+		f := a.declared(object, nil, nil)
+		typ := a.layoutIn(f.env, object.Type())
+		a.letEscape(a.funcValue(f, typ))
+		a.expose(typ)
+	case *types.Var:
+		a.letEscape(a.global(object))
+		a.expose(a.layouts.of(object.Type()))
+	case *types.TypeName:
+		a.expose(a.layouts.of(object.Type()))
+	case *types.Const:
+		a.expose(a.layouts.of(types.Default(object.Type())))
+	}
+}
+
+// linkName spells a function as [ir.Source.Linked] does.
+func linkName(fn *types.Func) string {
+	recv := fn.Signature().Recv()
+	if recv == nil {
+		return fn.Name()
+	}
+	name := types.TypeString(recv.Type(), func(*types.Package) string { return "" })
+	if name[0] == '*' {
+		name = "(" + name + ")"
+	}
+	return name + "." + fn.Name()
+}
+
+// enterUnreached lets outside code call the functions that nothing else does.
+// It starts with those that no code names, so that the rest get their real arguments.
+func (a *analysis) enterUnreached(pkgs []*ir.Package) {
+	if slices.ContainsFunc(pkgs, isTarget) {
+		pkgs = slices.DeleteFunc(slices.Clone(pkgs), func(pkg *ir.Package) bool { return !isTarget(pkg) })
+	}
+	named := map[*types.Func]bool{}
+	for _, pkg := range pkgs {
+		for _, fn := range pkg.Funcs {
+			for in := range fn.Instrs() {
+				if in.Op() == ir.OpCall || in.Op() == ir.OpFunc {
+					object, _ := in.Object().(*types.Func)
+					named[object.Origin()] = named[object.Origin()] || object.Origin() != fn.Object
+				}
+			}
+		}
+	}
+	for _, due := range []func(*ir.Func) bool{
+		func(fn *ir.Func) bool { return !named[fn.Object] && fn.Sig.Recv() == nil },
+		func(fn *ir.Func) bool { return !named[fn.Object] },
+		func(*ir.Func) bool { return true },
+	} {
+		for _, pkg := range pkgs {
+			for _, fn := range pkg.Funcs {
+				if fn.Role == ir.Declared && len(a.instancesOf[fn]) == 0 && due(fn) {
+					a.enter(a.declared(fn.Object, nil, nil), 0, 0)
+				}
+			}
+		}
+		a.settle()
+	}
+	// Entering a closure can make more objects.
+	for id := ObjectID(0); int(id) < len(a.objects); id++ {
+		if o := &a.objects[id]; o.Kind == Closure && len(a.instancesOf[o.code.fn]) == 0 && slices.Contains(pkgs, o.code.fn.Pkg) {
+			a.handOver(id)
+			a.settle()
+		}
+	}
+}
