@@ -33,6 +33,7 @@ var suites = []suite{
 	{"dominators", dominators},
 	{"dense", sparseAgainstDense},
 	{"growth", growth},
+	{"callgraph", callGraphs},
 }
 
 // children are the peers that need a process of their own. This program runs

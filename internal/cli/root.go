@@ -32,6 +32,8 @@ func commands() []*cobra.Command {
 	return []*cobra.Command{
 		constants.command(),
 		compareCommand(),
+		pointstoCommand(),
+		callgraphCommand(),
 		dumpCommand(),
 	}
 }
