@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -72,4 +73,13 @@ func TestAnalyzeRefuses(t *testing.T) {
 	cancel()
 	_, err = sparseflow.Analyze(ctx, prog, constprop.Analysis{}, sparseflow.Options{})
 	require.ErrorIs(t, err, context.Canceled)
+}
+
+func TestEmbeddedDataIsUsedButNotShown(t *testing.T) {
+	prog := loadText(t, `package p
+func f() int { data := "`+strings.Repeat("x", 64<<10+1)+`"; n := len(data); return n }`)
+	result, err := sparseflow.Analyze(t.Context(), prog, constprop.Analysis{}, sparseflow.Options{})
+	require.NoError(t, err)
+	require.Len(t, result.Facts, 1)
+	assert.Equal(t, "65537", result.Facts[0].Text)
 }

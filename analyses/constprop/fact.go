@@ -96,11 +96,14 @@ func (Analysis) Contains(f Fact, value ir.Constant) bool {
 	return f.level == unknown || f.known() && f.value() == Of(value).value()
 }
 
+const maxShownString = 64 << 10
+
 // Format returns a constant as a Go literal. NaN, the infinities and -0 have
-// none, and are not shown.
+// none, and are not shown. Nor is a string of more than 64 KiB: that is embedded
+// data, which would be printed whole at every read.
 func (Analysis) Format(f Fact, _ ir.Kind) string {
 	c, ok := f.Constant()
-	if !ok || c.Kind.IsFloat() && (math.IsInf(c.Float(), 0) || c.Float() == 0 && math.Signbit(c.Float())) {
+	if !ok || len(c.Text) > maxShownString || c.Kind.IsFloat() && (math.IsInf(c.Float(), 0) || c.Float() == 0 && math.Signbit(c.Float())) {
 		return ""
 	}
 	return c.String()

@@ -23,7 +23,7 @@ func (l *loader) build(ctx context.Context, n *node, sources []source) {
 	files := l.parse(n, sources)
 	var info *types.Info
 	if n.lowered {
-		info = lower.NewInfo()
+		info = newInfo(sources)
 	}
 	l.check(ctx, n, files, info)
 	close(n.checked)
@@ -36,6 +36,21 @@ func (l *loader) build(ctx context.Context, n *node, sources []source) {
 	if n.lowered && n.types != types.Unsafe && len(files) > 0 && ctx.Err() == nil {
 		l.lower(n, files, info)
 	}
+}
+
+// newInfo sizes the largest maps ahead, by what a line of the standard library
+// puts in them. Growing them takes a sixth of the type checker's time.
+func newInfo(sources []source) *types.Info {
+	lines := 0
+	for _, s := range sources {
+		lines += s.file.LineCount()
+	}
+	info := lower.NewInfo()
+	info.Types = make(map[ast.Expr]types.TypeAndValue, 2*lines)
+	info.Uses = make(map[*ast.Ident]types.Object, lines*4/3)
+	info.Defs = make(map[*ast.Ident]types.Object, lines/4)
+	info.Selections = make(map[*ast.SelectorExpr]*types.Selection, lines/4)
+	return info
 }
 
 func (l *loader) parse(n *node, sources []source) []*ast.File {
