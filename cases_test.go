@@ -13,6 +13,7 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/constprop"
+	"github.com/sparseflow/sparseflow/analyses/sign"
 	"github.com/sparseflow/sparseflow/flow"
 )
 
@@ -34,6 +35,8 @@ func TestCases(t *testing.T) {
 		{"const", analyzerOf(constprop.Analysis{}), sparseflow.Options{Scope: sparseflow.FuncScope}, "scalar", 80},
 		{"const", analyzerOf(constprop.Analysis{}), sparseflow.Options{Scope: sparseflow.FuncScope, Solver: sparseflow.Dense}, "scalar", 80},
 		{"const", analyzerOf(constprop.Analysis{}), sparseflow.Options{Scope: sparseflow.FuncScope, Solver: sparseflow.DefUse}, "none", 0},
+		{"sign", analyzerOf(sign.New()), sparseflow.Options{Scope: sparseflow.FuncScope}, "scalar", 31},
+		{"sign", analyzerOf(sign.Analysis{}), sparseflow.Options{Scope: sparseflow.FuncScope}, "none", 0},
 	} {
 		t.Run(fmt.Sprint(row.kind, "/", row.options.Scope, "/", row.options.Solver), func(t *testing.T) {
 			claims := row.analyze(t, prog, row.options)

@@ -15,6 +15,7 @@ import (
 type collector[T any] struct {
 	analysis flow.Analysis[T]
 	builds   []*ir.Package
+	topShows [ir.KindGeneric + 1]bool // by kind: even top says something, as of the sign of a uint
 
 	known   []read[T]
 	unknown []token.Pos   // the reads at top, which are most
@@ -28,7 +29,11 @@ type read[T any] struct {
 }
 
 func newCollector[T any](a flow.Analysis[T], builds []*ir.Package) *collector[T] {
-	return &collector[T]{analysis: a, builds: builds, dead: make([]flow.Ranges, len(builds))}
+	c := &collector[T]{analysis: a, builds: builds, dead: make([]flow.Ranges, len(builds))}
+	for kind := ir.KindBool; kind <= ir.KindGeneric; kind++ {
+		c.topShows[kind] = flow.Format(a, a.Top(), kind) != ""
+	}
+	return c
 }
 
 func (c *collector[T]) add(build int, r flow.Result[T]) {
@@ -37,7 +42,7 @@ func (c *collector[T]) add(build int, r flow.Result[T]) {
 	}
 	top := c.analysis.Top()
 	for in, fact := range r.Reads() {
-		if c.analysis.Equal(fact, top) {
+		if !c.topShows[in.Kind()] && c.analysis.Equal(fact, top) {
 			c.unknown = append(c.unknown, in.Pos())
 		} else {
 			c.known = append(c.known, read[T]{in, fact})

@@ -29,6 +29,7 @@ var suites = []suite{
 	{"const", wholeProcess},
 	{"ssa", syntaxToSSA},
 	{"solve", solveAlone},
+	{"analyses", analysesAgainstConstants},
 	{"huge", hugeFunctions},
 	{"dominators", dominators},
 	{"dense", sparseAgainstDense},

@@ -15,6 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/analyses/sign"
+	"github.com/sparseflow/sparseflow/examples/parity"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/output"
 	"github.com/sparseflow/sparseflow/ir"
@@ -23,7 +25,10 @@ import (
 
 // comparers holds the analyses that compare can run.
 var comparers = map[string]comparer{
-	"const": comparerFor(constants.analysis),
+	"const":    comparerFor(constants.analysis),
+	"sign":     comparerFor(sign.Analysis{}), // without intervals, so that the solvers must agree
+	"parity":   comparerFor(parity.Analysis{}),
+	"interval": comparerFor(intervals.analysis),
 }
 
 // A comparer runs every solver on each function of a program.

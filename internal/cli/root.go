@@ -31,9 +31,12 @@ var errFound = errors.New("found something")
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		constants.command(),
+		signs.command(),
+		intervals.command(),
 		compareCommand(),
 		pointstoCommand(),
 		callgraphCommand(),
+		verifyCommand(),
 		dumpCommand(),
 	}
 }

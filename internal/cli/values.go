@@ -55,10 +55,14 @@ race-free run of the build that was analysed.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return v.run(cmd, flags, args) },
 	}
 	flags.addFlags(cmd)
+	return cmd
+}
+
+func (flags *valueFlags) addFlags(cmd *cobra.Command) {
+	flags.targets.addFlags(cmd)
 	choiceFlag(cmd, &flags.options.Scope, "scope", "how far values are followed", sparseflow.FuncScope)
 	choiceFlag(cmd, &flags.options.Solver, "solver", "the solver", sparseflow.Solvers()...)
 	choiceFlag(cmd, &flags.format, "format", "the output format", "text", "json")
-	return cmd
 }
 
 // valueReport is the formatted result for some of the targets.

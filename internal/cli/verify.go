@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/internal/output"
+	"github.com/sparseflow/sparseflow/verify"
+)
+
+// claimers holds the analyses that verify can check.
+var claimers = map[string]func(context.Context, *sparseflow.Program, sparseflow.Options) (verify.Claims, error){
+	constants.name: constants.claims,
+	signs.name:     signs.claims,
+	intervals.name: intervals.claims,
+}
+
+func (v valueAnalysis[T]) claims(ctx context.Context, prog *sparseflow.Program, opts sparseflow.Options) (verify.Claims, error) {
+	result, err := sparseflow.Analyze(ctx, prog, v.analysis, opts)
+	return verify.Facts(v.name, v.analysis, result), err
+}
+
+type verifyFlags struct {
+	valueFlags
+	config    verify.Config
+	analyses  []string
+	short     bool
+	run, skip string
+}
+
+func verifyCommand() *cobra.Command {
+	var flags verifyFlags
+	cmd := &cobra.Command{
+		Use:   "verify [flags] [TARGET...] [-- ARGUMENT...]",
+		Short: "Run the targets, and check the facts against the values seen",
+		Long: `Run the targets, and check the facts against the values seen.
+
+THIS RUNS THE TARGETS' CODE, with your rights: their tests, or the main function
+of a program that has none, which gets the arguments after --. It compiles probes
+in through an overlay, and changes none of your files. What the code prints goes
+to standard error.
+
+Exit status: 0 if the run succeeded, exercised some fact and broke none; 1 if a
+fact broke; 2 if the run failed or exercised nothing. Probes can stop a function
+from being inlined, so a test that counts allocations may need --skip.`,
+		Example: `  sparseflow verify ./...
+  sparseflow verify --short --analysis=const,sign regexp
+  sparseflow verify --main ./cmd/tool -- input.txt`,
+		RunE: func(cmd *cobra.Command, args []string) error { return runVerify(cmd, flags, args) },
+	}
+	flags.addFlags(cmd)
+	names := slices.Sorted(maps.Keys(claimers))
+	cmd.Flags().StringSliceVar(&flags.analyses, "analysis", names, "the `names` of the analyses to check")
+	_ = cmd.RegisterFlagCompletionFunc("analysis", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+	cmd.Flags().BoolVar(&flags.config.Main, "main", false, "run main functions, and no tests")
+	cmd.Flags().BoolVar(&flags.short, "short", false, "tell the tests to be short")
+	cmd.Flags().StringVar(&flags.run, "run", "", "run only the tests that match the `regexp`")
+	cmd.Flags().StringVar(&flags.skip, "skip", "", "skip the tests that match the `regexp`")
+	cmd.Flags().DurationVar(&flags.config.Timeout, "timeout", 10*time.Minute, "the time that each package's tests, or each program, may take")
+	return cmd
+}
+
+func runVerify(cmd *cobra.Command, flags verifyFlags, args []string) error {
+	cfg := flags.config
+	cfg.Build, cfg.Patterns, cfg.Output = flags.Config, args, cmd.ErrOrStderr()
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		cfg.Patterns, cfg.Args = args[:dash], args[dash:]
+	}
+	cfg.TestFlags = []string{"-short=" + strconv.FormatBool(flags.short), "-run=" + flags.run, "-skip=" + flags.skip}
+	for _, name := range flags.analyses {
+		if claimers[name] == nil {
+			return fmt.Errorf("unknown analysis %q: the choices are %s", name, strings.Join(slices.Sorted(maps.Keys(claimers)), ", "))
+		}
+	}
+
+	prog, err := load(cmd, flags.targets, cfg.Patterns)
+	if err != nil {
+		return err
+	}
+	claims := make([]verify.Claims, len(flags.analyses))
+	for i, name := range flags.analyses {
+		if claims[i], err = claimers[name](cmd.Context(), prog, flags.options); err != nil {
+			return err
+		}
+	}
+	report, err := verify.Run(cmd.Context(), cfg, prog, claims...)
+	if err != nil {
+		return err
+	}
+
+	var out bytes.Buffer
+	if flags.format == "json" {
+		printVerifiedJSON(&out, report)
+	} else {
+		printVerified(&out, report)
+	}
+	_, err = out.WriteTo(cmd.OutOrStdout())
+	if len(report.Broken) == 0 {
+		return errors.Join(err, report.Err())
+	}
+	if report.Failure != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), report.Failure)
+	}
+	return cmp.Or(err, errFound)
+}
+
+func printVerified(out *bytes.Buffer, report *verify.Report) {
+	for _, b := range report.Broken {
+		fmt.Fprintln(out, output.Path(b.String()))
+	}
+	for _, t := range report.Tallies {
+		fmt.Fprintf(out, "%s: %d of %s exercised, %d broken", t.Name, t.Exercised, output.Count(t.Facts, "fact"), t.Broken)
+		if t.Unchecked > 0 {
+			fmt.Fprintf(out, "; %d could take no probe", t.Unchecked)
+		}
+		out.WriteByte('\n')
+	}
+}
+
+func printVerifiedJSON(out *bytes.Buffer, report *verify.Report) {
+	type broken struct {
+		Kind     string `json:"kind"`
+		File     string `json:"file"`
+		Line     int    `json:"line"`
+		Col      int    `json:"col,omitempty"`
+		Analysis string `json:"analysis"`
+		Message  string `json:"message"`
+	}
+	type tally struct {
+		Kind      string `json:"kind"`
+		Analysis  string `json:"analysis"`
+		Facts     int    `json:"facts"`
+		Exercised int    `json:"exercised"`
+		Broken    int    `json:"broken"`
+		Unchecked int    `json:"unchecked"`
+	}
+	encoder := output.JSONLines(out) // neither these records nor a buffer can make it fail
+	for _, b := range report.Broken {
+		_ = encoder.Encode(broken{"broken", output.Path(b.Position.Filename), b.Position.Line, b.Position.Column, b.Analysis, b.Message})
+	}
+	for _, t := range report.Tallies {
+		_ = encoder.Encode(tally{"tally", t.Name, t.Facts, t.Exercised, t.Broken, t.Unchecked})
+	}
+}

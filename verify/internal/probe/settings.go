@@ -1,0 +1,7 @@
+package probe
+
+// Each run replaces this file.
+const (
+	path  = ""
+	slots = 0
+)

@@ -1,0 +1,126 @@
+// Package verify checks what an analysis says against real runs.
+//
+// [Run] compiles a probe into each read that has a fact, each statement that is
+// said to be unreachable and, for a call graph, each function. It does so in an
+// overlay, which leaves the source files alone. It then runs the targets' own
+// tests, or their main functions, and checks what the probes saw.
+//
+// A probe keeps the least and the greatest value, zero, a witness for each
+// state of each bit, and a few others. So it misses no value that breaks a
+// constant, a sign, a range, known bits or nilness. Other facts are checked on
+// that sample.
+package verify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"go/token"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/sparseflow/sparseflow"
+)
+
+// Config says what to run.
+type Config struct {
+	// Build and Patterns are those that the program was loaded with.
+	Build    sparseflow.Config
+	Patterns []string
+
+	Main      bool          // run main packages even if they have tests, and no tests
+	TestFlags []string      // for go test, such as -short
+	Args      []string      // for each main function
+	Timeout   time.Duration // for each test binary or program; zero means ten minutes
+	Output    io.Writer     // gets all that they print; nil discards it
+}
+
+// A Report says how the claims fared.
+type Report struct {
+	Tallies []Tally  // one for each of the Claims, in order
+	Broken  []Broken // sorted by position
+	// Failure is why the instrumented code did not run to a successful end, if
+	// it did not. What it had seen by then is checked all the same.
+	Failure error
+}
+
+// A Tally counts the facts of one analysis. An unreachable range is a fact, and
+// is exercised when the function around it runs. For a call graph, the facts
+// are the pairs of a calling line and a function that were seen.
+type Tally struct {
+	Name                     string
+	Facts, Exercised, Broken int
+	// Unchecked facts could take no probe: those in cgo files, in the packages
+	// that probes import, and about values that [ir.Constant] cannot describe.
+	Unchecked int
+}
+
+// Broken is a fact that a run contradicted.
+type Broken struct {
+	Analysis string
+	Position token.Position
+	Message  string
+}
+
+func (b Broken) String() string { return fmt.Sprintf("%s: %s: %s", b.Position, b.Analysis, b.Message) }
+
+// ErrNothingExercised is the [Report.Err] of a run that put no fact to the test.
+var ErrNothingExercised = errors.New("the run exercised no fact, so nothing was verified")
+
+// Err returns nil only for a pass: the run succeeded, exercised something and broke nothing.
+func (r *Report) Err() error {
+	switch {
+	case len(r.Broken) > 0:
+		return fmt.Errorf("facts broken: %d; the first is %s", len(r.Broken), r.Broken[0])
+	case r.Failure != nil:
+		return r.Failure
+	case !slices.ContainsFunc(r.Tallies, func(t Tally) bool { return t.Exercised > 0 }):
+		return ErrNothingExercised
+	}
+	return nil
+}
+
+// Run checks claims about the program in one run of it. It executes the
+// program's code, with the caller's rights, and needs a Unix system.
+//
+// An error means that the run could not be set up. See [Report.Err] for the verdict.
+func Run(ctx context.Context, cfg Config, program *sparseflow.Program, claims ...Claims) (*Report, error) {
+	for _, c := range claims {
+		if c.err != nil {
+			return nil, c.err
+		}
+	}
+	cfg.Timeout = cmp.Or(cfg.Timeout, 10*time.Minute)
+	scratch, err := os.MkdirTemp("", "sparseflow-verify-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+
+	b, err := newBuild(ctx, cfg, scratch)
+	if err != nil {
+		return nil, err
+	}
+	p, err := newPlan(program, b.probeImports, claims)
+	if err != nil {
+		return nil, err
+	}
+	report := new(Report)
+	if len(p.sites) > 0 {
+		if err := b.writeOverlay(p); err != nil {
+			return nil, err
+		}
+		report.Failure = b.run(ctx)
+		if err := cmp.Or(ctx.Err(), p.observe(b.logPath())); err != nil {
+			return nil, err
+		}
+	}
+	for _, check := range p.checks {
+		check(report)
+	}
+	slices.SortStableFunc(report.Broken, func(a, b Broken) int { return sparseflow.ComparePositions(a.Position, b.Position) })
+	return report, nil
+}

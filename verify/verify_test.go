@@ -1,0 +1,186 @@
+//go:build unix
+
+package verify_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/analyses/constprop"
+	"github.com/sparseflow/sparseflow/analyses/interval"
+	"github.com/sparseflow/sparseflow/analyses/sign"
+	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/verify"
+)
+
+// A target is a loaded program, and how to run it.
+type target struct {
+	*testing.T
+	verify.Config
+	program *sparseflow.Program
+	scope   sparseflow.Scope
+}
+
+func load(t *testing.T, dir string, patterns ...string) *target {
+	t.Helper()
+	cfg := verify.Config{Build: sparseflow.Config{Dir: dir}, Patterns: patterns, Output: t.Output()}
+	program, err := sparseflow.Load(t.Context(), cfg.Build, patterns...)
+	require.NoError(t, err)
+	return &target{t, cfg, program, sparseflow.FuncScope}
+}
+
+// loadText loads a file that is in no module.
+func loadText(t *testing.T, text string) *target {
+	t.Helper()
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "main.go"), []byte(text), 0o600))
+	return load(t, dir, "main.go")
+}
+
+func claims[T any](t *target, name string, a flow.Analysis[T]) verify.Claims {
+	t.Helper()
+	result, err := sparseflow.Analyze(t.Context(), t.program, a, sparseflow.Options{Scope: t.scope})
+	require.NoError(t, err)
+	return verify.Facts(name, a, result)
+}
+
+func (t *target) run(claims ...verify.Claims) *verify.Report {
+	t.Helper()
+	report, err := verify.Run(t.Context(), t.Config, t.program, claims...)
+	require.NoError(t, err)
+	return report
+}
+
+func messages(report *verify.Report) (all []string) {
+	for _, b := range report.Broken {
+		all = append(all, b.Message)
+	}
+	return all
+}
+
+// everyRead has a fact, which is always true, about every read.
+type everyRead struct{ constprop.Analysis }
+
+func (everyRead) Format(constprop.Fact, ir.Kind) string { return "something" }
+
+func TestProbesChangeNothing(t *testing.T) {
+	p := load(t, "testdata", "./awkward")
+	report := p.run(claims(p, "all", everyRead{}), claims(p, "sign", sign.New()))
+	require.NoError(t, report.Err())
+	assert.Equal(t, 35, report.Tallies[0].Exercised)
+	assert.Equal(t, 3, report.Tallies[0].Unchecked, "the complex number, and x of a type parameter")
+}
+
+func TestOldLanguageSavedOnWindows(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "my project")
+	require.NoError(t, os.CopyFS(dir, os.DirFS("testdata/old")))
+	name := filepath.Join(dir, "main.go")
+	text, err := os.ReadFile(name)
+	require.NoError(t, err)
+	text = append([]byte("\ufeff"), bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))...)
+	require.NoError(t, os.WriteFile(name, text, 0o600))
+
+	p := load(t, dir)
+	require.NoError(t, p.run(claims(p, "all", everyRead{})).Err())
+
+	after, err := os.ReadFile(name)
+	require.NoError(t, err)
+	assert.Equal(t, text, after)
+	entries, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	assert.Len(t, entries, 2)
+}
+
+// offByOne takes <= for <.
+type offByOne struct{ interval.Analysis }
+
+func (a offByOne) Refine(in ir.Instr, x, y interval.Interval) interval.Interval {
+	if in.Relation() == ir.OpLe {
+		return x.Where(ir.OpLt, y)
+	}
+	return a.Analysis.Refine(in, x, y)
+}
+
+// zeroArguments takes every parameter to be zero.
+type zeroArguments struct{ constprop.Analysis }
+
+func (a zeroArguments) Transfer(in ir.Instr, args []constprop.Fact) constprop.Fact {
+	if in.Op() == ir.OpParam {
+		return constprop.Of(ir.Constant{Kind: in.Kind()})
+	}
+	return a.Analysis.Transfer(in, args)
+}
+
+func TestPlantedFactsBreak(t *testing.T) {
+	p := load(t, "testdata", "./planted")
+	report := p.run(claims(p, "loop", offByOne{}), claims(p, "zero", zeroArguments{}), claims(p, "right", interval.Analysis{}))
+	require.NoError(t, report.Failure)
+	assert.Subset(t, messages(report), []string{
+		"i is said to be [0, 2999999], but was 3000000",
+		"n is said to be 0, but was 1",
+		"this code is said to be unreachable, but ran",
+		`text is said to be "", but was "late\n"`,
+		"scale is said to be 0, but was 0.1",
+		"p is said to be nil, but was non-nil",
+		"ok is said to be false, but was true",
+	})
+	assert.Equal(t, 7, report.Tallies[1].Broken, "two of them are ranges, one entered by its label")
+	assert.Zero(t, report.Tallies[2].Broken)
+	assert.ErrorContains(t, report.Err(), filepath.Join("planted", "main.go")+":4:")
+}
+
+// cannotAdd takes a sum for its first operand.
+type cannotAdd struct{ constprop.Analysis }
+
+func (a cannotAdd) Transfer(in ir.Instr, args []constprop.Fact) constprop.Fact {
+	if in.Op() == ir.OpAdd {
+		return args[0]
+	}
+	return a.Analysis.Transfer(in, args)
+}
+
+func TestSubprocessesThatEndBadly(t *testing.T) {
+	p := load(t, "testdata", "./exits")
+	report := p.run(claims(p, "const", cannotAdd{}))
+	require.ErrorContains(t, report.Failure, "the tests failed")
+	assert.Equal(t, []string{
+		"exited is said to be 1, but was 2", "panicked is said to be 1, but was 2", "killed is said to be 1, but was 2",
+	}, messages(report))
+	assert.Equal(t, []verify.Tally{{Name: "const", Facts: 12, Exercised: 9, Broken: 3}}, report.Tallies)
+}
+
+func TestWhatIsNoPass(t *testing.T) {
+	for want, text := range map[string]string{
+		"main.go failed: exit status 2": "package main; func main() { x := 1; panic(x) }",
+		"did not end within":            "package main; func main() { for x := 1; x > 0; {} }",
+		"exercised no fact":             "package main; func main() {}; func f() { x := 1; println(x) }",
+		"nothing was verified":          "package main; func main() {}",
+		"no tests and no main":          "package p; func F() { x := 1; println(x) }",
+	} {
+		p := loadText(t, text)
+		if strings.Contains(want, "within") {
+			p.Timeout = 100 * time.Millisecond
+		}
+		assert.ErrorContains(t, p.run(claims(p, "const", constprop.Analysis{})).Err(), want)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	p := loadText(t, "package main; func main() { x := 1; println(x) }")
+	noMatcher := struct{ flow.Analysis[constprop.Fact] }{constprop.Analysis{}}
+	_, err := verify.Run(t.Context(), p.Config, p.program, claims(p, "mine", noMatcher))
+	require.ErrorContains(t, err, "mine cannot be verified: it has no Contains method")
+
+	require.NoError(t, os.WriteFile(filepath.Join(p.Build.Dir, "main.go"), []byte("package main; func main() {}"), 0o600))
+	_, err = verify.Run(t.Context(), p.Config, p.program, claims(p, "const", constprop.Analysis{}))
+	require.ErrorContains(t, err, "the file changed after it was analysed")
+}
