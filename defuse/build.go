@@ -36,67 +36,91 @@ func (g *Graph) Reset() {
 // until [Graph.AddRoot] or [Graph.AddEdge] says so.
 func (g *Graph) AddFunc(fn *ir.Func) Instance { return g.addFunc(fn, true) }
 
-// addFunc without useSSA leaves out the phis and the operands of OpGet.
+// addFunc without useSSA leaves out the operands of OpPhi and OpGet.
 func (g *Graph) addFunc(fn *ir.Func, useSSA bool) Instance {
 	inst := Instance{fn, NodeID(len(g.Nodes)), BlockID(len(g.Blocks)), EdgeID(len(g.Edges))}
 	index := int32(len(g.Instances))
 	g.Instances = append(g.Instances, inst)
-	g.addControlFlow(inst)
-
+	g.Blocks, g.Edges = extended(g.Blocks, fn.Len()), extended(g.Edges, 2*fn.Len())
 	g.Nodes = extended(g.Nodes, fn.NumValues())
-	nodes := g.Nodes[inst.FirstNode:]
-	for v := range nodes {
-		nodes[v] = Node{Block: None, Next: None, FirstOperand: None, FirstUse: None, Instance: index, Value: ir.Value(v)}
-	}
-	for v := range nodes {
-		in, node, n := fn.Instr(ir.Value(v)), &nodes[v], inst.Node(ir.Value(v))
-		if in.Block() == ir.NoBlock {
-			continue
-		}
-		node.Rule, node.Block = flow.RuleOf(in), inst.Block(in.Block())
-		if in.Next() != ir.NoValue {
-			node.Next = inst.Node(in.Next())
-		}
-		switch args := in.Args(); {
-		case in.Op() == ir.OpPhi && useSSA:
-			for i, pred := range fn.Preds(in.Block()) {
-				g.AddGatedOperand(n, inst.Node(args[i]), inst.Edge(pred, in.Block()))
-			}
-		case in.Op() == ir.OpPhi:
-			node.Rule = flow.RuleNone
-		case in.Op() != ir.OpGet || useSSA:
-			for i := len(args) - 1; i >= 0; i-- {
-				g.AddOperand(n, inst.Node(args[i]))
-			}
-		}
+
+	g.addInstrs(inst, index, useSSA)
+	g.addControlFlow(inst)
+	if useSSA {
+		g.addPhiOperands(inst)
 	}
 	return inst
+}
+
+// addInstrs is the hot loop. Like link, it stores fields one by one, since a
+// composite literal would be copied from the stack.
+func (g *Graph) addInstrs(inst Instance, index int32, useSSA bool) {
+	nodes, uses := g.Nodes[inst.FirstNode:], g.Uses
+	for v := range nodes {
+		nodes[v].FirstUse = None
+	}
+	for v := range nodes {
+		in, node := inst.Func.Instr(ir.Value(v)), &nodes[v]
+		rule, op, block, next, args := flow.RuleOf(in), in.Op(), in.Block(), in.Next(), in.Args()
+		node.Rule, node.Block, node.Next = rule, inst.Block(block), inst.Node(next)
+		node.FirstOperand, node.Instance, node.Value = None, index, ir.Value(v)
+		if next == ir.NoValue {
+			node.Next = None
+		}
+		if block == ir.NoBlock {
+			node.Rule, node.Block = flow.RuleNone, None
+			continue
+		}
+		if op == ir.OpPhi || !useSSA && op == ir.OpGet {
+			continue
+		}
+		for i := len(args) - 1; i >= 0; i-- {
+			uses = link(uses, inst.Node(ir.Value(v)), inst.Node(args[i]), node, &nodes[args[i]])
+		}
+	}
+	g.Uses = uses
+}
+
+func (g *Graph) addPhiOperands(inst Instance) {
+	fn := inst.Func
+	for b := range ir.BlockID(fn.Len()) {
+		preds := fn.Preds(b)
+		for phi := range fn.Code(b) {
+			if phi.Op() != ir.OpPhi {
+				break
+			}
+			for i, arg := range phi.Args() {
+				g.AddGatedOperand(inst.Node(phi.Value()), inst.Node(arg), inst.Edge(preds[i], b))
+			}
+		}
+	}
 }
 
 // addControlFlow gives every block room for two edges, so that no table is
 // needed to find one.
 func (g *Graph) addControlFlow(inst Instance) {
 	fn := inst.Func
-	g.Blocks, g.Edges = extended(g.Blocks, fn.Len()), extended(g.Edges, 2*fn.Len())
 	for b := range ir.BlockID(fn.Len()) {
-		block := Block{FirstNode: None, FirstEdge: None}
+		block, edges := &g.Blocks[inst.Block(b)], g.Edges[inst.edge(b, 0):][:2]
+		block.FirstNode, block.FirstEdge = None, None
+		edges[0], edges[1] = noEdge, noEdge
 		if fn.First(b) != ir.NoValue {
 			block.FirstNode = inst.Node(fn.First(b))
 		}
 		succs := fn.Succs(b)
-		for slot := 1; slot >= 0; slot-- {
-			edge := Edge{To: None, Next: None, FirstGated: None}
-			if slot < len(succs) {
-				edge.To, edge.Next, block.FirstEdge = inst.Block(succs[slot]), block.FirstEdge, inst.edge(b, slot)
-				if fn.Instr(fn.Last(b)).Op() == ir.OpIf {
-					edge.When = IfTrue + When(slot)
-				}
-			}
-			g.Edges[inst.edge(b, slot)] = edge
+		if len(succs) > 0 {
+			block.FirstEdge, edges[0].To = inst.edge(b, 0), inst.Block(succs[0])
 		}
-		g.Blocks[inst.Block(b)] = block
+		if len(succs) > 1 {
+			edges[0].Next, edges[1].To = inst.edge(b, 1), inst.Block(succs[1])
+			if fn.Instr(fn.Last(b)).Op() == ir.OpIf {
+				edges[0].When, edges[1].When = IfTrue, IfFalse
+			}
+		}
 	}
 }
+
+var noEdge = Edge{To: None, Next: None, FirstGated: None}
 
 // extended returns s with n more elements, whose contents are stale.
 func extended[E Node | Block | Edge](s []E, n int) []E { return slices.Grow(s, n)[:len(s)+n] }
@@ -159,9 +183,17 @@ func (g *Graph) Define(n NodeID, rule flow.Rule, operands ...NodeID) {
 
 // AddOperand makes def an operand of n, before those that it has.
 func (g *Graph) AddOperand(n, def NodeID) {
-	user, source, u := &g.Nodes[n], &g.Nodes[def], UseID(len(g.Uses))
-	g.Uses = append(g.Uses, Use{def, n, None, user.FirstOperand, source.FirstUse, None})
+	g.Uses = link(g.Uses, n, def, &g.Nodes[n], &g.Nodes[def])
+}
+
+func link(uses []Use, n, def NodeID, user, source *Node) []Use {
+	u := UseID(len(uses))
+	uses = append(uses, Use{})
+	use := &uses[u]
+	use.Def, use.User, use.Gate = def, n, None
+	use.NextOperand, use.NextUse, use.NextGated = user.FirstOperand, source.FirstUse, None
 	user.FirstOperand, source.FirstUse = u, u
+	return uses
 }
 
 // AddGatedOperand gives the join n an operand that counts only when gate is

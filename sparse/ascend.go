@@ -31,15 +31,20 @@ func (s *Solver[T]) reach(b defuse.BlockID) {
 // visit evaluates a block for the first time.
 func (s *Solver[T]) visit(b defuse.BlockID) {
 	var mayBeTrue, mayBeFalse bool
-	nodes, position := s.g.Nodes, int32(0)
+	nodes, uses, facts, states := s.g.Nodes, s.g.Uses, s.facts, s.nodes
+	position := int32(0)
 	for n := s.g.Blocks[b].FirstNode; n != defuse.None; n = nodes[n].Next {
-		state := &s.nodes[n]
-		switch s.current = n; nodes[n].Rule {
-		case flow.RuleNone:
-		case flow.RuleBranch:
+		node, state := &nodes[n], &states[n]
+		s.current = n
+		switch rule, u := node.Rule, node.FirstOperand; {
+		case rule == flow.RuleTransfer || rule == flow.RuleRefine:
+			facts[n], state.live = s.apply(node)
+		case rule == flow.RuleJoin && u != defuse.None && uses[u].NextOperand == defuse.None && uses[u].Gate == defuse.None:
+			facts[n], state.live = facts[uses[u].Def], s.await(uses[u].Def) // a copy, as every third node is
+		case rule == flow.RuleBranch:
 			mayBeTrue, mayBeFalse = s.decide(n)
-		default:
-			s.facts[n], state.live = s.evaluate(n)
+		case rule != flow.RuleNone:
+			facts[n], state.live = s.evaluate(n)
 		}
 		position++
 		state.position = position
@@ -88,7 +93,12 @@ func (s *Solver[T]) evaluate(n defuse.NodeID) (fact T, live bool) {
 		}
 		return fact, live
 	}
-	args := s.args[:0]
+	return s.apply(node)
+}
+
+// apply evaluates RuleTransfer or RuleRefine.
+func (s *Solver[T]) apply(node *defuse.Node) (fact T, live bool) {
+	uses, args := s.g.Uses, s.args[:0]
 	for u := node.FirstOperand; u != defuse.None; u = uses[u].NextOperand {
 		if !s.await(uses[u].Def) {
 			return s.eval.Bottom, false
@@ -98,7 +108,7 @@ func (s *Solver[T]) evaluate(n defuse.NodeID) (fact T, live bool) {
 	if cap(args) > cap(s.args) {
 		s.args = args
 	}
-	return s.eval.Apply(node.Rule, s.g.Instr(n), args)
+	return s.eval.Apply(node.Rule, s.g.Instances[node.Instance].Func.Instr(node.Value), args)
 }
 
 // await reports whether def is above bottom. If not, its users will hear when it is.
