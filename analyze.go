@@ -18,7 +18,7 @@ import (
 // Options say how to run an analysis. The zero value suits most uses.
 type Options struct {
 	Solver Solver // by default Sparse
-	Scope  Scope  // by default FuncScope
+	Scope  Scope  // by default ProgramScope
 	flow.Options
 }
 
@@ -38,9 +38,15 @@ func Solvers() []Solver { return []Solver{Sparse, DefUse, Dense} }
 // Scope says how far an analysis follows values.
 type Scope string
 
-// FuncScope looks at each function alone, and at its top-level variables:
-// those whose address is not taken.
-const FuncScope Scope = "func"
+// The scopes.
+const (
+	// ProgramScope follows values through memory and calls, across all the
+	// packages that were loaded.
+	ProgramScope Scope = "program"
+	// FuncScope looks at each function alone, and at its top-level variables:
+	// those whose address is not taken.
+	FuncScope Scope = "func"
+)
 
 // NewSolver returns the named solver, for running a on single functions.
 func NewSolver[T any](name Solver, a flow.Analysis[T], opts flow.Options) (flow.Solver[T], error) {
@@ -57,13 +63,20 @@ func NewSolver[T any](name Solver, a flow.Analysis[T], opts flow.Options) (flow.
 
 // Analyze runs a on the targets of prog, in parallel.
 //
-// The error names each function that could not be solved. Even then the result
-// is not nil, and holds what was found in the others.
+// The result is never nil. At [FuncScope], the error names each function that
+// could not be solved, and the result holds what was found in the others.
 func Analyze[T any](ctx context.Context, prog *Program, a flow.Analysis[T], opts Options) (*Result[T], error) {
-	if cmp.Or(opts.Scope, FuncScope) != FuncScope {
-		return new(Result[T]), fmt.Errorf("unknown scope %q", opts.Scope)
+	switch cmp.Or(opts.Scope, ProgramScope) {
+	case FuncScope:
+		return gather(ctx, prog, a, func() (flow.Solver[T], error) { return NewSolver(opts.Solver, a, opts.Options) })
+	case ProgramScope:
+		solution, err := SolveProgram(ctx, prog, a, opts)
+		if err != nil {
+			return new(Result[T]), err
+		}
+		return gather(ctx, prog, a, func() (flow.Solver[T], error) { return solution, nil })
 	}
-	return gather(ctx, prog, a, func() (flow.Solver[T], error) { return NewSolver(opts.Solver, a, opts.Options) })
+	return new(Result[T]), fmt.Errorf("unknown scope %q", opts.Scope)
 }
 
 // gather asks a solver for the result of every function of the targets. Each

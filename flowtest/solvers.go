@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/dense"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
@@ -25,6 +26,7 @@ type solver[T any] struct {
 	name   string
 	solve  func(*ir.Package) (results[T], error)
 	coarse bool // it may be less precise than the first of its setting
+	whole  bool // its facts come through memory and calls, so one function's do not make a fixpoint
 }
 
 type solution[T any] struct {
@@ -44,6 +46,21 @@ func settingsFor[T any](a flow.Analysis[T]) []setting[T] {
 		{name: "sparse on all edges", solve: eachFunc(sparse.New(a, allEdges))},
 		{name: "dense on all edges", solve: eachFunc(dense.New(a, allEdges))},
 		{name: "def-use on all edges", solve: eachFunc(sparse.NewReaching(a, allEdges))},
+	}, {
+		wholeProgram("sparse at program scope", a, sparseflow.Sparse),
+		wholeProgram("dense at program scope", a, sparseflow.Dense),
+	}}
+}
+
+// wholeProgram follows values through memory and calls.
+func wholeProgram[T any](name string, a flow.Analysis[T], algorithm sparseflow.Solver) solver[T] {
+	return solver[T]{name: name, whole: true, solve: func(pkg *ir.Package) (results[T], error) {
+		prog := &sparseflow.Program{Packages: []*ir.Package{pkg}}
+		solution, err := sparseflow.SolveProgram(context.Background(), prog, a, sparseflow.Options{Solver: algorithm})
+		if err != nil {
+			return nil, err
+		}
+		return eachFunc[T](solution)(pkg)
 	}}
 }
 
@@ -104,14 +121,14 @@ func (c *checker[T]) checkAgreement(pkg *ir.Package, group []solution[T]) *fault
 				compare = flow.LessPrecise[T]
 			}
 			if c.widens() {
-				if found := c.checkStable(other.name, other.results[fn]); found != nil {
+				if found := c.checkStable(other, fn); found != nil {
 					return found
 				}
 			} else if all := compare(first.results[fn], other.results[fn]); len(all) > 0 {
 				return broken("the solvers disagree", "%s says %s, and %s says %s", first.name, all[0].A, other.name, all[0].B).at(all[0].At)
 			}
 		}
-		if found := c.checkStable(first.name, first.results[fn]); found != nil {
+		if found := c.checkStable(first, fn); found != nil {
 			return found
 		}
 	}

@@ -10,9 +10,12 @@ import (
 // checkStable checks that a result is a post-fixpoint: one more step would
 // raise no fact and reach no new block. It is an oracle for the solvers, and so
 // shares no code with them.
-func (c *checker[T]) checkStable(solver string, r flow.Result[T]) *fault {
+func (c *checker[T]) checkStable(s solution[T], fn *ir.Func) *fault {
 	const rule = "a result is not a fixpoint"
-	fn := r.Func
+	if s.whole {
+		return nil
+	}
+	solver, r := s.name, s.results[fn]
 	facts := c.withPhis(r)
 	var args []T
 	for in := range fn.Instrs() {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -36,4 +37,16 @@ func stream[R any](cmd *cobra.Command, t targets, patterns []string, work func(*
 	return sparseflow.Stream(cmd.Context(), t.Config, patterns, work, func(result R) error {
 		return emit(bar.around(cmd.OutOrStdout()), result)
 	})
+}
+
+// inScope is stream at function scope. At program scope it runs work once, on all that loads.
+func inScope[R any](cmd *cobra.Command, t targets, scope sparseflow.Scope, patterns []string, work func(*sparseflow.Program) R, emit func(io.Writer, R) error) error {
+	if scope == sparseflow.FuncScope {
+		return stream(cmd, t, patterns, work, emit)
+	}
+	prog, err := load(cmd, t, patterns)
+	if len(prog.Packages) == 0 || cmd.Context().Err() != nil {
+		return err
+	}
+	return errors.Join(err, emit(cmd.OutOrStdout(), work(prog)))
 }

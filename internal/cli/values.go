@@ -60,7 +60,8 @@ race-free run of the build that was analysed.`,
 
 func (flags *valueFlags) addFlags(cmd *cobra.Command) {
 	flags.targets.addFlags(cmd)
-	choiceFlag(cmd, &flags.options.Scope, "scope", "how far values are followed", sparseflow.FuncScope)
+	flags.addDepsFlag(cmd)
+	choiceFlag(cmd, &flags.options.Scope, "scope", "how far values are followed", sparseflow.ProgramScope, sparseflow.FuncScope)
 	choiceFlag(cmd, &flags.options.Solver, "solver", "the solver", sparseflow.Solvers()...)
 	choiceFlag(cmd, &flags.format, "format", "the output format", "text", "json")
 }
@@ -85,7 +86,7 @@ func (v valueAnalysis[T]) run(cmd *cobra.Command, flags valueFlags, patterns []s
 	}
 	var total valueReport
 	var errs []error
-	err := stream(cmd, flags.targets, patterns, analyze, func(w io.Writer, r valueReport) error {
+	err := inScope(cmd, flags.targets, flags.options.Scope, patterns, analyze, func(w io.Writer, r valueReport) error {
 		total.facts += r.facts
 		total.ranges += r.ranges
 		total.reads += r.reads
