@@ -56,7 +56,7 @@ func TestFailureSpoilsOneFunction(t *testing.T) {
 	prog := loadText(t, `package p
 func bad() int  { x := 1; return x * 2 }
 func good() int { y := 1; return y + 2 }`)
-	result, err := sparseflow.Analyze(t.Context(), prog, failsOnProducts{}, sparseflow.Options{})
+	result, err := sparseflow.Analyze(t.Context(), prog, failsOnProducts{}, sparseflow.Options{Scope: sparseflow.FuncScope})
 	require.ErrorContains(t, err, ".bad: planted")
 	require.Len(t, result.Facts, 1)
 	assert.Equal(t, "y", result.Facts[0].Name)

@@ -32,6 +32,9 @@ func TestCases(t *testing.T) {
 		complete string // the groups, as a regular expression
 		required int
 	}{
+		{"const", analyzerOf(constprop.Analysis{}), sparseflow.Options{}, "scalar|memory|calls", 126},
+		{"const", analyzerOf(constprop.Analysis{}), sparseflow.Options{Solver: sparseflow.Dense}, "scalar|memory|calls", 126},
+		{"const", analyzerOf(constprop.Analysis{}), sparseflow.Options{Solver: sparseflow.DefUse}, "memory|calls", 46},
 		{"const", analyzerOf(constprop.Analysis{}), sparseflow.Options{Scope: sparseflow.FuncScope}, "scalar", 80},
 		{"const", analyzerOf(constprop.Analysis{}), sparseflow.Options{Scope: sparseflow.FuncScope, Solver: sparseflow.Dense}, "scalar", 80},
 		{"const", analyzerOf(constprop.Analysis{}), sparseflow.Options{Scope: sparseflow.FuncScope, Solver: sparseflow.DefUse}, "none", 0},

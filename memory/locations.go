@@ -2,6 +2,7 @@ package memory
 
 import (
 	"cmp"
+	"go/types"
 	"slices"
 
 	"github.com/sparseflow/sparseflow/ir"
