@@ -28,9 +28,9 @@ func (p *plan) addCalls(program *sparseflow.Program, c Claims) {
 			}
 		}
 	}
-	for call, fn := range c.calls {
-		if fn != nil && isWritten(fn) && byEnd[fn.End] != nil {
-			byEnd[fn.End].add(call)
+	for edge := range c.calls {
+		if fn := edge.Callee.Func; fn != nil && isWritten(fn) && byEnd[fn.End] != nil {
+			byEnd[fn.End].add(edge.Site)
 		}
 	}
 

@@ -8,6 +8,7 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/pointer"
 )
 
 // Claims are what one analysis says about a program.
@@ -15,7 +16,7 @@ type Claims struct {
 	name  string
 	reads []readClaim
 	dead  []sparseflow.Range
-	calls iter.Seq2[ir.Instr, *ir.Func]
+	calls iter.Seq[pointer.Edge]
 	err   error
 }
 
@@ -41,6 +42,6 @@ func Facts[T any](name string, analysis flow.Analysis[T], result *sparseflow.Res
 	return c
 }
 
-// Calls returns the claim that a call graph holds every call that one function
-// of the targets makes to another. An edge is a call and a function that it may reach.
-func Calls(edges iter.Seq2[ir.Instr, *ir.Func]) Claims { return Claims{name: "calls", calls: edges} }
+// Calls returns the claim that the edges, as from [pointer.Result.Calls], hold
+// every call that one function of the targets makes to another.
+func Calls(edges iter.Seq[pointer.Edge]) Claims { return Claims{name: "calls", calls: edges} }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -48,7 +49,8 @@ func TestGoTestDirectory(t *testing.T) {
 			outcomes["not loaded"]++
 			continue
 		}
-		report := p.run(claims(p, "const", constprop.Analysis{}), claims(p, "sign", sign.New()), claims(p, "interval", interval.Analysis{}))
+		report := p.run(claims(p, "const", constprop.Analysis{}), claims(p, "sign", sign.New()), claims(p, "interval", interval.Analysis{}),
+			verify.Calls(slices.Values(p.edges())))
 		switch {
 		case !assert.Empty(t, report.Broken, name):
 			outcomes["broke a fact"]++

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -19,6 +20,7 @@ import (
 	"github.com/sparseflow/sparseflow/analyses/sign"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/pointer"
 	"github.com/sparseflow/sparseflow/verify"
 )
 
@@ -51,6 +53,13 @@ func claims[T any](t *target, name string, a flow.Analysis[T]) verify.Claims {
 	result, err := sparseflow.Analyze(t.Context(), t.program, a, sparseflow.Options{Scope: t.scope})
 	require.NoError(t, err)
 	return verify.Facts(name, a, result)
+}
+
+func (t *target) edges() []pointer.Edge {
+	t.Helper()
+	result, err := pointer.Analyze(t.program.Packages, pointer.Options{})
+	require.NoError(t, err)
+	return slices.Collect(result.Calls())
 }
 
 func (t *target) run(claims ...verify.Claims) *verify.Report {
@@ -156,6 +165,20 @@ func TestSubprocessesThatEndBadly(t *testing.T) {
 		"exited is said to be 1, but was 2", "panicked is said to be 1, but was 2", "killed is said to be 1, but was 2",
 	}, messages(report))
 	assert.Equal(t, []verify.Tally{{Name: "const", Facts: 12, Exercised: 9, Broken: 3}}, report.Tallies)
+}
+
+func TestMissingCallEdges(t *testing.T) {
+	p := load(t, "testdata", "./calls")
+	dropped := slices.DeleteFunc(p.edges(), func(e pointer.Edge) bool {
+		return e.Callee.Name() == "main.rarely" && e.Site.Op() == ir.OpCallValue || e.Callee.Name() == "main.cleanUp"
+	})
+	report := p.run(verify.Calls(slices.Values(p.edges())), verify.Calls(slices.Values(dropped)))
+	require.NoError(t, report.Failure)
+	assert.Equal(t, verify.Tally{Name: "calls", Facts: 9, Exercised: 9}, report.Tallies[0])
+	assert.Equal(t, []string{
+		"this line called main.rarely, but the call graph has no such edge",
+		"this line called main.cleanUp, but the call graph has no such edge",
+	}, messages(report))
 }
 
 func TestWhatIsNoPass(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/internal/output"
+	"github.com/sparseflow/sparseflow/pointer"
 	"github.com/sparseflow/sparseflow/verify"
 )
 
@@ -24,6 +25,15 @@ var claimers = map[string]func(context.Context, *sparseflow.Program, sparseflow.
 	constants.name: constants.claims,
 	signs.name:     signs.claims,
 	intervals.name: intervals.claims,
+	"calls":        callClaims,
+}
+
+func callClaims(_ context.Context, prog *sparseflow.Program, _ sparseflow.Options) (verify.Claims, error) {
+	result, err := pointer.Analyze(prog.Packages, pointer.Options{})
+	if err != nil {
+		return verify.Claims{}, err
+	}
+	return verify.Calls(result.Calls()), nil
 }
 
 func (v valueAnalysis[T]) claims(ctx context.Context, prog *sparseflow.Program, opts sparseflow.Options) (verify.Claims, error) {
@@ -50,6 +60,9 @@ THIS RUNS THE TARGETS' CODE, with your rights: their tests, or the main function
 of a program that has none, which gets the arguments after --. It compiles probes
 in through an overlay, and changes none of your files. What the code prints goes
 to standard error.
+
+For the analysis "calls", a fact is a call seen from a line of the targets to a
+function of the targets. It breaks if the call graph lacks it.
 
 Exit status: 0 if the run succeeded, exercised some fact and broke none; 1 if a
 fact broke; 2 if the run failed or exercised nothing. Probes can stop a function
