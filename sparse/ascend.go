@@ -40,7 +40,7 @@ func (s *Solver[T]) visit(b defuse.BlockID) {
 		case rule == flow.RuleTransfer || rule == flow.RuleRefine:
 			facts[n], state.live = s.apply(node)
 		case rule == flow.RuleJoin && u != defuse.None && uses[u].NextOperand == defuse.None && uses[u].Gate == defuse.None:
-			facts[n], state.live = facts[uses[u].Def], s.await(uses[u].Def) // a copy, as every third node is
+			facts[n], state.live = facts[uses[u].Def], s.await(uses[u].Def) // a copy: too common to go through evaluate
 		case rule == flow.RuleBranch:
 			mayBeTrue, mayBeFalse = s.decide(n)
 		case rule != flow.RuleNone:

@@ -41,7 +41,7 @@ func (Analysis) Transfer(in ir.Instr, args []Fact) Fact {
 		if in.Arg(0).Kind() != ir.KindGeneric { // which could be a nil interface
 			return notNil(kind)
 		}
-	case ir.OpAlloc, ir.OpGlobal, ir.OpFunc, ir.OpClosure, ir.OpMakeSlice, ir.OpMakeMap, ir.OpMakeChan, ir.OpComposite:
+	case ir.OpAlloc, ir.OpAddrOf, ir.OpGlobal, ir.OpFunc, ir.OpClosure, ir.OpMakeSlice, ir.OpMakeMap, ir.OpMakeChan, ir.OpComposite:
 		if kind.IsNilable() {
 			return notNil(kind)
 		}
