@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -43,7 +43,7 @@ func commands() []*cobra.Command {
 
 // Main runs the command that the process's arguments name, and returns its exit status.
 func Main() int {
-	defer runtime.KeepAlive(heapFloor())
+	time.AfterFunc(20*time.Millisecond, raiseHeapFloor) // a shorter run never collects
 	ctx, stop := interruptible()
 	defer stop()
 
@@ -60,14 +60,14 @@ func Main() int {
 	return statusBadInput
 }
 
-// heapFloor keeps the collector from running while the heap is small, since
-// most of what a short run allocates is live. The block counts as live heap,
-// but is never touched, so it takes no memory itself.
-func heapFloor() []byte {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return nil
+// heapFloor makes collections rare while the heap is small. It counts as live
+// heap, but is never touched, so it takes no memory itself.
+var heapFloor atomic.Pointer[[96 << 20]byte]
+
+func raiseHeapFloor() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		heapFloor.Store(new([96 << 20]byte))
 	}
-	return make([]byte, 96<<20)
 }
 
 // interruptible returns a context that Ctrl-C cancels. The command then has a

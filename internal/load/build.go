@@ -39,11 +39,11 @@ func (l *loader) build(ctx context.Context, n *node, sources []source) {
 }
 
 // newInfo sizes the largest maps ahead, by what a line of the standard library
-// puts in them. Growing them takes a sixth of the type checker's time.
+// puts in them. Growing them would hash every key again.
 func newInfo(sources []source) *types.Info {
 	lines := 0
 	for _, s := range sources {
-		lines += s.file.LineCount()
+		lines += min(s.file.LineCount(), s.file.Size()/16) // blank lines hold nothing
 	}
 	info := lower.NewInfo()
 	info.Types = make(map[ast.Expr]types.TypeAndValue, 2*lines)

@@ -10,13 +10,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"go/build"
 	"go/parser"
 	"go/token"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -123,11 +122,12 @@ func goList[P listed | compiled](ctx context.Context, cfg *Config, flags, patter
 // list returns the targets and their dependencies, each after its imports, and
 // an error for each pattern that matched nothing.
 func (cfg *Config) list(ctx context.Context, patterns []string) (pkgs []*listed, unmatched []error, err error) {
+	if pkg := loneFile(cfg.Dir, patterns); pkg != nil {
+		return []*listed{pkg}, nil, nil
+	}
 	flags := []string{"-deps"}
 	if cfg.Tests || slices.ContainsFunc(patterns, func(p string) bool { return strings.HasSuffix(p, "_test.go") }) {
 		flags = append(flags, "-test")
-	} else if importNothing(cfg.Dir, patterns) {
-		flags = []string{"-find"}
 	}
 	pkgs, stderr, err := goList[listed](ctx, cfg, flags, patterns)
 	for line := range strings.Lines(stderr) {
@@ -138,44 +138,37 @@ func (cfg *Config) list(ctx context.Context, patterns []string) (pkgs []*listed,
 	return pkgs, unmatched, err
 }
 
-// importNothing reports whether the patterns are files or directories without
-// an import. For such a program, go list spends most of its time on the runtime.
-func importNothing(dir string, patterns []string) bool {
-	for _, pattern := range patterns {
-		path := pattern
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
-		}
-		files := []string{path}
-		if !strings.HasSuffix(pattern, ".go") {
-			entries, err := os.ReadDir(path)
-			if err != nil || !filepath.IsAbs(pattern) && !build.IsLocalImport(pattern) {
-				return false
-			}
-			files = nil
-			for _, entry := range entries {
-				if ext := filepath.Ext(entry.Name()); ext == ".go" || strings.HasPrefix(ext, ".swig") {
-					files = append(files, filepath.Join(path, entry.Name()))
-				}
-			}
-		}
-		for _, name := range files {
-			src, err := readFile(name)
-			if err != nil {
-				return false
-			}
-			if file, err := parser.ParseFile(token.NewFileSet(), name, src, parser.ImportsOnly); err != nil || len(file.Imports) > 0 {
-				return false
-			}
-		}
+// loneFile describes the package of a single file without imports, as go list
+// would after loading the runtime. For other patterns it returns nil.
+func loneFile(dir string, patterns []string) *listed {
+	path, name := patterns[0], filepath.Base(patterns[0])
+	if len(patterns) > 1 || !plainFileName.MatchString(name) || strings.HasSuffix(name, "_test.go") {
+		return nil
 	}
-	return true
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	text, err := readFile(path)
+	if err != nil {
+		return nil
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.ImportsOnly)
+	if err != nil || len(file.Imports) > 0 {
+		return nil
+	}
+	return &listed{ImportPath: commandLine, Name: file.Name.Name, Dir: filepath.Dir(path), Match: patterns, GoFiles: []string{name}}
 }
+
+// The go command ignores or refuses a file whose name starts with punctuation.
+var plainFileName = regexp.MustCompile(`^[[:alnum:]].*\.go$`)
+
+// commandLine is the import path of files that are named one by one.
+const commandLine = "command-line-arguments"
 
 // runCgo returns, by import path, the Go files that cgo writes for each package.
 // The error is never nil: it explains any package that is missing from them.
 func (cfg *Config) runCgo(ctx context.Context, patterns []string, flags ...string) (map[string][]string, error) {
-	pkgs, stderr, err := goList[compiled](ctx, cfg, append(flags, "-compiled"), patterns)
+	pkgs, stderr, err := goList[compiled](ctx, cfg, append(flags, "-compiled", "-trimpath=false"), patterns)
 	files := map[string][]string{}
 	for _, pkg := range pkgs {
 		for _, name := range pkg.CompiledGoFiles {

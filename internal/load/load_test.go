@@ -150,3 +150,12 @@ func TestLimits(t *testing.T) {
 	_, err := Load(t.Context(), Config{}, name)
 	require.ErrorContains(t, err, "limit of 256 MiB")
 }
+
+func TestLoneFileIsAsListed(t *testing.T) {
+	cfg := writeModule(t)
+	patterns := []string{filepath.Join("a", "lone_plan9.go")}
+	require.NoError(t, os.WriteFile(filepath.Join(cfg.Dir, patterns[0]), []byte("//go:build ignore\n\npackage lone\n"), 0o600))
+	want, _, err := goList[listed](t.Context(), &cfg, nil, patterns)
+	require.NoError(t, err)
+	assert.Equal(t, want, []*listed{loneFile(cfg.Dir, patterns)})
+}

@@ -132,7 +132,7 @@ func (l *loader) startCgo(ctx context.Context, patterns []string) {
 	if len(paths) == 0 {
 		return
 	}
-	if !slices.Contains(paths, "command-line-arguments") {
+	if !slices.Contains(paths, commandLine) {
 		l.cgo = inBackground(func() (map[string][]string, error) { return l.runCgo(ctx, paths) })
 		return
 	}
