@@ -17,11 +17,16 @@ type Source struct {
 	// UnseenTests is set if it has test files of the same package name that are
 	// not part of this build.
 	UnseenTests bool
+	// TestNames holds every identifier in those files. If it is nil, they may
+	// use any.
+	TestNames map[string]bool
 	// Linked holds the symbols that the linker shares or fills: those that a
 	// go:linkname directive names, here or in any other package that was loaded,
 	// and those under go:embed or go:wasmexport. They are spelled as in
 	// go:linkname, without the package: "v", "f", "T.m" or "(*T).m".
 	Linked map[string]bool
+	// NoEscape holds the functions without a body that are marked go:noescape.
+	NoEscape map[string]bool
 }
 
 // SourceFile is a Go file of a package.

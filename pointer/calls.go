@@ -82,7 +82,7 @@ func isTypeParam(l *Layout) bool {
 // callFunction makes a site call f, with its operands from skip on as the last
 // parameters. It returns NoInstance if f has no body.
 func (a *analysis) callFunction(id siteID, f function, skip int, closure ObjectID) InstanceID {
-	if f.fn == nil {
+	if f.fn == nil || a.Bodiless != nil && f.fn.Role == ir.Declared && a.Bodiless(f.object) {
 		if a.instrAt(id).Op() != ir.OpCall && !slices.Contains(a.bodiless[id], f.object) {
 			a.bodiless[id] = append(a.bodiless[id], f.object)
 		}
@@ -109,25 +109,55 @@ func (a *analysis) callOutside(id siteID, skip int) {
 		return
 	}
 	s.outside = true
-	caller, call := &a.instances[s.caller], a.instrAt(id)
+	caller, call := a.instances[s.caller], a.instrAt(id)
 	for i := skip; i < len(call.Args()); i++ {
-		a.toOutside(a.args[int(s.args)+i], a.layoutOf(caller, call.Arg(i)))
+		if arg, l := a.args[int(s.args)+i], a.layoutOf(&caller, call.Arg(i)); l.Kind == ir.KindFunc && a.onlyCallsBack(call) {
+			a.addUse(arg, use{kind: useCallback, site: id})
+		} else {
+			a.toOutside(arg, l)
+		}
 	}
 	if call.Kind() != ir.KindVoid {
-		a.fromOutside(s.results, a.layoutOf(caller, call), family{instance: s.caller, site: s.call})
+		a.fromOutside(s.results, a.layoutOf(&caller, call), family{instance: s.caller, site: s.call})
 	}
 }
 
-func (a *analysis) callValue(id siteID, l Loc) {
-	switch o := a.objectAt(l); {
-	case o.code == nil:
-		a.sites[id].unknown = true
-		a.callOutside(id, 1)
-	case o.Kind == Closure:
-		a.callFunction(id, o.code.function, 1, a.cells[l].object)
-	default:
-		a.callFunction(id, o.code.function, 1, 0)
+// onlyCallsBack reports whether the outside code that a call runs keeps none of
+// the functions that it is passed.
+func (a *analysis) onlyCallsBack(call ir.Instr) bool {
+	if a.Optimistic || call.Op() != ir.OpCall {
+		return a.Optimistic
 	}
+	object, _ := call.Object().(*types.Func)
+	pkg := a.packages[object.Pkg()]
+	return pkg != nil && object.Signature().Recv() == nil && pkg.Source.NoEscape[object.Name()]
+}
+
+func (a *analysis) callBack(id siteID, l Loc) {
+	if o := a.objectAt(l); o.code != nil && o.code.fn != nil {
+		callee := a.instanceFor(o.code.function, id, a.closureAt(l))
+		a.enterInstance(callee, 0)
+		if !slices.Contains(a.callbacks[id], callee) {
+			a.callbacks[id] = append(a.callbacks[id], callee)
+		}
+	}
+}
+
+// closureAt returns the object of a function value if it has bindings, and otherwise 0.
+func (a *analysis) closureAt(l Loc) ObjectID {
+	if a.objectAt(l).Kind != Closure {
+		return 0
+	}
+	return a.cells[l].object
+}
+
+func (a *analysis) callValue(id siteID, l Loc) {
+	if code := a.objectAt(l).code; code != nil {
+		a.callFunction(id, code.function, 1, a.closureAt(l))
+		return
+	}
+	a.sites[id].unknown = true
+	a.callOutside(id, 1)
 }
 
 func (a *analysis) invoke(id siteID, box Loc) {
@@ -193,4 +223,10 @@ func (a *analysis) siteOf(i InstanceID, call ir.Value) siteID {
 func (r *Result) Callees(i InstanceID, call ir.Value) (callees []InstanceID, outside bool) {
 	s := &r.a.sites[r.a.siteOf(i, call)]
 	return s.callees, s.outside
+}
+
+// Callbacks returns, under [Options.Optimistic], the instances of the function
+// values that a call passes to outside code. Each is FromOutside.
+func (r *Result) Callbacks(i InstanceID, call ir.Value) []InstanceID {
+	return r.a.callbacks[r.a.siteOf(i, call)]
 }

@@ -25,8 +25,12 @@ func (a *analysis) generate(id InstanceID) {
 	g := generator{analysis: a, Instance: a.instances[id], id: id}
 	g.values = make([]value, g.Func.NumValues())
 	first := siteID(len(a.sites))
+	a.markLiveBlocks(g.Func)
 	for in := range g.Func.Instrs() {
 		g.at = in.Value()
+		if !a.live.Test(uint(in.Block())) {
+			continue
+		}
 		if op := in.Op(); op.IsCall() || hasEffect(op) || mayHoldPointer(in.Kind()) && g.layout(in).pointers > 0 {
 			g.instr(in)
 		} else if op == ir.OpConvert {
@@ -35,6 +39,25 @@ func (a *analysis) generate(id InstanceID) {
 	}
 	in := &a.instances[id]
 	in.values, in.allocated, in.firstSite, in.endSite = g.values, g.allocated, first, siteID(len(a.sites))
+}
+
+// markLiveBlocks finds the blocks that no constant condition cuts off. Much of
+// the standard library would otherwise escape under "if race.Enabled".
+func (a *analysis) markLiveBlocks(fn *ir.Func) {
+	a.live.ClearAll().Set(uint(ir.Entry))
+	a.blocks = append(a.blocks[:0], ir.Entry)
+	for i := 0; i < len(a.blocks); i++ {
+		succs := fn.Succs(a.blocks[i])
+		if last := fn.Instr(fn.Last(a.blocks[i])); last.Op() == ir.OpIf && last.Arg(0).Op() == ir.OpConst {
+			succs = succs[1-last.Arg(0).Const().Bits:][:1]
+		}
+		for _, b := range succs {
+			if !a.live.Test(uint(b)) {
+				a.live.Set(uint(b))
+				a.blocks = append(a.blocks, b)
+			}
+		}
+	}
 }
 
 func hasEffect(op ir.Op) bool {

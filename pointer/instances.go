@@ -28,6 +28,8 @@ type Instance struct {
 	// FromOutside is set if outside code may call it: at any time, on any
 	// goroutine and with any escaped arguments.
 	FromOutside bool
+	// Merged is set if it stands in for a clone that the depth or the budget refused.
+	Merged bool
 
 	depth    int32
 	env      *instantiation
@@ -115,7 +117,7 @@ func (a *analysis) instanceFor(f function, site siteID, closure ObjectID) Instan
 }
 
 func (a *analysis) selectInstance(f function, site siteID, closure ObjectID) InstanceID {
-	key := context{fn: f.fn, env: f.env}
+	key, merged := context{fn: f.fn, env: f.env}, false
 	if a.CloneDepth > 0 {
 		clone, depth := context{f.fn, f.env, site, closure}, int32(0)
 		if id, known := a.contexts[clone]; known {
@@ -130,15 +132,19 @@ func (a *analysis) selectInstance(f function, site siteID, closure ObjectID) Ins
 			}
 			depth = a.instances[caller].depth + 1
 		}
-		if clone != key && int(depth) <= a.CloneDepth && a.cloned+f.fn.NumValues() <= a.CloneBudget {
-			a.cloned += f.fn.NumValues()
+		if merged = clone != key; merged && int(depth) <= a.CloneDepth && f.fn.NumValues() <= a.budget {
+			a.budget -= f.fn.NumValues()
 			return a.newInstance(clone, depth)
 		}
 	}
-	if id, known := a.contexts[key]; known {
-		return id
+	id, known := a.contexts[key]
+	if !known {
+		id = a.newInstance(key, 0)
 	}
-	return a.newInstance(key, 0)
+	if merged {
+		a.instances[id].Merged = true
+	}
+	return id
 }
 
 func (a *analysis) newInstance(c context, depth int32) InstanceID {
@@ -156,6 +162,10 @@ func (a *analysis) newInstance(c context, depth int32) InstanceID {
 	in.params, in.results = a.newNodes(in.shape.inputs), a.newNodes(in.shape.results.pointers)
 	a.instances = append(a.instances, in)
 	a.contexts[c] = id
+	if int(depth) == len(a.waiting) {
+		a.waiting = append(a.waiting, nil)
+	}
+	a.waiting[depth] = append(a.waiting[depth], id)
 	a.instancesOf[c.fn] = append(a.instancesOf[c.fn], id)
 	return id
 }

@@ -101,9 +101,13 @@ func (a *analysis) lend(l Loc, layout *Layout) {
 	}
 }
 
+// isExported reports whether no unexported field lies on the way to offset. The key
+// and the value of a map belong to no package.
 func isExported(l *Layout, offset Loc) bool {
 	exported := true
-	l.descend(offset, func(f *types.Var) { exported = exported && (f == nil || f.Exported() || f.Embedded()) })
+	l.descend(offset, func(f *types.Var) {
+		exported = exported && (f == nil || f.Exported() || f.Embedded() || f.Pkg() == nil)
+	})
 	return exported
 }
 
@@ -123,27 +127,4 @@ func (a *analysis) fillHollows() (filled bool) {
 		return true
 	})
 	return filled
-}
-
-// Callbacks returns the instances of the function values that are operands of
-// a call to outside code, which is likely to call them before it returns.
-func (r *Result) Callbacks(i InstanceID, call ir.Value) []InstanceID {
-	a := r.a
-	if !a.sites[a.siteOf(i, call)].outside {
-		return nil
-	}
-	var callbacks []InstanceID
-	in := a.instances[i].Func.Instr(call)
-	for k, arg := range in.Args() {
-		if r.Layout(i, arg).Kind != ir.KindFunc || k == 0 && in.Op() == ir.OpCallValue {
-			continue
-		}
-		for _, l := range r.Locs(r.PointsTo(i, arg)) {
-			if callee, entered := a.handedAs[a.cells[l].object]; entered {
-				callbacks = append(callbacks, callee)
-			}
-		}
-	}
-	slices.Sort(callbacks)
-	return slices.Compact(callbacks)
 }

@@ -18,8 +18,7 @@ type outside struct {
 	escapes  int32         // how often escaped has changed
 	trimmed  []trimmed     // by Set
 	handed   []*callable   // the function values that have escaped
-	handedAs map[ObjectID]InstanceID
-	exposure []*Layout // the exposed types that may have methods
+	exposure []*Layout     // the exposed types that may have methods
 
 	newlyExposed []*Layout
 
@@ -82,7 +81,7 @@ func (a *analysis) escape(l Loc) {
 	a.escaped.Set(uint(l))
 	o := a.objectAt(l)
 	if o.Kind == Closure || o.Kind == Func {
-		a.handOver(a.cells[l].object)
+		a.handOver(l)
 		return
 	}
 	layout, contents := a.slotAt(l).layout, a.cells[l].contents
@@ -104,18 +103,10 @@ func (a *analysis) escape(l Loc) {
 	}
 }
 
-func (a *analysis) handOver(id ObjectID) {
-	o := &a.objects[id]
-	if o.code == nil {
-		return
-	}
-	a.handed = append(a.handed, o.code)
-	closure := id
-	if o.Kind != Closure {
-		closure = 0
-	}
-	if callee := a.enter(o.code.function, closure, 0); callee != NoInstance {
-		a.handedAs[id] = callee
+func (a *analysis) handOver(l Loc) {
+	if code := a.objectAt(l).code; code != nil {
+		a.handed = append(a.handed, code)
+		a.enter(code.function, a.closureAt(l), 0)
 	}
 }
 
@@ -125,12 +116,17 @@ func (a *analysis) enter(f function, closure ObjectID, skip int) InstanceID {
 		return NoInstance
 	}
 	id := a.instanceFor(f, noSite, closure)
+	a.enterInstance(id, skip)
+	return id
+}
+
+func (a *analysis) enterInstance(id InstanceID, skip int) {
 	if a.instances[id].FromOutside {
-		return id
+		return
 	}
 	a.instances[id].FromOutside = true
 	in := a.instances[id]
-	for instr := range f.fn.Code(ir.Entry) {
+	for instr := range in.Func.Code(ir.Entry) {
 		if instr.Op() == ir.OpParam && instr.Index() >= skip {
 			param := in.shape.params[instr.Index()]
 			a.fromOutside(in.params.plus(param.pointer), param.layout, family{instance: id, site: instr.Value()})
@@ -140,7 +136,6 @@ func (a *analysis) enter(f function, closure ObjectID, skip int) InstanceID {
 		a.expose(param.layout)
 	}
 	a.toOutside(in.results, in.shape.results)
-	return id
 }
 
 // withoutEscaped drops the members that Outside stands for.

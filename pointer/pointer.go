@@ -20,6 +20,8 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/bits-and-blooms/bitset"
+
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -29,7 +31,8 @@ type Options struct {
 	// callees, with their own objects, and each closure object its own too. A
 	// recursive call returns to the instance that is already on the chain. Past
 	// CloneDepth calls, or once the clones hold CloneBudget instructions, a call
-	// uses the function's shared instance. Cloning is sound.
+	// uses the function's shared instance. Shallow calls are served first.
+	// Cloning is sound.
 	CloneDepth, CloneBudget int
 
 	// EnterUnreached lets outside code call each function of the target
@@ -42,6 +45,10 @@ type Options struct {
 	// the function values and exported methods that it is handed, and fills
 	// exported fields that nothing else does. It implies EnterUnreached.
 	Optimistic bool
+
+	// Bodiless, if not nil, picks declared functions whose calls count as calls
+	// of outside code, as for a client that has a model of them. It is not sound.
+	Bodiless func(*types.Func) bool
 }
 
 // ErrTooLarge is the only error of [Analyze].
@@ -86,16 +93,20 @@ type analysis struct {
 	panics     node
 
 	instances   []Instance
-	generated   int // how many instances have their constraints
-	cloned      int // instructions
+	waiting     [][]InstanceID // by depth: those without constraints yet
+	budget      int            // instructions that clones may still add
 	contexts    map[context]InstanceID
 	instancesOf map[*ir.Func][]InstanceID
 	bound       pairs // of an instance and a closure
 
-	sites    []site
-	args     []node
-	linked   pairs                    // of a dynamic site and a callee
-	bodiless map[siteID][]*types.Func // the callees of a dynamic site that have no body
+	live   bitset.BitSet // scratch, by block
+	blocks []ir.BlockID  // scratch
+
+	sites     []site
+	args      []node
+	linked    pairs // of a dynamic site and a callee
+	callbacks map[siteID][]InstanceID
+	bodiless  map[siteID][]*types.Func // the callees of a dynamic site that have no body
 }
 
 // Analyze analyses packages in SSA form that share one file set and one
@@ -111,11 +122,16 @@ func Analyze(pkgs []*ir.Package, opts Options) (result *Result, err error) {
 		}
 	}()
 	a := newAnalysis(pkgs, opts)
+	a.budget = opts.CloneBudget
 	a.addRoots(pkgs)
-	a.settle()
 	if opts.EnterUnreached || opts.Optimistic {
+		reserve := a.budget / 3
+		a.budget -= reserve
+		a.settle()
+		a.budget += reserve
 		a.enterUnreached(pkgs)
 	}
+	a.settle()
 	a.links, a.uses, a.order, a.ranking, a.hubs, a.linked = nil, nil, nil, ranking{}, nil, nil
 	clear(a.sets.growths)
 	return &Result{a}, nil
@@ -136,7 +152,7 @@ func newAnalysis(pkgs []*ir.Package, opts Options) *analysis {
 		Options: opts,
 		solver:  solver{sets: newSets(), links: make([]link, 1)},
 		outside: outside{
-			escapes: 1, handedAs: map[ObjectID]InstanceID{},
+			escapes:     1,
 			openMethods: map[methodKey]bool{}, closedMethods: map[methodKey][]*types.Func{},
 			punned: map[shape]bool{}, loneFields: map[shape][]Loc{},
 		},
@@ -162,6 +178,7 @@ func newAnalysis(pkgs []*ir.Package, opts Options) *analysis {
 		bound:           pairs{},
 		sites:           []site{noSite: {}},
 		linked:          pairs{},
+		callbacks:       map[siteID][]InstanceID{},
 		bodiless:        map[siteID][]*types.Func{},
 	}
 	for _, pkg := range pkgs {

@@ -52,14 +52,17 @@ func (a *analysis) addRoots(pkgs []*ir.Package) {
 
 func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
 	importable := !whole && a.mainOf(pkg) == nil
-	tested := pkg.Source.UnseenTests && (!whole || pkg.Source.Target) || failedToLower(pkg)
+	tested, broken := pkg.Source.UnseenTests && (!whole || pkg.Source.Target), failedToLower(pkg)
+	usedUnseen := func(name string) bool {
+		return broken || tested && (pkg.Source.TestNames == nil || pkg.Source.TestNames[name])
+	}
 	// The compiler calls into the runtime where no source says so.
 	foreign := pkg.Source.Foreign || pkg.Types.Path() == "runtime"
 
 	scope := pkg.Types.Scope()
 	for _, name := range scope.Names() {
 		object := scope.Lookup(name)
-		if tested || importable && token.IsExported(name) {
+		if usedUnseen(name) || importable && token.IsExported(name) {
 			a.shareWithGo(object)
 		} else if v, ok := object.(*types.Var); ok && (foreign || pkg.Source.Linked[name]) {
 			a.shareWithGo(v)
@@ -70,7 +73,7 @@ func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
 			continue
 		}
 		isMethod := fn.Sig.Recv() != nil
-		if tested && isMethod {
+		if isMethod && usedUnseen(fn.Object.Name()) {
 			a.openMethod(fn.Object)
 		}
 		if (foreign || pkg.Source.Linked[linkName(fn.Object)]) && (isMethod || fn.Object.Name() != "init") {
@@ -152,7 +155,7 @@ func (a *analysis) enterUnreached(pkgs []*ir.Package) {
 	// Entering a closure can make more objects.
 	for id := ObjectID(0); int(id) < len(a.objects); id++ {
 		if o := &a.objects[id]; o.Kind == Closure && len(a.instancesOf[o.code.fn]) == 0 && slices.Contains(pkgs, o.code.fn.Pkg) {
-			a.handOver(id)
+			a.enter(o.code.function, id, 0)
 			a.settle()
 		}
 	}

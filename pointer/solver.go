@@ -1,6 +1,10 @@
 package pointer
 
-import "github.com/bits-and-blooms/bitset"
+import (
+	"slices"
+
+	"github.com/bits-and-blooms/bitset"
+)
 
 // node names a variable of the constraint system: what one leaf of a value, or
 // one location, may point to. The leaves of a value have consecutive nodes.
@@ -136,18 +140,28 @@ func (s *solver) dequeue(n node) []Set {
 // solve runs until no instance lacks its constraints and no set grows.
 func (a *analysis) solve() {
 	for {
-		for a.followExposure(); a.generated < len(a.instances); a.followExposure() {
-			a.generate(InstanceID(a.generated))
-			a.generated++
-		}
-		if a.dirty.None() {
-			return
+		// Deeper clones wait for the sets to settle, so that a shallow call through
+		// a value still finds some of the budget.
+		for a.generateAt(0); a.dirty.None(); a.generateAt(0) {
+			depth := slices.IndexFunc(a.waiting, func(ids []InstanceID) bool { return len(ids) > 0 })
+			if depth < 0 {
+				return
+			}
+			a.generateAt(depth)
 		}
 		// Ranking takes time in the size of the graph, so wait for as much other work.
 		if a.work > len(a.order) {
 			a.collapseCycles()
 		}
 		a.wave()
+	}
+}
+
+func (a *analysis) generateAt(depth int) {
+	for a.followExposure(); depth < len(a.waiting) && len(a.waiting[depth]) > 0; a.followExposure() {
+		id := a.waiting[depth][0]
+		a.waiting[depth] = a.waiting[depth][1:]
+		a.generate(id)
 	}
 }
 

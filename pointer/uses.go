@@ -20,11 +20,12 @@ type useKind uint8
 const (
 	useLoad useKind = iota
 	useStore
-	useAddress // other points to the field
-	useAssert  // other is the interface, asserted to layout
-	usePun     // unsafe code gets the address of the field
-	useCall    // site calls the function
-	useInvoke  // site calls a method of the interface
+	useAddress  // other points to the field
+	useAssert   // other is the interface, asserted to layout
+	usePun      // unsafe code gets the address of the field
+	useCall     // site calls the function
+	useCallback // the outside code that site runs calls the function
+	useInvoke   // site calls a method of the interface
 )
 
 // hubKey names a node that stands between a set of locations and all the loads
@@ -70,6 +71,10 @@ func (a *analysis) apply(u use, set Set) {
 	case useCall:
 		for _, l := range a.sets.locs(set) {
 			a.callValue(u.site, l)
+		}
+	case useCallback:
+		for _, l := range a.sets.locs(set) {
+			a.callBack(u.site, l)
 		}
 	case useInvoke:
 		for _, l := range a.sets.locs(set) {

@@ -154,6 +154,7 @@ func (n *node) describe(files []*ast.File) ir.Source {
 		Foreign:     n.needsCgo() || len(n.SFiles)+len(n.SysoFiles) > 0,
 		UnseenTests: len(n.TestGoFiles) > 0 && n.ForTest != n.path(),
 		Linked:      map[string]bool{},
+		NoEscape:    noEscape(files),
 	}
 	for i, name := range n.GoFiles {
 		src.Files = append(src.Files, ir.SourceFile{Name: filepath.Join(n.Dir, name), Generated: ast.IsGenerated(files[i])})

@@ -39,7 +39,11 @@ func Load(ctx context.Context, cfg Config, patterns ...string) ([]*ir.Package, e
 	if err != nil {
 		return nil, err
 	}
-	l.run(ctx, func(*node) {})
+	l.run(ctx, func(n *node) {
+		if n.code != nil && n.code.Source.UnseenTests && n.code.Source.Target {
+			n.code.Source.TestNames = n.testNames()
+		}
+	})
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

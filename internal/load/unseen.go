@@ -1,0 +1,45 @@
+package load
+
+import (
+	"go/ast"
+	"go/scanner"
+	"go/token"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// testNames returns the identifiers in the package's own test files, or nil if
+// one cannot be read.
+func (n *node) testNames() map[string]bool {
+	names := map[string]bool{}
+	for _, name := range n.TestGoFiles {
+		text, err := os.ReadFile(filepath.Join(n.Dir, name))
+		if err != nil {
+			return nil
+		}
+		var s scanner.Scanner
+		s.Init(token.NewFileSet().AddFile(name, -1, len(text)), text, nil, 0)
+		for _, tok, literal := s.Scan(); tok != token.EOF; _, tok, literal = s.Scan() {
+			if tok == token.IDENT {
+				names[literal] = true
+			}
+		}
+	}
+	return names
+}
+
+// noEscape returns the functions that files mark go:noescape.
+func noEscape(files []*ast.File) map[string]bool {
+	names := map[string]bool{}
+	for _, file := range files {
+		for _, decl := range file.Decls {
+			fn, ok := decl.(*ast.FuncDecl)
+			if ok && fn.Body == nil && fn.Recv == nil && fn.Doc != nil &&
+				slices.ContainsFunc(fn.Doc.List, func(c *ast.Comment) bool { return c.Text == "//go:noescape" }) {
+				names[fn.Name.Name] = true
+			}
+		}
+	}
+	return names
+}
