@@ -1,0 +1,224 @@
+# The standard library, but for what http.yaml covers.
+version: 1
+
+sinks:
+  - kind: sql
+    function: database/sql.{DB,Tx,Conn}.{Query,QueryRow,Exec,Prepare}{,Context}
+    args: query
+  - kind: command
+    function: os/exec.Command{,Context}
+    args: name
+  # The arguments of an ordinary program are not parsed as commands.
+  - kind: command
+    function: os/exec.Command{,Context}
+    args: arg
+    if:
+      name: (?i)^$|(^|[/\\])((ba|da|z|k|c|tc|fi|a|s|pw)?sh|cmd|powershell|busybox|(python|perl|ruby|php|lua)[0-9.]*|node|deno|osascript|[gm]?awk|sed|sudo|doas|su|env|nice|nohup|time|timeout|xargs|chroot|watch|find|git|hg|rsync|scp|tar|docker|kubectl|psql|mysql|sqlite3)(\.exe)?$
+  - kind: command
+    function: [os.StartProcess, "syscall.{Exec,ForkExec,StartProcess}"]
+    args: [0, 1]
+  - kind: command
+    field: os/exec.Cmd.{Path,Args}
+  - kind: path
+    function:
+      - os.{Open,OpenFile,OpenRoot,OpenInRoot,Create,CreateTemp,ReadFile,WriteFile,ReadDir,Readlink,Stat,Lstat,DirFS,CopyFS}
+      - os.{Remove,RemoveAll,Mkdir,MkdirAll,MkdirTemp,Chdir,Chmod,Chown,Lchown,Chtimes,Truncate}
+      - io/ioutil.{ReadFile,WriteFile,ReadDir,TempFile,TempDir}
+      - path/filepath.{Walk,WalkDir,Glob}
+      - archive/zip.OpenReader
+    args: 0
+  - kind: path
+    function: os.{Rename,Link,Symlink}
+    args: [0, 1]
+
+sanitizers:
+  - type:
+      - context.Context
+      - time.{Time,Location}
+      - net.IP
+      - net/netip.{Addr,AddrPort,Prefix}
+      - math/big.{Int,Float,Rat}
+      - database/sql.{DB,Tx,Conn,Stmt,Rows,Row}
+      - os.File
+      - log{,/slog}.Logger
+      - github.com/{google,gofrs}/uuid*.UUID
+  - function:
+      - encoding/hex.{Encode,EncodeToString,AppendEncode}
+      - encoding/base{32,64}.Encoding.{Encode,EncodeToString,AppendEncode}
+      - strconv.{Itoa,Format*}
+  - function: ["path{,/filepath}.{Base,Ext}", path/filepath.Localize]
+    kinds: path
+  - function: [encoding/json.Marshal*, encoding/json.Encoder.Encode, encoding/json.HTMLEscape, encoding/xml.Escape*, encoding/xml.Marshal*, encoding/xml.Encoder.Encode]
+    kinds: xss
+  - function: github.com/lib/pq.Quote{Identifier,Literal}
+    kinds: sql
+
+validators:
+  - function: slices.Contains
+    arg: 1
+    among: 0
+    returns: true
+  - function: slices.BinarySearch
+    arg: 1
+    among: 0
+    returns: true
+  - function: [strings.EqualFold, bytes.Equal]
+    arg: 0
+    among: 1
+    returns: true
+  - function: [strings.EqualFold, bytes.Equal]
+    arg: 1
+    among: 0
+    returns: true
+  - function: strings.{ToLower,ToUpper,TrimSpace}
+    returns: valid
+  - function:
+      - strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool}
+      - encoding/hex.DecodeString
+      - time.ParseDuration
+      - github.com/google/uuid.{Parse,Validate}
+    returns: nil
+  - function: time.Parse
+    arg: value
+    returns: nil
+  - function: regexp.Regexp.Match{,String}
+    regexp: receiver
+    returns: true
+  - function: regexp.Match{,String}
+    arg: 1
+    regexp: 0
+    returns: true
+  - function: [path/filepath.IsLocal, io/fs.ValidPath]
+    returns: true
+    kinds: path
+  - function: strings.Contains
+    if: {1: ^\.\.$}
+    returns: false
+    kinds: path
+  - function: strings.ContainsAny
+    if: {1: /}
+    returns: false
+    kinds: path
+  - function: strings.HasPrefix
+    among: 1
+    after: path{,/filepath}.{Clean,Join,Abs,EvalSymlinks}
+    returns: true
+    kinds: path
+  - function: strings.HasPrefix
+    prefix: 1
+    returns: true
+    kinds: [ssrf, redirect]
+
+propagation:
+  - function:
+      - log{,/slog}.*
+      - fmt.Print{,f,ln}
+      - crypto/{md5,sha1,sha256,sha512,sha3,hmac,subtle}.*
+      - hash.Hash*.Sum*
+      - database/sql.{Stmt,Rows,Row}.*
+      - sync.{Pool,Once,Mutex,RWMutex,WaitGroup}.*
+      - os.{Getenv,LookupEnv,Setenv,File.Write*}
+      - errors.Is
+      - context.Context.{Err,Done,Deadline}
+      - "*.{Close,Flush}"
+  - function: context.With*
+    wraps: 0
+  - function: fmt.Sprintf
+    from: arguments
+    to: result
+    format: format
+  - function: fmt.{Sprint,Sprintln,Errorf,Append*}
+    from: arguments
+    to: result
+  - function: fmt.Fprintf
+    from: [format, a]
+    to: w
+    format: format
+  - function: fmt.Fprint{,ln}
+    from: a
+    to: w
+  - function: fmt.{S,F}scan{,f,ln}
+    from: 0
+    to: a
+  - function: "*.{Write,WriteString,WriteByte,WriteRune,ReadFrom}"
+    from: 0
+    to: receiver
+  - function: ["*.{Read,ReadAt,WriteTo}"]
+    from: receiver
+    to: 0
+  - function: io.{WriteString,Copy,CopyN,CopyBuffer}
+    from: 1
+    to: 0
+  - function: io.{ReadFull,ReadAtLeast}
+    from: 0
+    to: 1
+  - function: io.TeeReader
+    from: r
+    to: [result, w]
+  - function:
+      - "{bufio,compress/gzip,compress/zlib,encoding/csv,text/tabwriter}.NewWriter*"
+      - encoding/{json,xml,gob}.NewEncoder
+    wraps: 0
+  - function: io.MultiWriter
+    wraps: writers
+  - function: "{strings.Builder,bytes.Buffer}.Reset"
+    resets: receiver
+  - function: encoding/{json,xml,gob}.Encoder.Encode
+    from: 0
+    to: receiver
+  - function: encoding/json.Unmarshal
+    from: 0
+    to: [1, result]
+    tag: json
+  - function: encoding/json.Decoder.Decode
+    from: receiver
+    to: [0, result]
+    tag: json
+  - function: [encoding/xml.Unmarshal, "*yaml*.Unmarshal"]
+    from: 0
+    to: [1, result]
+  - function: [encoding/xml.Decoder.Decode*, encoding/gob.Decoder.Decode, "*yaml*.Decoder.Decode"]
+    from: receiver
+    to: [0, result]
+  - function: [encoding/hex.Decode, "encoding/base{32,64}.Encoding.Decode"]
+    from: src
+    to: dst
+    restores: [sql, command, path, ssrf, xss, redirect]
+  - function: [encoding/hex.DecodeString, "encoding/base{32,64}.Encoding.DecodeString"]
+    from: 0
+    to: result
+    restores: [sql, command, path, ssrf, xss, redirect]
+  # What is searched for, or cut off, does not reach the result.
+  - function:
+      - "{strings,bytes}.{Trim,TrimLeft,TrimRight,TrimPrefix,TrimSuffix,Cut*,Split*}"
+      - slices.{Delete,DeleteFunc}
+    from: 0
+    to: results
+  - function: "{strings,bytes}.Replace{,All}"
+    from: [s, new]
+    to: result
+  - function: maps.Copy
+    from: 1
+    to: 0
+  - function: errors.As
+    from: err
+    to: target
+  - function: container/list.List.{Push*,Insert*}
+    from: 0
+    to: [receiver, result]
+
+stores:
+  - put: context.WithValue
+    in: result
+    key: key
+    value: val
+  - get: context.Context.Value
+    key: key
+  - put: sync.Map.{Store,LoadOrStore,Swap}
+    key: key
+    value: value
+  - get: sync.Map.{Load,LoadOrStore,LoadAndDelete,Swap}
+    key: key
+  - put: sync/atomic.{Value,Pointer}.{Store,Swap}
+    value: 0
+  - get: sync/atomic.{Value,Pointer}.{Load,Swap}

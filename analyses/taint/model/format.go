@@ -1,0 +1,175 @@
+package model
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// This file is the format: the keys of each entry, and which go together.
+
+func (s *Set) read(origin Origin, data []byte) error {
+	r := &reader{set: s, origin: origin}
+	if root := r.parse(data); root != nil {
+		r.file(root)
+	}
+	return errors.Join(r.errs...)
+}
+
+func (r *reader) file(root *yaml.Node) {
+	version := lookup(root, "version")
+	if version != nil && version.Value != strconv.Itoa(Version) {
+		r.fail(version, "version %q is not supported: this sparseflow reads version %d", version.Value, Version)
+		return
+	}
+	if kinds := lookup(root, "kinds"); kinds != nil { // first, for the entries above it
+		each(r.newKind)(kinds)
+	}
+	done := func(*yaml.Node) {}
+	if r.mapping(root, keys{
+		"version": done, "kinds": done,
+		"sources": each(r.source), "sinks": each(r.sink), "sanitizers": each(r.sanitizer),
+		"validators": each(r.validator), "propagation": each(r.propagation), "stores": each(r.store),
+	}) && version == nil {
+		r.fail(root, `the file needs the line "version: %d"`, Version)
+	}
+}
+
+// entry reads a mapping that must fit one of the forms. A form is the keys that
+// it needs, and after "|" those that it may have; its first key identifies it.
+func (r *reader) entry(n *yaml.Node, known keys, forms ...string) bool {
+	if !r.mapping(n, known) {
+		return false
+	}
+	var heads []string
+	for _, form := range forms {
+		needed, _, _ := strings.Cut(form, "|")
+		head := strings.Fields(form)[0]
+		if heads = append(heads, head); lookup(n, head) == nil {
+			continue
+		}
+		for key := range strings.FieldsSeq(needed) {
+			if value := lookup(n, key); value == nil || value.Kind == yaml.SequenceNode && len(value.Content) == 0 {
+				r.fail(n, "this entry needs a value for %q", key)
+				return false
+			}
+		}
+		for pair := range slices.Chunk(n.Content, 2) {
+			if !slices.Contains(strings.Fields(form), pair[0].Value) {
+				r.fail(pair[0], "%q does not go with %q", pair[0].Value, head)
+				return false
+			}
+		}
+		return true
+	}
+	r.fail(n, "this entry needs one of the keys %s", strings.Join(heads, ", "))
+	return false
+}
+
+var kindName = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
+
+func (r *reader) newKind(n *yaml.Node) {
+	var k Kind
+	ok := r.entry(n, keys{
+		"name": r.text(&k.Name), "sink": r.text(&k.Sink), "characters": r.text(&k.Characters),
+		"host-only": r.choice("value", []string{"false", "true"}, func(i int) { k.HostOnly = i == 1 }),
+	}, "name | sink characters host-only")
+	switch {
+	case !ok:
+	case !kindName.MatchString(k.Name):
+		r.fail(n, "bad kind %q: use lower-case letters, digits and hyphens", k.Name)
+	case slices.ContainsFunc(r.set.Kinds, func(other Kind) bool { return other.Name == k.Name }):
+		r.fail(n, "the kind %q exists already", k.Name)
+	case len(r.set.Kinds) == MaxKinds:
+		r.fail(n, "there can be at most %d kinds", MaxKinds)
+	default:
+		if k.Sink == "" {
+			k.Sink = "a sink of kind " + k.Name
+		}
+		r.set.Kinds = append(r.set.Kinds, k)
+	}
+}
+
+func (r *reader) source(n *yaml.Node) {
+	s := &Source{Label: "untrusted data", Kinds: AllKinds}
+	const common = " label kinds"
+	r.entry(n, keys{
+		"label": r.text(&s.Label), "kinds": r.kinds(&s.Kinds),
+		"function": r.patterns(&s.Function), "to": r.places(&s.To), "tag": r.text(&s.Tag), "field": r.patterns(&s.Field),
+		"parameter": r.patterns(&s.Parameter), "type": r.patterns(&s.Type), "in": r.patterns(&s.In),
+		"receiver-has": r.patterns(&s.ReceiverHas), "except": r.patterns(&s.Except),
+	}, "function | to tag"+common, "field |"+common, "parameter | type in receiver-has except"+common, "type | in receiver-has except"+common)
+	if s.To == nil {
+		s.To = []Place{{Role: Result}}
+	}
+	r.set.Sources = append(r.set.Sources, s)
+}
+
+func (r *reader) sink(n *yaml.Node) {
+	s := new(Sink)
+	r.entry(n, keys{
+		"kind":     r.kind(func(i int) { s.Kind = i }),
+		"function": r.patterns(&s.Function), "args": r.places(&s.Args), "type": r.patterns(&s.Type),
+		"if": r.conditions(&s.If), "unless": r.conditions(&s.Unless),
+		"field": r.patterns(&s.Field), "conversion": r.patterns(&s.Conversion), "writer-with": r.texts(&s.WriterWith),
+	}, "function kind | args type if unless", "field kind", "conversion kind", "writer-with kind")
+	if s.Args == nil {
+		s.Args = []Place{{Index: Every}}
+	}
+	r.inputs(n, "args", s.Args...)
+	r.set.Sinks = append(r.set.Sinks, s)
+}
+
+func (r *reader) inputs(n *yaml.Node, key string, places ...Place) {
+	if slices.ContainsFunc(places, func(p Place) bool { return p.Role == Result }) {
+		r.fail(lookup(n, key), "%q takes the receiver or arguments, not a result", key)
+	}
+}
+
+func (r *reader) sanitizer(n *yaml.Node) {
+	s := &Sanitizer{Kinds: AllKinds}
+	r.entry(n, keys{
+		"kinds": r.kinds(&s.Kinds), "function": r.patterns(&s.Function), "protects": r.place(&s.Protects), "if": r.conditions(&s.If),
+		"field": r.patterns(&s.Field), "type": r.patterns(&s.Type),
+	}, "protects function | if kinds", "function | kinds", "field", "type")
+	r.set.Sanitizers = append(r.set.Sanitizers, s)
+}
+
+func (r *reader) validator(n *yaml.Node) {
+	v, arg := &Validator{Kinds: AllKinds}, new(Place)
+	r.entry(n, keys{
+		"function": r.patterns(&v.Function), "arg": r.place(&arg), "kinds": r.kinds(&v.Kinds), "if": r.conditions(&v.If),
+		"returns": r.choice("outcome", []string{"true", "false", "nil", "valid"}, func(i int) { v.Returns = Outcome(i) }),
+		"among":   r.place(&v.Among), "regexp": r.place(&v.Regexp), "prefix": r.place(&v.Prefix), "after": r.patterns(&v.After),
+	}, "function returns | arg kinds if among regexp prefix after")
+	v.Arg = *arg
+	r.inputs(n, "arg", v.Arg)
+	r.set.Validators = append(r.set.Validators, v)
+}
+
+func (r *reader) propagation(n *yaml.Node) {
+	p := new(Propagation)
+	r.entry(n, keys{
+		"function": r.patterns(&p.Function), "from": r.places(&p.From), "to": r.places(&p.To),
+		"clears": r.kinds(&p.Clears), "restores": r.kinds(&p.Restores), "format": r.place(&p.Format), "tag": r.text(&p.Tag),
+		"wraps": r.places(&p.Wraps), "resets": r.place(&p.Resets),
+	}, "from to function | clears restores format tag wraps resets", "to from function", "function | wraps resets")
+	r.inputs(n, "from", p.From...)
+	r.inputs(n, "wraps", p.Wraps...)
+	r.set.Propagation = append(r.set.Propagation, p)
+}
+
+func (r *reader) store(n *yaml.Node) {
+	s, in := new(Store), &Place{Role: Receiver}
+	r.entry(n, keys{
+		"put": r.patterns(&s.Put), "get": r.patterns(&s.Get), "in": r.place(&in), "key": r.place(&s.Key), "value": r.place(&s.Value),
+	}, "put value | in key", "get | in key value")
+	if s.In = *in; s.Value == nil {
+		s.Value = &Place{Role: Result}
+	}
+	r.set.Stores = append(r.set.Stores, s)
+}

@@ -1,0 +1,189 @@
+// Package model holds what taint analysis knows about libraries: where
+// untrusted data enters, where it does harm, and what happens to it on the way.
+//
+// Models are data. [Builtin] returns the embedded ones, and [Set.With] adds a
+// file in the same YAML format, which docs/taint.md describes.
+package model
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"slices"
+	"sync"
+)
+
+// FileName is the name of the file in which a project keeps its own models.
+const FileName = ".sparseflow.yaml"
+
+// Version is the version of the format.
+const Version = 1
+
+// MaxKinds is how many kinds a [Set] can hold.
+const MaxKinds = 30
+
+// Kinds is a set of kinds: bit i stands for Set.Kinds[i].
+type Kinds uint32
+
+// AllKinds includes the kinds that later files add.
+const AllKinds Kinds = 1<<MaxKinds - 1
+
+// Set is a collection of models. Do not modify it.
+type Set struct {
+	Kinds       []Kind
+	Sources     []*Source
+	Sinks       []*Sink
+	Sanitizers  []*Sanitizer
+	Validators  []*Validator
+	Propagation []*Propagation
+	Stores      []*Store
+}
+
+// Origin is where something was written.
+type Origin struct {
+	File    string
+	Line    int
+	Builtin bool
+}
+
+func (o Origin) String() string { return fmt.Sprintf("%s:%d", o.File, o.Line) }
+
+// Kind is a kind of harm.
+type Kind struct {
+	Name string
+	Sink string // what the data reaches, such as "an SQL query"
+	// Characters are those without which data is harmless. Empty means that any
+	// data may do harm.
+	Characters string
+	HostOnly   bool // the sink takes a URL, of which only the scheme and host matter
+}
+
+// Source makes data untrusted. It has one of Function, Field, or a description
+// of parameters.
+type Source struct {
+	Label string // what the data is, such as "request data"
+	Kinds Kinds
+
+	Function Patterns
+	To       []Place
+	Tag      string // see [Propagation.Tag]
+
+	Field Patterns
+
+	// A parameter is a source if it fits all of these that are set.
+	Parameter   Patterns // its name
+	Type        Patterns
+	In          Patterns // its function
+	ReceiverHas Patterns // the name of another method of its function's receiver
+	Except      Patterns // no type in its function's signature is one of these
+}
+
+// Sink is where untrusted data does harm. It has one of Function, Field,
+// Conversion and WriterWith.
+type Sink struct {
+	Kind int // in Set.Kinds
+
+	Function   Patterns
+	Args       []Place
+	Type       Patterns // of an interface argument, only values of these types count
+	If, Unless []Condition
+
+	Field      Patterns // storing to it
+	Conversion Patterns // converting to the type
+	WriterWith []string // writing to a value that has all these methods
+}
+
+// Sanitizer makes data harmless. It has one of Function, Field and Type.
+type Sanitizer struct {
+	Kinds    Kinds
+	Function Patterns
+	// Protects, if set, is a writer or a part of one. Once a call that meets If
+	// has run, what is written to it is harmless.
+	Protects *Place
+	If       []Condition
+
+	Field Patterns // a source leaves it clean
+	Type  Patterns // it never holds untrusted data
+}
+
+// Outcome is what a validator returns for harmless data.
+type Outcome uint8
+
+// The outcomes, which refer to the last result.
+const (
+	True Outcome = iota
+	False
+	Nil
+	Valid // the first result, in its turn, passes a check
+)
+
+// Validator is a function whose result tells that an argument is harmless.
+type Validator struct {
+	Function Patterns
+	Arg      Place
+	Returns  Outcome
+	Kinds    Kinds
+	If       []Condition
+	Among    *Place   // the argument is one of these values, which must be harmless themselves
+	Regexp   *Place   // the argument matches this, and so lacks the characters that it does not allow
+	Prefix   *Place   // the argument starts with this, which must settle the host of a URL
+	After    Patterns // the argument must be the result of one of these functions
+}
+
+// Propagation replaces the default flows through a function. With nothing but
+// Function, it says that there are none.
+type Propagation struct {
+	Function Patterns
+	From, To []Place
+	Clears   Kinds
+	Restores Kinds  // it undoes the sanitisers of these kinds
+	Format   *Place // a format in the style of package fmt, for the variadic arguments
+	Tag      string // fields whose tag has "-" under this key are not written
+	Wraps    []Place
+	Resets   *Place
+}
+
+// Store is a function that puts a value in a container, or gets one from it.
+type Store struct {
+	Put, Get   Patterns
+	In         Place
+	Key, Value *Place
+}
+
+// Condition holds if an argument is a constant that matches.
+type Condition struct {
+	Arg     Place
+	Matches *regexp.Regexp
+}
+
+//go:embed builtin/*.yaml
+var builtinFiles embed.FS
+
+// Builtin returns the models of the standard library and of common frameworks.
+func Builtin() *Set { return builtin() }
+
+var builtin = sync.OnceValue(func() *Set {
+	set := new(Set)
+	names, _ := fs.Glob(builtinFiles, "builtin/*.yaml")
+	const first = "builtin/kinds.yaml"
+	for _, name := range append([]string{first}, slices.DeleteFunc(names, func(name string) bool { return name == first })...) {
+		data, _ := builtinFiles.ReadFile(name)
+		if err := set.read(Origin{File: name, Builtin: true}, data); err != nil {
+			panic(err)
+		}
+	}
+	return set
+})
+
+// With returns s with the models in a YAML file added. Name is for messages.
+func (s *Set) With(name string, data []byte) (*Set, error) {
+	sum := &Set{
+		slices.Clip(s.Kinds), slices.Clip(s.Sources), slices.Clip(s.Sinks), slices.Clip(s.Sanitizers),
+		slices.Clip(s.Validators), slices.Clip(s.Propagation), slices.Clip(s.Stores),
+	}
+	if err := sum.read(Origin{File: name}, data); err != nil {
+		return nil, err
+	}
+	return sum, nil
+}
