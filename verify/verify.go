@@ -19,6 +19,7 @@ import (
 	"go/token"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"time"
 
@@ -88,6 +89,9 @@ func (r *Report) Err() error {
 //
 // An error means that the run could not be set up. See [Report.Err] for the verdict.
 func Run(ctx context.Context, cfg Config, program *sparseflow.Program, claims ...Claims) (*Report, error) {
+	if runtime.GOOS == "windows" || runtime.GOOS == "plan9" {
+		return nil, errors.New("verify needs a Unix system, where processes can share a mapped file")
+	}
 	for _, c := range claims {
 		if c.err != nil {
 			return nil, c.err

@@ -76,6 +76,9 @@ func (x Interval) Join(y Interval) Interval { return Interval{x.lo.min(y.lo), x.
 // Meet returns the numbers that are in both x and y.
 func (x Interval) Meet(y Interval) Interval { return between(x.lo.max(y.lo), x.hi.min(y.hi)) }
 
+// Signs returns the sign of each bound, as -1, 0 or 1.
+func (x Interval) Signs() (lo, hi int) { return x.lo.sign(), x.hi.sign() }
+
 // Bounds returns the least and the greatest value of a tracked kind that x
 // holds, or false if it holds none.
 func (x Interval) Bounds(kind ir.Kind) (lo, hi ir.Constant, ok bool) {

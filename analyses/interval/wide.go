@@ -67,6 +67,8 @@ func (a wide) mul(b wide) wide {
 
 // The methods below take only values from least to greatest.
 
+func (a wide) sign() int { return int(a.high) | int(min(a.low, 1)) }
+
 func (a wide) shr(n uint64) wide {
 	if a.isNegative() {
 		return signed(int64(a.low) >> n)

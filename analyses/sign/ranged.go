@@ -51,6 +51,9 @@ func apply(in ir.Instr, x, y Bounded) Bounded {
 	return result
 }
 
+// Equal reports whether a == b, which is much quicker than asking each half.
+func (Ranged) Equal(a, b Bounded) bool { return a == b }
+
 // Transfer bounds the result of an instruction.
 func (Ranged) Transfer(in ir.Instr, args []Bounded) Bounded {
 	if !interval.IsOperator(in) {

@@ -31,13 +31,11 @@ var numbers = [...]interval.Interval{interval.AtMost(-1), interval.Between(0, 0)
 
 // Of returns the signs of the numbers in x.
 func Of(x interval.Interval) Sign {
-	s := None
-	for bit := range numbers {
-		if !x.Meet(numbers[bit]).IsEmpty() {
-			s |= 1 << bit
-		}
+	if x.IsEmpty() {
+		return None
 	}
-	return s
+	lo, hi := x.Signs()
+	return 1<<(hi+2) - 1<<(lo+1) // the bits from that of lo to that of hi
 }
 
 var hulls = func() (hulls [Any + 1]interval.Interval) {
