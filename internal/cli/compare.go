@@ -163,13 +163,14 @@ func printComparisons(out *bytes.Buffer, analysis string, all []comparison, each
 }
 
 func (c comparison) rows() (rows [][]string) {
+	name := c.name
 	for i, solver := range sparseflow.Solvers() {
 		w := c.costs[i]
 		rows = append(rows, []string{
-			c.name, string(solver), strconv.Itoa(w.Edges), strconv.Itoa(w.Values), strconv.Itoa(w.Transfers),
+			name, string(solver), strconv.Itoa(w.Edges), strconv.Itoa(w.Values), strconv.Itoa(w.Transfers),
 			fmt.Sprintf("%.3fms", w.time.Seconds()*1000),
 		})
-		c.name = ""
+		name = ""
 	}
 	return rows
 }

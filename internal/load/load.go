@@ -17,18 +17,12 @@ import (
 	"github.com/sparseflow/sparseflow/ir"
 )
 
-// Config says which build to load. The zero value is that of a plain go build.
+// Config is the root package's Config, which explains the fields.
 type Config struct {
-	Dir   string   // where the go command runs; by default the working directory
-	Env   []string // "KEY=value" settings over the process's own, such as GOOS
-	Tags  []string // build tags
-	Tests bool     // also load each target as it is built for its tests
-	Deps  bool     // lower the dependencies too
-	NoSSA bool     // leave functions as lowering made them
-
-	// Progress, if not nil, is called as each package is finished, by one
-	// goroutine at a time.
-	Progress func(done, total int)
+	Dir                string
+	Env, Tags          []string
+	Tests, Deps, NoSSA bool
+	Progress           func(done, total int)
 }
 
 // Load returns the packages that the patterns name, each after its imports.
