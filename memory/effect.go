@@ -35,7 +35,8 @@ func (m *Model) storeEffect(c Cell, at Site) (keeps bool, inputs []Term) {
 		return m.weakEffect(c, m.placeOf(c), at, false)
 	case k < 0 || k >= len(elem.Leaves):
 		return true, nil
-	case m.Instr(at).Func().Role == ir.Initializer && m.placeOf(c).has(m.isLinkerString):
+	case c.root < 0 && m.Instr(at).Func().Role == ir.Initializer:
+		// The compiler may do this store before all else, and the linker may replace it.
 		return false, []Term{m.ever(c)}
 	default:
 		return false, []Term{m.leaf(m.operand(at, 1), k, c.layout)}

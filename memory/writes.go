@@ -178,7 +178,7 @@ func (m *Model) sortWrites() {
 		node, flags := &m.calls.nodes[w.at.Instance], written
 		if !w.own {
 			flags |= writtenByOthers
-			if m.isOpen(w.loc) && !m.thorough {
+			if m.isOpen(w.loc) {
 				node.does |= writesOpen
 			}
 		}

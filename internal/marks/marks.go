@@ -9,8 +9,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/source"
+	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/sparse"
 )
 
@@ -18,14 +20,30 @@ import (
 // the last read of a variable must have the fact X, "unknown" or "dead".
 func Check[T any](t *testing.T, a flow.Analysis[T], file string) {
 	t.Helper()
+	check(t, a, file, func(*ir.Package) flow.Solver[T] { return sparse.New(a, flow.Options{}) })
+}
+
+// CheckProgram is [Check] at program scope, with the given solver.
+func CheckProgram[T any](t *testing.T, a flow.Analysis[T], solver sparseflow.Solver, file string) {
+	t.Helper()
+	check(t, a, file, func(pkg *ir.Package) flow.Solver[T] {
+		prog := &sparseflow.Program{Packages: []*ir.Package{pkg}}
+		solution, err := sparseflow.SolveProgram(t.Context(), prog, a, sparseflow.Options{Solver: solver})
+		require.NoError(t, err)
+		return solution
+	})
+}
+
+func check[T any](t *testing.T, a flow.Analysis[T], file string, solverFor func(*ir.Package) flow.Solver[T]) {
+	t.Helper()
 	text, err := os.ReadFile(file)
 	require.NoError(t, err)
 	pkg, err := source.Build(string(text))
 	require.NoError(t, err)
 
-	got := map[int]string{}
+	got, solver := map[int]string{}, solverFor(pkg)
 	for _, fn := range pkg.Funcs {
-		result, err := sparse.Solve(t.Context(), a, fn)
+		result, err := solver.Solve(t.Context(), fn)
 		require.NoError(t, err)
 		for in := range fn.Instrs() {
 			if !in.IsRead() {
