@@ -33,7 +33,7 @@ func (m *Model) storeEffect(c Cell, at Site) (keeps bool, inputs []Term) {
 			return true, nil
 		}
 		return m.weakEffect(c, m.placeOf(c), at, false)
-	case k < 0 || k >= len(elem.Leaves):
+	case k < 0 || k >= len(elem.Leaves), m.pointsTo(through) == 0: // with no target, it never happens
 		return true, nil
 	case c.root < 0 && m.Instr(at).Func().Role == ir.Initializer:
 		// The compiler may do this store before all else, and the linker may replace it.

@@ -93,6 +93,7 @@ type setting struct {
 	source  ir.Source
 	pointer pointer.Options
 	memory  memory.Options
+	solver  flow.Options
 }
 
 var settings = []setting{
@@ -100,6 +101,7 @@ var settings = []setting{
 	{name: "cloned", pointer: pointer.Options{CloneDepth: 3, CloneBudget: 2000}},
 	{name: "thorough", memory: memory.Options{Describe: func(*memory.Description) {}}},
 	{name: "open to outside code", source: ir.Source{Foreign: true}},
+	{name: "all edges", solver: flow.Options{AllEdges: true}},
 }
 
 // solve returns the results of the sparse solver by function, if the dense one agrees.
@@ -110,11 +112,11 @@ func solve(pkg *ir.Package, s setting) (map[*ir.Func][]flow.Result[choice], erro
 		return nil, err
 	}
 	graph := defuse.FromProgram(memory.New(pts, s.memory))
-	solution, err := sparse.New[choice](choices{}, flow.Options{}).SolveGraph(context.Background(), &graph.Graph)
+	solution, err := sparse.New[choice](choices{}, s.solver).SolveGraph(context.Background(), &graph.Graph)
 	if err != nil {
 		return nil, err
 	}
-	oracle, _, err := dense.SolveProgram[choice](context.Background(), choices{}, memory.New(pts, s.memory), flow.Options{})
+	oracle, _, err := dense.SolveProgram[choice](context.Background(), choices{}, memory.New(pts, s.memory), s.solver)
 	results := map[*ir.Func][]flow.Result[choice]{}
 	for i, want := range oracle {
 		got := solution.Result(graph.Instances[i])
@@ -165,7 +167,7 @@ func TestGeneratedPrograms(t *testing.T) {
 	known := make([]int, len(settings))
 	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
 		program := gen.New(gen.Config{Mix: []gen.Mix{gen.Memory, gen.Balanced}[seed%2]}, seed)
-		for _, i := range []int{0, 1 + int(seed%3)} {
+		for _, i := range []int{0, 1 + int(seed/2)%(len(settings)-1)} {
 			n, err := check(program.Source(), settings[i])
 			known[i] += n
 			if err == nil {
