@@ -78,6 +78,7 @@ func (b *build) command(ctx context.Context, name string, args ...string) *exec.
 	cmd.Env = append(cmd.Environ(), b.Build.Env...)
 	cmd.Stdout, cmd.Stderr = b.Output, b.Output
 	cmd.WaitDelay = 5 * time.Second // a process that it left behind may hold its output open
+	interruptAsGroup(cmd)
 	return cmd
 }
 

@@ -42,15 +42,19 @@ func TestGoTestDirectory(t *testing.T) {
 		if matches, _ := build.Default.MatchFile(filepath.Split(path)); !matches || !chosen.MatchString(name) || !strings.HasPrefix(string(text), "// run\n") {
 			continue
 		}
-		p := &target{T: t, scope: sparseflow.FuncScope}
+		p := &target{T: t}
 		p.Config = verify.Config{Build: sparseflow.Config{Dir: root}, Patterns: []string{name}, Timeout: time.Minute}
 		if p.program, err = sparseflow.Load(t.Context(), p.Build, name); err != nil {
 			t.Logf("%s: not loaded: %v", name, err)
 			outcomes["not loaded"]++
 			continue
 		}
-		report := p.run(claims(p, "const", constprop.Analysis{}), claims(p, "sign", sign.New()), claims(p, "interval", interval.Analysis{}),
-			verify.Calls(slices.Values(p.edges())))
+		all := []verify.Claims{verify.Calls(slices.Values(p.edges()))}
+		for _, p.scope = range []sparseflow.Scope{sparseflow.FuncScope, sparseflow.ProgramScope} {
+			at := " at " + string(p.scope)
+			all = append(all, claims(p, "const"+at, constprop.Analysis{}), claims(p, "sign"+at, sign.New()), claims(p, "interval"+at, interval.Analysis{}))
+		}
+		report := p.run(all...)
 		switch {
 		case !assert.Empty(t, report.Broken, name):
 			outcomes["broke a fact"]++

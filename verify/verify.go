@@ -19,7 +19,6 @@ import (
 	"go/token"
 	"io"
 	"os"
-	"runtime"
 	"slices"
 	"time"
 
@@ -89,7 +88,7 @@ func (r *Report) Err() error {
 //
 // An error means that the run could not be set up. See [Report.Err] for the verdict.
 func Run(ctx context.Context, cfg Config, program *sparseflow.Program, claims ...Claims) (*Report, error) {
-	if runtime.GOOS == "windows" || runtime.GOOS == "plan9" {
+	if !supported {
 		return nil, errors.New("verify needs a Unix system, where processes can share a mapped file")
 	}
 	for _, c := range claims {

@@ -4,10 +4,13 @@ package verify_test
 
 import (
 	"bytes"
+	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -195,6 +198,28 @@ func TestWhatIsNoPass(t *testing.T) {
 		}
 		assert.ErrorContains(t, p.run(claims(p, "const", constprop.Analysis{})).Err(), want)
 	}
+}
+
+// onWrite calls itself whenever it is written to.
+type onWrite func(text []byte)
+
+func (f onWrite) Write(text []byte) (int, error) { f(text); return len(text), nil }
+
+func TestCancellingEndsTheTests(t *testing.T) {
+	p := load(t, "testdata/exits")
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	pid := 0
+	p.TestFlags, p.Output = []string{"-v", "-run=Subprocesses", "-end=never"}, onWrite(func(text []byte) {
+		if _, rest, found := strings.Cut(string(text), "pid "); found {
+			_, _ = fmt.Sscan(rest, &pid)
+			cancel()
+		}
+	})
+	_, err := verify.Run(ctx, p.Config, p.program, claims(p, "const", constprop.Analysis{}))
+	require.ErrorIs(t, err, context.Canceled)
+	require.Positive(t, pid)
+	assert.ErrorIs(t, syscall.Kill(pid, 0), syscall.ESRCH)
 }
 
 func TestRefusals(t *testing.T) {

@@ -2,10 +2,12 @@ package exits
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"syscall"
 	"testing"
+	"time"
 )
 
 var end = flag.String("end", "", "how this process ends")
@@ -16,6 +18,9 @@ func TestSubprocesses(t *testing.T) {
 		os.Exit(BeforeExit())
 	case "panic":
 		panic(BeforePanic())
+	case "never":
+		fmt.Println("pid", os.Getpid())
+		time.Sleep(time.Minute)
 	case "kill":
 		BeforeKill()
 		syscall.Kill(os.Getpid(), syscall.SIGKILL)
