@@ -43,7 +43,7 @@ func (l *loader) build(ctx context.Context, n *node, sources []source) {
 func newInfo(sources []source) *types.Info {
 	lines := 0
 	for _, s := range sources {
-		lines += min(s.file.LineCount(), s.file.Size()/16) // blank lines hold nothing
+		lines = min(lines+s.file.LineCount(), 1<<18) // they may all be blank, or in a string
 	}
 	info := lower.NewInfo()
 	info.Types = make(map[ast.Expr]types.TypeAndValue, 2*lines)
