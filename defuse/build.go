@@ -203,3 +203,20 @@ func (g *Graph) AddGatedOperand(n, def NodeID, gate EdgeID) {
 	u := UseID(len(g.Uses) - 1)
 	g.Uses[u].Gate, g.Uses[u].NextGated, g.Edges[gate].FirstGated = gate, g.Edges[gate].FirstGated, u
 }
+
+// Interpose makes the use u read Transfer(via, its definition), where via is an
+// instruction of Instances[instance].
+func (g *Graph) Interpose(u UseID, instance int32, via ir.Value) {
+	def := g.Uses[u].Def
+	link := &g.Nodes[def].FirstUse
+	for *link != u {
+		link = &g.Uses[*link].NextUse
+	}
+	*link = g.Uses[u].NextUse
+
+	n := g.AddNodeAfter(def, None)
+	node := &g.Nodes[n]
+	node.Rule, node.Instance, node.Value, node.FirstUse = flow.RuleTransfer, instance, via, u
+	g.Uses[u].Def, g.Uses[u].NextUse = n, None
+	g.AddOperand(n, def)
+}

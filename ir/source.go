@@ -11,6 +11,8 @@ type Source struct {
 
 	// Target is set if the user named the package, and clear for a dependency.
 	Target bool
+	// Standard is set for a package of the standard library.
+	Standard bool
 	// Foreign is set if it has assembly, cgo or object files, which can call any
 	// of its functions and write any of its variables.
 	Foreign bool

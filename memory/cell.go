@@ -89,6 +89,9 @@ func (m *Model) isFollowed(c Cell) bool {
 	if len(p.bases) > maxTargets || len(p.bases) == 0 && !p.outside {
 		return false
 	}
+	if m.thorough && p.has(func(l pointer.Loc) bool { return !m.object(l).Opaque && m.held[l] != nil }) {
+		return false
+	}
 	if !m.frames[c.instance].crowded {
 		return true
 	}

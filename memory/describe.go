@@ -11,86 +11,125 @@ import (
 // body. It is valid during [Options.Describe].
 type Description struct{ m *Model }
 
+// descriptions is what a [Description] has added.
+type descriptions struct {
+	described []Equation
+	fed       map[Site][]feed
+	held      map[pointer.Loc][]Term
+	reset     map[Site]ir.Value // by call, the pointer
+	watched   []Term
+}
+
+type feed struct {
+	leaf int
+	from Term
+}
+
 func (d *Description) define(e Equation) Term {
 	d.m.described = append(d.m.described, e)
 	return Term{kind: termDescribed, id: int32(len(d.m.described) - 1)}
 }
 
-// Join returns the join of the terms.
-func (d *Description) Join(terms ...Term) Term {
-	if len(terms) == 1 {
-		return terms[0]
-	}
-	return d.define(join(terms...))
+// Origin returns the instruction that computes a value, looking through copies
+// and through the parameters of instances that have one caller.
+func (d *Description) Origin(of Site) Site { return d.m.origin(of) }
+
+// Leaf returns the fact of leaf k of a value.
+func (d *Description) Leaf(of Site, k int) Term {
+	return d.m.leaf(of, k, d.m.layout(of).Leaves[k].Layout)
 }
 
-// Value returns the fact of a value, joined over its leaves.
-func (d *Description) Value(i pointer.InstanceID, v ir.Value) Term {
-	var terms []Term
-	for k, leaf := range d.m.layout(Site{i, v}).Leaves {
-		terms = append(terms, d.m.leaf(Site{i, v}, k, leaf.Layout))
-	}
-	return d.Join(terms...)
+// Cell returns the fact of leaf k of what a pointer addresses, just before the instruction at.
+func (d *Description) Cell(p Site, k int, at ir.Value) Term {
+	return Term{kind: termCell, instance: p.Instance, id: int32(p.Value), leaf: int32(k), at: int32(at)}
 }
 
-// Computed returns what Transfer gives for an instruction, whatever else flows to it.
-func (d *Description) Computed(i pointer.InstanceID, v ir.Value) Term {
-	return valueTerm(termComputed, Site{i, v})
+// Stored returns all that the leaf at l ever holds.
+func (d *Description) Stored(l pointer.Loc) Term { return d.m.stored(l, nil) }
+
+// Beyond returns all that can ever be reached from a leaf with the given layout that holds set.
+func (d *Description) Beyond(set pointer.Set, layout *pointer.Layout) Term {
+	return reachable(set, layout)
 }
 
-// Result returns what an instance returns as its result index, joined over its leaves.
-func (d *Description) Result(i pointer.InstanceID, index int) Term {
-	e := join()
-	for at, in := range d.m.code(i) {
-		if in.Op() == ir.OpReturn {
-			e.add(d.Value(i, in.Args()[index]), at)
-		}
-	}
+// Behind returns all the memory that can be reached from a value. What it points
+// to directly is taken as it is just before the instruction at, and the rest as
+// it is at any time.
+func (d *Description) Behind(of Site, at ir.Value) Term {
+	return Term{kind: termBehind, instance: of.Instance, id: int32(of.Value), at: int32(at)}
+}
+
+// Join returns the join of the terms, as the instruction at uses them.
+func (d *Description) Join(at Site, terms ...Term) Term {
+	e := join(terms...)
+	e.At = at
 	return d.define(e)
 }
 
-// Reachable returns the join of a value and of all the memory that can be
-// reached from it. What it points to directly is taken as it is just before the
-// instruction at, and the rest as it is at any time.
-func (d *Description) Reachable(i pointer.InstanceID, v, at ir.Value) Term {
-	return d.Join(d.Value(i, v), Term{kind: termBehind, instance: i, id: int32(v), at: int32(at)})
-}
-
 // Through returns Transfer(via, operands), which is bottom unless the block of
-// at is executable. Via need not be part of the program. Solvers compute the
-// term even if nothing uses it.
-func (d *Description) Through(i pointer.InstanceID, at ir.Value, via ir.Instr, operands ...Term) Term {
-	t := d.define(Equation{Form: Transfer, At: Site{i, at}, Instr: via, Inputs: join(operands...).Inputs})
-	d.m.watched = append(d.m.watched, t)
-	return t
+// at is executable. Via need not be part of the program.
+func (d *Description) Through(at Site, via ir.Instr, operands ...Term) Term {
+	return d.define(Equation{Form: Transfer, At: at, Instr: via, Inputs: join(operands...).Inputs})
 }
 
-// Feed joins from into every leaf of a value, which must not be a phi.
-func (d *Description) Feed(i pointer.InstanceID, v ir.Value, from Term) {
-	d.m.fed[Site{i, v}] = append(d.m.fed[Site{i, v}], from)
+// Watch has solvers compute t even if nothing uses it.
+func (d *Description) Watch(t Term) { d.m.watched = append(d.m.watched, t) }
+
+// Feed joins from into leaf k of a value, which must not be a phi.
+func (d *Description) Feed(to Site, k int, from Term) {
+	d.m.fed[to] = append(d.m.fed[to], feed{k, from})
 }
 
-// Write says that the call at may write from into the leaf at loc.
-func (d *Description) Write(i pointer.InstanceID, at ir.Value, loc pointer.Loc, from Term) {
+// Write says that a call may write from into the leaf at l.
+func (d *Description) Write(call Site, l pointer.Loc, from Term) {
 	if from.kind != termDescribed {
 		from = d.define(join(from))
 	}
-	object := d.m.object(loc)
-	own := object.Instance == i && slices.ContainsFunc(d.m.Instr(Site{i, at}).Args(), func(arg ir.Value) bool {
-		return d.m.allocation(Site{i, arg}) == object.Site.Value()
+	object := d.m.object(l)
+	own := object.Instance == call.Instance && slices.ContainsFunc(d.m.Instr(call).Args(), func(arg ir.Value) bool {
+		return d.m.allocation(Site{call.Instance, arg}) == object.Site.Value()
 	})
-	d.m.writes.all = append(d.m.writes.all, write{loc, Site{i, at}, ^from.id, own})
+	d.m.writes.all = append(d.m.writes.all, write{l, call, ^from.id, own})
 }
 
-// Holds joins from into what the leaf at loc holds at times that cannot be told.
-// That is all times, but for a variable that is followed from its declaration.
-func (d *Description) Holds(loc pointer.Loc, from Term) {
-	d.m.held[loc] = append(d.m.held[loc], from)
+// Reset says that a call surely replaces all that its operand p points to.
+func (d *Description) Reset(call Site, p ir.Value) {
+	of, nothing := Site{call.Instance, p}, d.define(join())
+	if elem := d.m.layout(of).Elem(); elem != nil {
+		d.m.reset[call] = p
+		for _, base := range inside(d.m.pts.Locs(d.m.pointsTo(of))) {
+			for _, leaf := range elem.Leaves {
+				d.Write(call, base+leaf.Offset, nothing)
+			}
+		}
+	}
+}
+
+// Holds says that the leaf at l may hold from at any time. In an opaque object,
+// a store that surely replaces it still counts.
+func (d *Description) Holds(l pointer.Loc, from Term) { d.m.held[l] = append(d.m.held[l], from) }
+
+func (m *Model) resets(call Site, c Cell) bool {
+	p, described := m.reset[call]
+	if !described || m.Instr(call).Mode() != ir.Now {
+		return false
+	}
+	a := m.frames[c.instance].addresses[p]
+	k := int(c.leaf - a.leaf)
+	return a.root == c.root && 0 <= k && k < len(m.layout(Site{c.instance, p}).Elem().Leaves)
+}
+
+func (m *Model) cellEquation(t Term) Equation {
+	if c, exists := m.cellAt(t.site(), int(t.leaf)); exists {
+		return join(m.before(c, ir.Value(t.at)))
+	}
+	return join()
 }
 
 // behindEquation defines the memory that can be reached from a value at a point.
 func (m *Model) behindEquation(t Term) Equation {
 	of, e := t.site(), join()
+	e.At = Site{t.instance, ir.Value(t.at)}
 	for op := m.Instr(of).Op(); op == ir.OpBox || isCopy(op); op = m.Instr(of).Op() {
 		if of = m.operand(of, 0); op == ir.OpBox {
 			for k, leaf := range m.layout(of).Leaves {
@@ -98,11 +137,22 @@ func (m *Model) behindEquation(t Term) Equation {
 			}
 		}
 	}
-	layout := m.layout(of)
-	if m.Instr(of).Kind() != ir.KindPointer || layout.Elem() == nil {
-		for k, leaf := range layout.Leaves {
-			e.add(reachable(m.pts.LeafPointsTo(of.Instance, of.Value, k), leaf.Layout), Everywhere)
+	beyond := func(value, gate Site) {
+		for k, leaf := range m.layout(value).Leaves {
+			if deeper := reachable(m.pts.LeafPointsTo(value.Instance, value.Value, k), leaf.Layout); deeper.kind != termNothing {
+				e.add(deeper, gate)
+			}
 		}
+	}
+	if stores, known := m.storesFor(m.origin(of)); known {
+		for _, store := range stores {
+			beyond(m.operand(store, 2), store)
+		}
+		return e
+	}
+	layout := m.layout(of)
+	if layout.Kind != ir.KindPointer || layout.Elem() == nil {
+		beyond(of, Everywhere)
 		return e
 	}
 	for k := range layout.Elem().Leaves {
@@ -113,7 +163,9 @@ func (m *Model) behindEquation(t Term) Equation {
 		e.add(m.before(c, ir.Value(t.at)), Everywhere)
 		p := m.placeOf(c)
 		for _, base := range p.bases {
-			e.add(reachable(m.pts.Contents(base+p.offset), c.layout), Everywhere)
+			if deeper := reachable(m.pts.Contents(base+p.offset), c.layout); deeper.kind != termNothing {
+				e.add(deeper, Everywhere)
+			}
 		}
 	}
 	return e

@@ -99,6 +99,9 @@ func (m *Model) clobbers(r reach, c Cell, p place) bool {
 }
 
 func (m *Model) callEffect(c Cell, at Site) (keeps bool, inputs []Term) {
+	if m.resets(at, c) {
+		return false, []Term{unknown(c.layout)}
+	}
 	r, p := m.frames[c.instance].reachOf(at.Value), m.placeOf(c)
 	if !m.clobbers(r, c, p) {
 		return m.weakEffect(c, p, at, r.does&writesOpen != 0)

@@ -49,10 +49,7 @@ type Model struct {
 	shapes  map[*ir.Func]*shape
 	samples samples
 
-	described []Equation
-	fed       map[Site][]Term
-	held      map[pointer.Loc][]Term
-	watched   []Term
+	descriptions
 }
 
 // New returns the model of the program that pts was computed for.
@@ -71,7 +68,7 @@ func New(pts *pointer.Result, opts Options) *Model {
 	m.samples = newSamples(m.instances[0].Func.Pkg)
 	m.findCalls()
 	if m.thorough {
-		m.fed, m.held = map[Site][]Term{}, map[pointer.Loc][]Term{}
+		m.fed, m.held, m.reset = map[Site][]feed{}, map[pointer.Loc][]Term{}, map[Site]ir.Value{}
 		opts.Describe(&Description{m})
 	}
 	m.findWrites()

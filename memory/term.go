@@ -39,6 +39,7 @@ const (
 	termBoxed     // a leaf of the boxes of the set id that hold a layout
 	termReachable // all that can be reached from the set id, which points to layout
 	termBehind    // all that can be reached from the value id, before the instruction at
+	termCell      // a leaf of what the value id addresses, before the instruction at
 	termDescribed // the equation id of a Description
 )
 
@@ -135,6 +136,8 @@ func (m *Model) Equation(t Term) Equation {
 		return m.reachableEquation(t)
 	case termBehind:
 		return m.behindEquation(t)
+	case termCell:
+		return m.cellEquation(t)
 	case termDescribed:
 		return m.described[t.id]
 	case termOrigin:

@@ -33,7 +33,10 @@ func (m *Model) Definition(at Site) ([]Input, bool) {
 	default:
 		e = join(valueTerm(termComputed, at))
 	}
-	return append(e.Inputs, join(fed...).Inputs...), true
+	for _, f := range fed {
+		e.add(f.from, Everywhere)
+	}
+	return e.Inputs, true
 }
 
 func readsElsewhere(op ir.Op) bool {
@@ -134,8 +137,10 @@ func (m *Model) leafEquation(t Term) Equation {
 	if !flows {
 		e = join(m.opaque(at, t.layout))
 	}
-	for _, from := range m.fed[at] {
-		e.add(from, at)
+	for _, f := range m.fed[at] {
+		if f.leaf == k {
+			e.add(f.from, Everywhere)
+		}
 	}
 	return e
 }
@@ -197,6 +202,9 @@ func (m *Model) source(at Site, in ir.Instr, k int, layout *pointer.Layout) (Equ
 			return join(m.leaf(m.operand(at, 0), k, layout)), true
 		}
 	case ir.OpLookup:
+		if stores, known := m.storesFor(at); known {
+			return m.keyedEquation(at, stores, k, layout), true
+		}
 		return m.orZero(layout)(m.entry(m.operand(at, 0), 1, k))
 	case ir.OpRecv:
 		return m.orZero(layout)(m.pointee(m.operand(at, 0), k))
@@ -231,6 +239,13 @@ func (m *Model) asserted(at Site, in ir.Instr, k int, layout *pointer.Layout) (E
 	whole := m.layout(at)
 	if types.IsInterface(whole.Type) {
 		return Equation{}, false
+	}
+	if stores, known := m.storesFor(m.origin(m.operand(at, 0))); known {
+		e := join(unknown(layout))
+		for _, store := range stores {
+			e.add(m.boxed(m.operand(store, 2), whole, k), store)
+		}
+		return e, true
 	}
 	t := m.boxed(m.operand(at, 0), whole, k)
 	if in.CommaOK() {

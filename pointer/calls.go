@@ -230,3 +230,15 @@ func (r *Result) Callees(i InstanceID, call ir.Value) (callees []InstanceID, out
 func (r *Result) Callbacks(i InstanceID, call ir.Value) []InstanceID {
 	return r.a.callbacks[r.a.siteOf(i, call)]
 }
+
+// Unseen returns the functions without a body that a call may run, and whether
+// it may also run a function value or a method that outside code supplied.
+func (r *Result) Unseen(i InstanceID, call ir.Value) (funcs []*types.Func, unknown bool) {
+	id := r.a.siteOf(i, call)
+	s := &r.a.sites[id]
+	if in := r.a.instances[i].Func.Instr(call); s.outside && in.Op() == ir.OpCall {
+		object, _ := in.Object().(*types.Func)
+		return []*types.Func{object.Origin()}, false
+	}
+	return r.a.bodiless[id], s.unknown
+}

@@ -1,6 +1,7 @@
 package pointer
 
 import (
+	"cmp"
 	"go/types"
 
 	"github.com/sparseflow/sparseflow/ir"
@@ -77,6 +78,9 @@ type context struct {
 // declared returns a function or a concrete method, given type arguments in the scope of from.
 func (a *analysis) declared(object *types.Func, args *types.TypeList, from *instantiation) function {
 	f := function{object: object.Origin(), fn: a.bodies[object.Origin()]}
+	if a.StandIn != nil {
+		f.fn = cmp.Or(a.StandIn(f.object), f.fn)
+	}
 	if args = typeArgsOf(object, args); f.fn != nil {
 		f.env = a.instantiate(f.fn, args, from)
 		return f

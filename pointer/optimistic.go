@@ -14,8 +14,9 @@ import (
 type inventions struct {
 	invented map[invention]Loc
 	families map[ObjectID]family // of the invented objects
-	hollow   []Loc               // leaves that outside code may fill, and has not
-	loaded   bitset.BitSet       // by node: contents that a load reads
+	lent     map[Loc][]InstanceID
+	hollow   []Loc         // leaves that outside code may fill, and has not
+	loaded   bitset.BitSet // by node: contents that a load reads
 }
 
 // family is the origin of invented objects: a call, a parameter, or else an
@@ -90,7 +91,7 @@ func (a *analysis) lend(l Loc, layout *Layout) {
 			if !m.Exported() || byAddress && o.Kind == Box {
 				continue
 			}
-			switch callee := a.enter(a.declared(m, nil, nil), 0, 1); {
+			switch callee := a.lendMethod(at, m); {
 			case callee == NoInstance:
 			case byAddress:
 				a.include(a.instances[callee].params, a.sets.singleton(at))
@@ -100,6 +101,26 @@ func (a *analysis) lend(l Loc, layout *Layout) {
 		}
 	}
 }
+
+func (a *analysis) lendMethod(receiver Loc, m *types.Func) InstanceID {
+	f, owner := a.declared(m, nil, nil), ObjectID(0)
+	if f.fn == nil {
+		return NoInstance
+	}
+	if a.PerObject != nil && a.PerObject(m) {
+		owner = a.cells[receiver].object
+	}
+	id := a.selectInstance(f, noSite, owner)
+	a.enterInstance(id, 1)
+	if !slices.Contains(a.lent[receiver], id) {
+		a.lent[receiver] = append(a.lent[receiver], id)
+	}
+	return id
+}
+
+// Lent returns, under [Options.Optimistic], the methods that outside code may
+// call on the value at l. Each is FromOutside.
+func (r *Result) Lent(l Loc) []InstanceID { return r.a.lent[l] }
 
 // isExported reports whether no unexported field lies on the way to offset. The key
 // and the value of a map belong to no package.

@@ -49,6 +49,14 @@ type Options struct {
 	// Bodiless, if not nil, picks declared functions whose calls count as calls
 	// of outside code, as for a client that has a model of them. It is not sound.
 	Bodiless func(*types.Func) bool
+	// StandIn, if not nil, may give a body to use in place of a declared
+	// function's. It has the same parameters and type parameters.
+	StandIn func(*types.Func) *ir.Func
+	// Enter, if not nil, picks declared functions that outside code calls.
+	Enter func(*ir.Func) bool
+	// PerObject, if not nil, picks the methods that are cloned for each object
+	// that is handed to outside code: see [Result.Lent].
+	PerObject func(*types.Func) bool
 }
 
 // ErrTooLarge is the only error of [Analyze].
@@ -156,7 +164,7 @@ func newAnalysis(pkgs []*ir.Package, opts Options) *analysis {
 			openMethods: map[methodKey]bool{}, closedMethods: map[methodKey][]*types.Func{},
 			punned: map[shape]bool{}, loneFields: map[shape][]Loc{},
 		},
-		inventions: inventions{invented: map[invention]Loc{}, families: map[ObjectID]family{}},
+		inventions: inventions{invented: map[invention]Loc{}, families: map[ObjectID]family{}, lent: map[Loc][]InstanceID{}},
 		packages:   map[*types.Package]*ir.Package{},
 		bodies:     map[*types.Func]*ir.Func{},
 		wrappers:   ir.NewPackage(types.NewPackage("wrappers", "wrappers"), fset, sizes),

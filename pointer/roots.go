@@ -47,6 +47,11 @@ func (a *analysis) addRoots(pkgs []*ir.Package) {
 		if !a.Optimistic {
 			a.shareNames(pkg, whole)
 		}
+		for _, fn := range pkg.Funcs {
+			if a.Enter != nil && fn.Role == ir.Declared && a.Enter(fn) {
+				a.enter(a.declared(fn.Object, nil, nil), 0, 0)
+			}
+		}
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/sparseflow/sparseflow/ir"
@@ -151,6 +152,7 @@ func (l *loader) lower(n *node, files []*ast.File, info *types.Info) {
 func (n *node) describe(files []*ast.File) ir.Source {
 	src := ir.Source{
 		ID: n.ImportPath, Dir: n.Dir, Target: n.isTarget(),
+		Standard:    n.Standard && !strings.HasPrefix(n.ImportPath, "cmd/"),
 		Foreign:     n.needsCgo() || len(n.SFiles)+len(n.SysoFiles) > 0,
 		UnseenTests: len(n.TestGoFiles) > 0 && n.ForTest != n.path(),
 		Linked:      map[string]bool{},
