@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,11 +33,12 @@ var comparers = map[string]comparer{
 }
 
 // A comparer runs every solver on each function of a program.
-type comparer func(ctx context.Context, prog *sparseflow.Program) []comparison
+type comparer func(ctx context.Context, prog *sparseflow.Program, scope sparseflow.Scope) []comparison
 
-// A comparison is the outcome for one function.
+// A comparison is the outcome for one function, or for a whole program.
 type comparison struct {
 	name       string
+	funcs      int
 	costs      [3]cost // in the order of sparseflow.Solvers
 	mismatches []string
 	widened    bool  // the results differ, as widening allows
@@ -69,6 +71,8 @@ and SSA construction.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return compare(cmd, flags, args) },
 	}
 	flags.addFlags(cmd)
+	flags.addDepsFlag(cmd)
+	choiceFlag(cmd, &flags.scope, "scope", "how far values are followed", sparseflow.FuncScope, sparseflow.ProgramScope)
 	names := slices.Sorted(maps.Keys(comparers))
 	cmd.Flags().StringSliceVar(&flags.analyses, "analysis", names, "the `names` of the analyses to run")
 	_ = cmd.RegisterFlagCompletionFunc("analysis", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
@@ -80,6 +84,7 @@ type compareFlags struct {
 	targets
 	analyses []string
 	each     bool
+	scope    sparseflow.Scope
 }
 
 func compare(cmd *cobra.Command, flags compareFlags, patterns []string) error {
@@ -89,9 +94,9 @@ func compare(cmd *cobra.Command, flags compareFlags, patterns []string) error {
 		}
 	}
 	all := make([][]comparison, len(flags.analyses))
-	loadErr := stream(cmd, flags.targets, patterns, func(prog *sparseflow.Program) (byAnalysis [][]comparison) {
+	loadErr := inScope(cmd, flags.targets, flags.scope, patterns, func(prog *sparseflow.Program) (byAnalysis [][]comparison) {
 		for _, name := range flags.analyses {
-			byAnalysis = append(byAnalysis, comparers[name](cmd.Context(), prog))
+			byAnalysis = append(byAnalysis, comparers[name](cmd.Context(), prog, flags.scope))
 		}
 		return byAnalysis
 	}, func(_ io.Writer, byAnalysis [][]comparison) error {
@@ -137,7 +142,7 @@ func printComparisons(out *bytes.Buffer, analysis string, all []comparison, each
 		for _, m := range c.mismatches {
 			fmt.Fprintln(out, output.Path(m))
 		}
-		compared++
+		compared += c.funcs
 		mismatches += len(c.mismatches)
 		if c.widened {
 			widened++
@@ -177,7 +182,10 @@ func (c comparison) rows() (rows [][]string) {
 
 func comparerFor[T any](a flow.Analysis[T]) comparer {
 	_, widens := a.(lattice.Widener[T])
-	return func(ctx context.Context, prog *sparseflow.Program) (all []comparison) {
+	return func(ctx context.Context, prog *sparseflow.Program, scope sparseflow.Scope) (all []comparison) {
+		if scope == sparseflow.ProgramScope {
+			return []comparison{compareProgram(ctx, prog, a, widens)}
+		}
 		conditional, allEdges := newTrio(a, flow.Options{}), newTrio(a, flow.Options{AllEdges: true})
 		for fn := range distinctFuncs(prog) {
 			c := conditional.compare(ctx, fn, flow.LessPrecise[T], "")
@@ -193,6 +201,28 @@ func comparerFor[T any](a flow.Analysis[T]) comparer {
 	}
 }
 
+// compareProgram solves the whole program with each solver.
+func compareProgram[T any](ctx context.Context, prog *sparseflow.Program, a flow.Analysis[T], widens bool) comparison {
+	c := comparison{name: "program"}
+	var solutions trio[T]
+	for i, name := range sparseflow.Solvers() {
+		start := time.Now()
+		solution, err := sparseflow.SolveProgram(ctx, prog, a, sparseflow.Options{Solver: name})
+		if err != nil {
+			return comparison{err: err}
+		}
+		solutions[i], c.costs[i] = solution, cost{solution.Work, time.Since(start)}
+	}
+	for fn := range distinctFuncs(prog) {
+		one := solutions.compare(ctx, fn, flow.LessPrecise[T], "")
+		c.funcs, c.mismatches, c.err = c.funcs+1, append(c.mismatches, one.mismatches...), cmp.Or(c.err, one.err)
+	}
+	if widens {
+		c.widened, c.mismatches = len(c.mismatches) > 0, nil
+	}
+	return c
+}
+
 // A trio holds the solvers, in the order of sparseflow.Solvers.
 type trio[T any] [3]flow.Solver[T]
 
@@ -204,7 +234,7 @@ func newTrio[T any](a flow.Analysis[T], opts flow.Options) (t trio[T]) {
 }
 
 func (t trio[T]) compare(ctx context.Context, fn *ir.Func, againstDefUse func(a, b flow.Result[T]) []flow.Mismatch, setting string) comparison {
-	c := comparison{name: fn.Name()}
+	c := comparison{name: fn.Name(), funcs: 1}
 	var results [3]flow.Result[T]
 	for i, solver := range t {
 		start := time.Now()
