@@ -27,6 +27,7 @@ type suite struct {
 
 var suites = []suite{
 	{"const", wholeProcess},
+	{"program", programScope},
 	{"ssa", syntaxToSSA},
 	{"solve", solveAlone},
 	{"analyses", analysesAgainstConstants},

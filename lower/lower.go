@@ -14,6 +14,7 @@ import (
 	"go/token"
 	"go/types"
 	"go/version"
+	"slices"
 
 	"github.com/sparseflow/sparseflow/ir"
 )
@@ -44,7 +45,8 @@ type unit struct {
 
 // Package adds the functions of the files, which must be free of type errors,
 // to pkg. Unless it is nil, done gets each function as its body is finished,
-// while that is still in the processor's cache.
+// while that is still in the processor's cache. A file that has the directive
+// go:cgo_unsafe_args must be parsed with its comments.
 //
 // If lowering or done panics, the declaration and its closures are left without
 // bodies and the error names it. The other functions are still good.
@@ -70,7 +72,7 @@ func Package(pkg *ir.Package, files []*ast.File, info *types.Info, done func(*ir
 			if decl.Recv == nil && decl.Name.Name == "init" {
 				inits = append(inits, object)
 			}
-			if decl.Body != nil {
+			if decl.Body != nil && !sharesFrame(decl) {
 				errs = append(errs, u.guard(fn, func(l *lowerer) { l.function(decl.Body) }))
 			}
 		}
@@ -120,4 +122,11 @@ func (l *lowerer) initializer(inits []*types.Func) {
 		l.Call(ir.Now, ir.NoType, init, nil)
 	}
 	l.Emit(ir.OpReturn, ir.NoType)
+}
+
+// sharesFrame reports whether a function hands all its arguments and results to
+// foreign code through the address of one, as the stubs of cgo do. Its body does
+// not say what it does, so it is left without one.
+func sharesFrame(decl *ast.FuncDecl) bool {
+	return decl.Doc != nil && slices.ContainsFunc(decl.Doc.List, func(c *ast.Comment) bool { return c.Text == "//go:cgo_unsafe_args" })
 }

@@ -14,6 +14,7 @@ type Cell struct {
 	instance pointer.InstanceID
 	address
 	layout *pointer.Layout
+	hops   uint8 // how many calls lie between it and the load that asked for it
 }
 
 // Instance returns the instance that the cell belongs to.
@@ -22,10 +23,10 @@ func (c Cell) Instance() pointer.InstanceID { return c.instance }
 func (c Cell) rootSite() Site { return Site{c.instance, ir.Value(c.root)} }
 
 func (c Cell) term(kind termKind, at int32) Term {
-	return Term{kind, c.instance, c.root, c.leaf, at, c.layout}
+	return Term{kind, c.hops, c.instance, c.root, c.leaf, at, c.layout}
 }
 
-func (t Term) cell() Cell { return Cell{t.instance, address{t.id, t.leaf}, t.layout} }
+func (t Term) cell() Cell { return Cell{t.instance, address{t.id, t.leaf}, t.layout, t.hops} }
 
 // State returns the cell and the instruction, if t is the fact of a cell just
 // before an instruction. A solver may then work it out without t's equation.
@@ -49,7 +50,7 @@ func (m *Model) cellAt(p Site, k int) (Cell, bool) {
 	if whole == nil || int(a.leaf) >= len(whole.Leaves) {
 		return Cell{}, false
 	}
-	return Cell{p.Instance, a, whole.Leaves[a.leaf].Layout}, true
+	return Cell{p.Instance, a, whole.Leaves[a.leaf].Layout, 0}, true
 }
 
 // place is where a cell may lie: at an offset from one of some bases, or outside.
@@ -124,6 +125,9 @@ func (m *Model) through(c Cell, p Site, at ir.Value) Term {
 	case m.rootOp(same.instance, same.root) == ir.OpConst: // nil, which nothing is read through
 		return Term{}
 	}
+	if same.hops = c.hops; m.Instr(Site{p.Instance, at}).Op().IsCall() {
+		same.hops++
+	}
 	return m.before(same, at)
 }
 
@@ -183,7 +187,7 @@ func (m *Model) originEquation(c Cell) Equation {
 		}
 		return e
 	case ir.OpParam, ir.OpFreeVar:
-		if callers := m.Callers(c.instance); !m.IsRoot(c.instance) && len(callers) <= maxCallSites {
+		if callers := m.Callers(c.instance); !m.IsRoot(c.instance) && len(callers) <= maxCallSites && c.hops < maxHops {
 			e := join()
 			for _, call := range callers {
 				t := m.ever(c)

@@ -116,12 +116,12 @@ func (m *Model) callEffect(c Cell, at Site) (keeps bool, inputs []Term) {
 // has a name for the cell, that is what it holds under that name.
 func (m *Model) afterCall(c Cell, call Site) Term {
 	callees, outside := m.callees(call)
-	if outside || len(callees) != 1 {
+	if outside || len(callees) != 1 || c.hops >= maxHops {
 		return m.ever(c)
 	}
 	callee := m.resolved(callees[0])
-	if c.root < 0 && len(m.writesBetween(m.placeOf(c).bases[0]+m.placeOf(c).offset, callee.id, 0, ir.Value(callee.fn.NumValues()))) > 0 {
-		return Cell{callee.id, c.address, c.layout}.term(termExit, 0)
+	if c.root < 0 && m.placeOf(c).has(func(l pointer.Loc) bool { return len(m.writesIn(l, callee)) > 0 }) {
+		return Cell{callee.id, c.address, c.layout, c.hops + 1}.term(termExit, 0)
 	}
 	for _, name := range slices.Concat(callee.params, callee.freeVars) {
 		if name == ir.NoValue || callee.fn.Instr(name).Kind() != ir.KindPointer {
@@ -134,6 +134,7 @@ func (m *Model) afterCall(c Cell, call Site) Term {
 		a, elem := m.frames[c.instance].addresses[p.Value], m.layout(Site{callee.id, name}).Elem()
 		if k := int(c.leaf - a.leaf); a.root == c.root && elem != nil && 0 <= k && k < len(elem.Leaves) {
 			if same, exists := m.cellAt(Site{callee.id, name}, k); exists {
+				same.hops = c.hops + 1
 				return same.term(termExit, 0)
 			}
 		}

@@ -24,7 +24,9 @@ import (
 const (
 	maxTargets   = 32      // locations that a followed pointer may address
 	maxCallSites = 4       // callers from which a cell is followed into a function
-	maxPairs     = 1 << 20 // loads times writes in a function whose shared cells are followed
+	maxHops      = 8       // calls that a cell is followed into or out of
+	maxWritten   = 512     // locations that one listed write may hit
+	maxPairs     = 1 << 18 // loads times writes in a function whose shared cells are followed
 	maxSteps     = 16      // instructions looked through to find where a pointer came from
 )
 

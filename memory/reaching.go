@@ -68,7 +68,7 @@ func (m *Model) chainOf(f *frame, l pointer.Loc) chain {
 		return c
 	}
 	var writes []ir.Value
-	for _, w := range m.writesBetween(l, f.id, 0, ir.Value(f.fn.NumValues())) {
+	for _, w := range m.writesIn(l, f) {
 		writes = append(writes, w.at.Value)
 	}
 	if !f.crowded && m.locs[l]&(published|writtenByOthers) != 0 {

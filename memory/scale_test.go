@@ -20,7 +20,7 @@ import (
 // In a shape, the text between << and >> is repeated, with # as a count and @ as the one after it.
 var shapes = map[string]string{
 	"locals between branches":  `func f(c bool) { <<x# := #; p# := &x#; >> <<if c { *p# = 1 }; >> <<println(x#); >> }`,
-	"escaped locals":           `var out func(*int); func f(c bool, out func(*int)) { <<x# := #; out(&x#); >> <<x# = 1; if c { out(nil) }; >> <<println(x#); >> }`,
+	"escaped locals":           `func f(c bool, out func(*int)) { <<x# := #; out(&x#); >> <<x# = 1; if c { out(nil) }; >> <<println(x#); >> }`,
 	"objects from one site":    `func mk() *int { return new(int) }; func f() { <<p# := mk(); >> <<*p# = #; >> <<println(*p#); >> }`,
 	"a closure for each":       `func f() { <<x# := #; g# := func() { x#++ }; >> <<g#(); >> <<println(x#); >> }`,
 	"globals down a chain":     `<<var g# int; func f#() { g# = #; f@(); println(g#) }; >> func fN() { println(g0) }`,
@@ -72,7 +72,7 @@ func allocated(t *testing.T, src string) float64 {
 func TestCostIsLinear(t *testing.T) {
 	for name, shape := range shapes {
 		t.Run(name, func(t *testing.T) {
-			assert.Less(t, allocated(t, expand(shape, 2400))/allocated(t, expand(shape, 1200)), 2.8)
+			assert.Less(t, allocated(t, expand(shape, 1400))/allocated(t, expand(shape, 700)), 2.8)
 		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 // cell at a point, and so on. [Model.Equation] defines it. The zero Term is bottom.
 type Term struct {
 	kind     termKind
+	hops     uint8
 	instance pointer.InstanceID
 	id       int32 // by kind: a value, a cell's root, a set, a location or an index
 	leaf     int32

@@ -66,9 +66,9 @@ func isMap(layout *pointer.Layout) bool { return layout.Kind == ir.KindMap }
 func writesVariables(op ir.Op) bool { return op == ir.OpStore || op == ir.OpBuiltin }
 
 // indexes reports whether the writes of an instruction are listed by location.
-func (m *Model) indexes(in ir.Instr, targets []pointer.Loc) bool {
+func (m *Model) indexes(in ir.Instr, targets []pointer.Loc, layout *pointer.Layout) bool {
 	late := in.Op() == ir.OpBuiltin && in.Mode() != ir.Now
-	return m.thorough || len(targets) <= maxTargets && !late
+	return m.thorough || len(targets) <= maxTargets && len(targets)*len(layout.Leaves) <= maxWritten && !late
 }
 
 func (m *Model) findWrites() {
@@ -77,7 +77,6 @@ func (m *Model) findWrites() {
 		layout *pointer.Layout
 	}
 	unindexed := map[use]bool{}
-	var blind []pointer.InstanceID
 	for i := range pointer.InstanceID(len(m.instances)) {
 		for at, in := range m.code(i) {
 			through, writes := m.target(at, in)
@@ -87,11 +86,11 @@ func (m *Model) findWrites() {
 			set, layout := m.pointsTo(through), m.layout(through).Elem()
 			targets := m.pts.Locs(set)
 			if writesVariables(in.Op()) && m.writesBlindly(at, in) {
-				blind = append(blind, i)
+				m.calls.nodes[i].does |= writesOpen
 			}
 			switch {
 			case layout == nil:
-			case m.indexes(in, targets):
+			case m.indexes(in, targets, layout):
 				m.addWrites(at, targets, layout, in.Op() == ir.OpStore && m.allocation(through) != ir.NoValue)
 			case !unindexed[use{set, layout}]:
 				unindexed[use{set, layout}] = true
@@ -102,17 +101,14 @@ func (m *Model) findWrites() {
 			}
 		}
 	}
-	for _, i := range blind {
-		m.calls.nodes[i].does |= writesOpen
-	}
 	m.sortWrites()
 }
 
 // writesBlindly reports whether a write may hit open locations that do not list it.
 func (m *Model) writesBlindly(at Site, in ir.Instr) bool {
 	through, _ := m.target(at, in)
-	targets := m.pts.Locs(m.pointsTo(through))
-	return hasOutside(targets) || !m.indexes(in, targets)
+	targets, layout := m.pts.Locs(m.pointsTo(through)), m.layout(through).Elem()
+	return hasOutside(targets) || layout == nil || !m.indexes(in, targets, layout)
 }
 
 func hasOutside(targets []pointer.Loc) bool { return len(targets) > 0 && targets[0] == pointer.Outside }
@@ -206,6 +202,10 @@ func (m *Model) writesBetween(l pointer.Loc, i pointer.InstanceID, lo, hi ir.Val
 		return sort.Search(len(all), func(k int) bool { return m.compareSites(all[k].at, Site{i, v}) >= 0 })
 	}
 	return all[search(lo):search(hi)]
+}
+
+func (m *Model) writesIn(l pointer.Loc, f *frame) []write {
+	return m.writesBetween(l, f.id, 0, ir.Value(f.fn.NumValues()))
 }
 
 // mayWrite reports whether code that r describes has a listed write that may
