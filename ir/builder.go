@@ -101,6 +101,13 @@ func (b *Builder) Const(t TypeID, c Constant) Value {
 	return v
 }
 
+// MarkNamed makes [Instr.IsNamed] hold for v, if that is an OpConst.
+func (b *Builder) MarkNamed(v Value) {
+	if d := &b.fn.instrs[v]; d.op == OpConst {
+		d.sub = marked
+	}
+}
+
 // Zero adds the zero value of t.
 func (b *Builder) Zero(t TypeID) Value {
 	if kind := b.fn.Pkg.Kind(t); kind < KindStruct {

@@ -25,7 +25,7 @@ type instr struct {
 
 const (
 	pooled = 3 // instr.arity
-	marked = 1 // instr.sub: comma-ok, a declaration, or a select with a default
+	marked = 1 // instr.sub: comma-ok, a declaration, a named constant, or a select with a default
 )
 
 // Instr is a view of one instruction. It is small, and is passed by value.
@@ -116,6 +116,11 @@ func (in Instr) IsRead() bool {
 
 // Declares reports whether an OpSet creates its variable afresh.
 func (in Instr) Declares() bool { return in.Op() == OpSet && in.data().sub == marked }
+
+// IsNamed reports whether the instruction is an OpConst that the source gives by
+// more than literals: by a declared constant, or by the size of a type. Another
+// build, or tomorrow's, may give it another value.
+func (in Instr) IsNamed() bool { return in.Op() == OpConst && in.data().sub == marked }
 
 // CommaOK reports whether an OpTypeAssert, OpLookup or OpRecv has a second
 // result, which OpOK reads. An assertion then gives zero and does not panic.

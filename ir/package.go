@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 )
 
 // Package holds the functions of one package and the tables that they share.
@@ -129,5 +130,7 @@ func (p *Package) Position(pos token.Pos) token.Position {
 }
 
 // isCgoOutput reports whether name is an entry of the build cache, which is
-// where the go command leaves what cgo wrote.
-func isCgoOutput(name string) bool { return len(name) > 2 && name[len(name)-2:] == "-d" }
+// where the go command leaves what cgo wrote, or the copy that go vet gets.
+func isCgoOutput(name string) bool {
+	return strings.HasSuffix(name, "-d") || strings.HasSuffix(name, ".cgo1.go")
+}

@@ -37,7 +37,7 @@ func (l *lowerer) call(e *ast.CallExpr, mode ir.Mode) ir.Value {
 		tv := l.info.Types[e]
 		if tv.Value != nil {
 			l.Pos = e.Pos()
-			return l.constant(tv.Value, tv.Type)
+			return l.folded(e, tv.Value, tv.Type)
 		}
 		builtin, ok := object.(*types.Builtin)
 		if !ok {

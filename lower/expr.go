@@ -28,7 +28,7 @@ func (l *lowerer) expr(e ast.Expr) ir.Value {
 	tv := l.info.Types[e]
 	if tv.Value != nil {
 		l.Pos = e.Pos()
-		return l.constant(tv.Value, tv.Type)
+		return l.folded(e, tv.Value, tv.Type)
 	}
 	switch e := e.(type) {
 	case *ast.BinaryExpr:
@@ -81,7 +81,7 @@ func (l *lowerer) named(e ast.Expr, id *ast.Ident, object types.Object) ir.Value
 	case *types.Var:
 		return l.getVar(l.variable(object))
 	case *types.Const:
-		return l.constant(object.Val(), l.info.Types[e].Type)
+		return l.folded(id, object.Val(), l.info.Types[e].Type)
 	case *types.Func:
 		sig, typeArgs := l.instance(id, object)
 		return l.FuncValue(l.pkg.TypeID(sig), object, typeArgs)
@@ -157,7 +157,7 @@ func (l *lowerer) rightOperand(op ir.Op, y ast.Expr, t ir.TypeID) ir.Value {
 	}
 	if count := l.info.Types[y].Value; count != nil { // it may be written 1.0, or exceed int
 		l.Pos = y.Pos()
-		return l.constant(count, types.Typ[types.Uint64])
+		return l.folded(y, count, types.Typ[types.Uint64])
 	}
 	return l.expr(y)
 }

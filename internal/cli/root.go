@@ -30,6 +30,8 @@ var errFound = errors.New("found something")
 
 func commands() []*cobra.Command {
 	return []*cobra.Command{
+		checkCommand(),
+		taintCommand(),
 		constants.command(),
 		signs.command(),
 		intervals.command(),

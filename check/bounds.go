@@ -1,0 +1,120 @@
+package check
+
+import (
+	"fmt"
+	"go/types"
+	"math"
+
+	"github.com/sparseflow/sparseflow/analyses/interval"
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+// The methods here return a message if the instruction always panics, and the
+// operand that is most to blame.
+
+func (p *prover) index(in ir.Instr) (string, ir.Instr) {
+	x, i := in.Arg(0), in.Arg(1)
+	length := p.lengthAt(p.result, in, x)
+	switch index := p.rangeOf(i); {
+	case always(index, ir.OpLt, exactly(0)):
+		return "index out of range: it is " + spell(index), i
+	case always(index, ir.OpGe, length):
+		return fmt.Sprintf("index out of range: it is %s, and the length is %s", spell(index), spell(length)), i
+	case isLengthOf(i, x):
+		return "index out of range: it equals the length", i
+	}
+	return "", i
+}
+
+func (p *prover) slice(in ir.Instr) (string, ir.Instr) {
+	x, names := in.Arg(0), [...]string{"low", "high", "max"}
+	earlier := -1
+	for n, v := range in.Bounds() {
+		if v == ir.NoValue {
+			continue
+		}
+		bound := in.Func().Instr(v)
+		at := p.rangeOf(bound)
+		lead := func() string { return "slice bounds out of range: the " + names[n] + " bound is " + spell(at) }
+		// A slice may be extended past its length, up to a capacity that is not tracked.
+		lengthLimits := x.Kind() == ir.KindString || x.Kind() == ir.KindPointer || in.Bounds()[1] == ir.NoValue || isNil(p.Fact(x.Value()))
+		if always(at, ir.OpLt, exactly(0)) {
+			return lead(), bound
+		}
+		if length := p.lengthAt(p.result, in, x); lengthLimits && always(at, ir.OpGt, length) {
+			return lead() + ", and the length is " + spell(length), bound
+		}
+		if earlier >= 0 {
+			if below := rangeOf(p.Fact(in.Bounds()[earlier])); always(at, ir.OpLt, below) {
+				return lead() + ", and the " + names[earlier] + " bound is " + spell(below), bound
+			}
+		}
+		earlier = n
+	}
+	return "", x
+}
+
+func (p *prover) size(in ir.Instr) (string, ir.Instr) {
+	for i := range in.Args() {
+		if size := p.rangeOf(in.Arg(i)); always(size, ir.OpLt, exactly(0)) {
+			return "size out of range: it is " + spell(size), in.Arg(i)
+		}
+	}
+	if len(in.Args()) == 2 {
+		if length, capacity := p.rangeOf(in.Arg(0)), p.rangeOf(in.Arg(1)); always(length, ir.OpGt, capacity) {
+			return fmt.Sprintf("size out of range: the length is %s, and the capacity is %s", spell(length), spell(capacity)), in.Arg(0)
+		}
+	}
+	return "", in
+}
+
+func (p *prover) toArray(in ir.Instr) (string, ir.Instr) {
+	if x := in.Arg(0); x.Kind() == ir.KindSlice {
+		n, isArray := arrayLength(in.Type())
+		if length := p.lengthAt(p.result, in, x); isArray && always(length, ir.OpLt, exactly(n)) {
+			return fmt.Sprintf("slice too short: the length is %s, and the array needs %d", spell(length), n), x
+		}
+	}
+	return "", in
+}
+
+func (p *prover) rangeOf(in ir.Instr) interval.Interval {
+	return rangeOf(p.Fact(in.Value())).Meet(interval.Whole(in.Kind()))
+}
+
+// always reports whether there are values in x and y, and all are so related.
+func always(x interval.Interval, relation ir.Op, y interval.Interval) bool {
+	return !x.IsEmpty() && !y.IsEmpty() && x.Where(relation.Negate(), y).IsEmpty()
+}
+
+func isLengthOf(n, x ir.Instr) bool {
+	n = origin(n)
+	return n.Op() == ir.OpLen && origin(n.Arg(0)) == origin(x)
+}
+
+// arrayLength returns the length of an array, or of one that t points to.
+func arrayLength(t types.Type) (int64, bool) {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	if array, ok := t.Underlying().(*types.Array); ok {
+		return array.Len(), true
+	}
+	return 0, false
+}
+
+// spell puts a range in words. A bound as far out as the end of a word says nothing.
+func spell(x interval.Interval) string {
+	lo, hi, ok := x.Bounds(ir.KindInt64)
+	switch {
+	case !ok:
+		return "more than the greatest int"
+	case lo == hi:
+		return lo.String()
+	case hi.Int() >= math.MaxInt32-1:
+		return "at least " + lo.String()
+	case lo.Int() <= math.MinInt32:
+		return "at most " + hi.String()
+	}
+	return "from " + lo.String() + " to " + hi.String()
+}

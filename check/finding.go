@@ -1,0 +1,63 @@
+package check
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"go/token"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+// A Finding is a likely bug.
+type Finding struct {
+	Rule string
+	Pos  token.Pos
+	Place
+	// Trace leads from where the value arose to the finding. It may be empty.
+	Trace []Place
+	// Fingerprint tells a finding from the others of its run. It stays the same
+	// when the code around it changes or the checkout moves.
+	Fingerprint string
+}
+
+// A Place is a position in the source, and what happens there.
+type Place struct {
+	Position token.Position
+	Func     string // the function that holds it, if any
+	Message  string
+	Source   string // its whole line, or "" if the file cannot be read
+}
+
+// A Note is something to know about a run that is no fault of the code.
+type Note struct {
+	Position token.Position
+	Message  string
+}
+
+func placeOf(in ir.Instr, message string) Place {
+	return Place{Position: in.Position(), Func: in.Func().Name(), Message: message}
+}
+
+// distinct sorts findings, and keeps one of those that several builds share.
+func distinct(findings []Finding) []Finding {
+	order := func(a, b Finding) int {
+		return cmp.Or(sparseflow.ComparePositions(a.Position, b.Position), cmp.Compare(a.Rule, b.Rule))
+	}
+	slices.SortStableFunc(findings, order)
+	return slices.CompactFunc(findings, func(a, b Finding) bool { return order(a, b) == 0 })
+}
+
+func fingerprint(findings []Finding) {
+	seen := map[[sha256.Size]byte]int{}
+	for i, f := range findings {
+		declared, _, _ := strings.Cut(f.Func, "$") // closures are renumbered by every new one
+		sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", f.Rule, filepath.Base(f.Position.Filename), declared, strings.Join(strings.Fields(f.Source), "")))
+		seen[sum]++
+		findings[i].Fingerprint = fmt.Sprintf("%x:%d", sum[:12], seen[sum])
+	}
+}

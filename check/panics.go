@@ -1,0 +1,139 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/sparse"
+)
+
+// panics finds the operations that panic whenever they run.
+func panics(ctx context.Context, prog *sparseflow.Program, scope sparseflow.Scope) ([]Finding, error) {
+	analysis := withLengths{exact}
+	newSolver := func() flow.Solver[fact] { return sparse.New(analysis, flow.Options{}) }
+	if scope != sparseflow.FuncScope {
+		solution, err := sparseflow.SolveProgram(ctx, prog, analysis, sparseflow.Options{})
+		if err != nil {
+			return nil, err
+		}
+		newSolver = func() flow.Solver[fact] { return solution }
+	}
+	return inTargets(ctx, prog, func(pkg *ir.Package) ([]Finding, error) {
+		p := &prover{guards: guards{bySubject: map[ir.Value][]guard{}}, dead: deadCode{}, blamed: map[ir.Instr]bool{}}
+		err := solveEach(ctx, pkg, newSolver(), p.visit)
+		return p.dead.prune(p.found), err
+	})
+}
+
+// A prover looks for panics in the functions of one package.
+type prover struct {
+	result
+	guards
+	dead   deadCode
+	blamed map[ir.Instr]bool // a nil value is reported at its first use alone
+	found  []Finding
+}
+
+func (p *prover) visit(r result) {
+	p.result = r
+	p.dead.note(r)
+	p.find(r)
+	for block := range r.Func.Blocks() {
+		if !r.Executable[block] {
+			continue
+		}
+		for in := range r.Func.Code(block) {
+			if rule, message, culprit := p.judge(in); message != "" && !expectsPanic(r.Func) {
+				p.found = append(p.found, Finding{Rule: rule, Pos: in.Pos(), Place: placeOf(in, message), Trace: explain(culprit)})
+				break // the rest of the block never runs
+			}
+		}
+	}
+}
+
+func (p *prover) judge(in ir.Instr) (rule, message string, culprit ir.Instr) {
+	if use := nilUse(in); use != "" && isNil(p.Fact(in.Args()[0])) {
+		x := in.Arg(0)
+		if x.Op() == ir.OpConst || p.blamed[definition(x)] { // "*(*int)(nil) = 0" is meant to crash
+			return "", "", x
+		}
+		p.blamed[definition(x)] = true
+		return Nil, use + ": " + cmp.Or(x.VarName(), "it") + " is always nil here", x
+	}
+	switch in.Op() {
+	case ir.OpDiv, ir.OpRem:
+		if y := in.Arg(1); y.Kind().IsInteger() && p.rangeOf(y) == exactly(0) {
+			return DivZero, "division by zero: " + cmp.Or(y.VarName(), "the divisor") + " is always 0 here", y
+		}
+	case ir.OpIndex, ir.OpIndexAddr:
+		message, culprit = p.index(in)
+	case ir.OpSlice:
+		message, culprit = p.slice(in)
+	case ir.OpMakeSlice, ir.OpMakeChan:
+		message, culprit = p.size(in)
+	case ir.OpConvert:
+		message, culprit = p.toArray(in)
+	}
+	return Bounds, message, culprit
+}
+
+// nilUse says what in does with its first operand, if that must not be nil.
+func nilUse(in ir.Instr) string {
+	switch in.Op() {
+	case ir.OpLoad, ir.OpStore, ir.OpFieldAddr, ir.OpIndexAddr, ir.OpSlice:
+		if in.Arg(0).Kind() == ir.KindPointer {
+			return "nil dereference"
+		}
+	case ir.OpMapStore:
+		return "write to a nil map"
+	case ir.OpCallValue:
+		return "call of a nil function"
+	case ir.OpInvoke:
+		return "method call on a nil interface"
+	case ir.OpTypeAssert:
+		if !in.CommaOK() {
+			return "use of a nil interface"
+		}
+	}
+	return ""
+}
+
+// expectsPanic reports whether fn is part of a test that may be out to cause one.
+func expectsPanic(fn *ir.Func) bool {
+	if !strings.HasSuffix(fn.Pkg.Position(fn.Pos).Filename, "_test.go") {
+		return false
+	}
+	for in := range fn.Instrs() {
+		if in.Op() == ir.OpCatch {
+			return true
+		}
+	}
+	return fn.Role == ir.Literal
+}
+
+// definition returns the assignment or the branch that a read of a variable
+// sees, and any other instruction as it is.
+func definition(in ir.Instr) ir.Instr {
+	if in.Op() == ir.OpGet {
+		return in.Arg(0)
+	}
+	return in
+}
+
+// explain returns where a variable got its value, if that is one place.
+func explain(read ir.Instr) []Place {
+	switch def := definition(read); {
+	case def.VarName() == "" || !def.Pos().IsValid():
+	case def.Op() == ir.OpSet:
+		return []Place{placeOf(def, def.VarName()+" is set here")}
+	case def.Op() == ir.OpAssume:
+		return []Place{placeOf(def.Arg(0), def.VarName()+" is tested here")}
+	case def.Op() == ir.OpParam:
+		return []Place{placeOf(def, "no caller passes another "+def.VarName())}
+	}
+	return nil
+}

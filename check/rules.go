@@ -1,0 +1,78 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sparseflow/sparseflow/analyses/taint/model"
+)
+
+// The names of the fixed rules, and of the two groups. Each kind of the taint
+// models makes one more rule, such as "taint/sql".
+const (
+	TaintGroup = "taint"
+	ValueGroup = "value"
+
+	DivZero   = "value/divzero"
+	Bounds    = "value/bounds"
+	Nil       = "value/nil"
+	Condition = "value/condition"
+	Ignore    = "ignore"
+)
+
+// A Rule is a kind of finding.
+type Rule struct {
+	Name    string
+	Summary string
+}
+
+// Rules returns every rule that there is with these models.
+func Rules(models *model.Set) []Rule {
+	var rules []Rule
+	for _, kind := range models.Kinds {
+		rules = append(rules, Rule{TaintGroup + "/" + kind.Name, "Untrusted data reaches " + kind.Sink})
+	}
+	return append(rules,
+		Rule{DivZero, "An integer is divided by zero"},
+		Rule{Bounds, "An index, a slice bound or a size is always out of range"},
+		Rule{Nil, "A nil pointer, function or interface is used, or a nil map is written"},
+		Rule{Condition, "A condition is always true or always false"},
+		Rule{Ignore, "A sparseflow:ignore comment is malformed"})
+}
+
+// Select returns the rules that only names, or all if it is empty, less those
+// that skip names. A name is that of a rule or of a group.
+func Select(rules []Rule, only, skip []string) ([]Rule, error) {
+	if err := checkNames(rules, slices.Concat(only, skip)); err != nil {
+		return nil, err
+	}
+	selected := slices.DeleteFunc(slices.Clone(rules), func(r Rule) bool {
+		return len(only) > 0 && !covers(only, r.Name) || covers(skip, r.Name)
+	})
+	if len(selected) == 0 {
+		return nil, errors.New("no rule is left to run")
+	}
+	return selected, nil
+}
+
+// covers reports whether names holds the rule or its group.
+func covers(names []string, rule string) bool {
+	group, _, _ := strings.Cut(rule, "/")
+	return slices.Contains(names, rule) || slices.Contains(names, group)
+}
+
+func checkNames(rules []Rule, names []string) error {
+	for _, name := range names {
+		if slices.ContainsFunc(rules, func(r Rule) bool { return covers([]string{name}, r.Name) }) {
+			continue
+		}
+		var all []string
+		for _, r := range rules {
+			all = append(all, r.Name)
+		}
+		return fmt.Errorf("unknown rule %q: the rules are %s", name, strings.Join(all, ", "))
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/analyses/interval"
+	"github.com/sparseflow/sparseflow/analyses/sign"
+	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/lattice"
+)
+
+type (
+	fact   = sign.Fact
+	result = flow.Result[fact]
+)
+
+// values is what [sign.New] returns: constants, intervals and signs as one
+// analysis. The rules vary its transfer function.
+type values interface {
+	flow.Analysis[fact]
+	flow.Decider[fact]
+	flow.Refiner[fact]
+	lattice.Widener[fact]
+	lattice.Narrower[fact]
+}
+
+var exact = sign.New().(values)
+
+func rangeOf(f fact) interval.Interval { return f.First.Second }
+
+func withRange(f fact, x interval.Interval) fact {
+	if x.IsEmpty() {
+		return exact.Bottom()
+	}
+	f.First = sign.Bounded{First: sign.Of(x), Second: x}
+	return f
+}
+
+func isBottom(f fact) bool { return rangeOf(f).IsEmpty() }
+
+func isNil(f fact) bool {
+	c, known := f.Second.Constant()
+	return known && c.IsNil()
+}
+
+// inTargets runs work on the target packages, in parallel.
+func inTargets(ctx context.Context, prog *sparseflow.Program, work func(*ir.Package) ([]Finding, error)) ([]Finding, error) {
+	found, errs := make([][]Finding, len(prog.Packages)), make([]error, len(prog.Packages))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, pkg := range prog.Packages {
+		if pkg.Source.Target {
+			group.Go(func() error {
+				found[i], errs[i] = work(pkg)
+				return ctx.Err()
+			})
+		}
+	}
+	interrupted := group.Wait()
+	return slices.Concat(found...), cmp.Or(interrupted, errors.Join(errs...))
+}
+
+// solveEach passes visit the result for each function that the user wrote.
+func solveEach(ctx context.Context, pkg *ir.Package, solver flow.Solver[fact], visit func(result)) error {
+	var errs []error
+	for _, fn := range pkg.Funcs {
+		if !fn.HasBody() || fn.Role == ir.Wrapper || ctx.Err() != nil {
+			continue
+		}
+		if r, err := solver.Solve(ctx, fn); err != nil {
+			errs = append(errs, err)
+		} else {
+			visit(r)
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// origin follows a value back through variables and copies.
+func origin(in ir.Instr) ir.Instr {
+	for moves(in) {
+		in = in.Arg(0)
+	}
+	return in
+}
+
+func moves(in ir.Instr) bool {
+	op := in.Op()
+	return op == ir.OpGet || op == ir.OpSet || op == ir.OpCopy || op == ir.OpAssume
+}
