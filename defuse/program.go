@@ -121,8 +121,8 @@ func (b *programBuilder) addInstances() {
 		values, blocks = values+instance.Func.NumValues(), blocks+instance.Func.Len()
 	}
 	// Growing arrays of this size step by step would double the peak.
-	b.Nodes, b.Uses = make([]Node, 0, values+values/8), make([]Use, 0, values+values/4)
-	b.Blocks, b.Edges = make([]Block, 0, blocks+1), make([]Edge, 0, 2*blocks+values/8)
+	b.Nodes, b.Uses = make([]Node, 0, values+values/2), make([]Use, 0, 2*values)
+	b.Blocks, b.Edges = make([]Block, 0, blocks+1), make([]Edge, 0, 2*blocks+values/4)
 
 	b.shared = b.AddBlock()
 	b.AddRoot(b.shared)
