@@ -14,6 +14,7 @@ type frame struct {
 	freeVars  []ir.Value // the first read of each binding
 	calls     []call     // those that may run code or synchronise
 	deferred  *reach
+	inherited map[pointer.Loc]bool
 	crowded   bool // too large to follow any but its private cells
 
 	chains                     map[pointer.Loc]chain
@@ -126,37 +127,6 @@ func remember(table *[]ir.Value, in ir.Instr) ir.Value {
 		(*table)[in.Index()] = in.Value()
 	}
 	return (*table)[in.Index()]
-}
-
-// onlyVariable returns the address of the one concrete variable that a pointer
-// may address: a package variable, or a local one that is allocated only once.
-func (m *Model) onlyVariable(f *frame, at Site) (address, bool) {
-	targets := m.pts.Locs(m.pointsTo(at))
-	if len(targets) != 1 || hasOutside(targets) {
-		return address{}, false
-	}
-	l, object := targets[0], m.object(targets[0])
-	var root int32
-	switch {
-	case object.Opaque:
-		return address{}, false
-	case object.Kind == pointer.Global:
-		root = ^int32(m.pts.ObjectOf(l))
-		if m.Instr(at).Op() == ir.OpGlobal {
-			return address{root: root}, true
-		}
-	case object.Kind == pointer.Variable && object.Instance == f.id && object.Site.Op() == ir.OpAlloc &&
-		f.dominates(object.Site.Value(), at.Value) && m.runsOnce(Site{f.id, object.Site.Value()}):
-		root = int32(object.Site.Value())
-	default:
-		return address{}, false
-	}
-	k := leafAt(object, l)
-	elem := m.layout(at).Elem()
-	if elem == nil || k+len(elem.Leaves) > len(object.Layout.Leaves) || m.pts.Summary(l) {
-		return address{}, false
-	}
-	return address{root, int32(k)}, true
 }
 
 // forwarded returns the earlier value that a load or a field always yields, looking

@@ -216,35 +216,3 @@ func (m *Model) deferredReach(i pointer.InstanceID) reach {
 	}
 	return *f.deferred
 }
-
-// runsOnce reports whether an instruction runs at most once in a process.
-func (m *Model) runsOnce(at Site) bool {
-	if m.inLoop(at) {
-		return false
-	}
-	var path []*callNode
-	verdict := undecided
-	for i := at.Instance; verdict == undecided; {
-		node, instance := &m.calls.nodes[i], &m.instances[i]
-		if node.once != undecided {
-			verdict = node.once
-			break
-		}
-		node.once = no // for a cycle of calls that leads back here
-		path = append(path, node)
-		switch {
-		case instance.FromOutside:
-			verdict = no
-		case instance.Entry && len(node.callers) == 0:
-			verdict = yes
-		case instance.Entry || len(node.callers) != 1 || m.inLoop(node.callers[0]):
-			verdict = no
-		default:
-			i = node.callers[0].Instance
-		}
-	}
-	for _, node := range path {
-		node.once = verdict
-	}
-	return verdict == yes
-}

@@ -8,6 +8,36 @@ func oneObject() {
 	println(x) // want: 2
 }
 
+func pass(p *int) *int { return p }
+
+func oneObjectEachTime() {
+	x := 1
+	*pass(&x) = 2
+	println(x) // want: 2
+}
+
+func handedBack(earlier *int) *int {
+	x := 1
+	p := earlier
+	if p == nil {
+		p = &x
+	}
+	*p = 2
+	println(x) // want: unknown
+	return &x
+}
+
+func nested(depth int) *int {
+	x := 1
+	p := &x
+	if depth > 0 {
+		p = nested(depth - 1)
+	}
+	*p = 2
+	println(x) // want: unknown
+	return &x
+}
+
 var kept *int
 
 // Two calls make two objects, and the second call writes the first.
@@ -95,9 +125,12 @@ func main() {
 	oneObject()
 	for i := range 2 {
 		twoActivations()
+		oneObjectEachTime()
 		chosen(i == 0)
 		containers(i)
 		boxes(i == 0)
 	}
+	handedBack(handedBack(nil))
+	nested(1)
 	channels()
 }

@@ -25,6 +25,7 @@ var (
 	config   = struct{ name string }{"fixed"}
 	sneaked  = reader(hidden{}).read()
 	late     = three()
+	later    = 5
 	level    int
 )
 
@@ -38,6 +39,7 @@ func packageVariables() {
 	name := config.name
 	println(name)    // want: "fixed"
 	println(sneaked) // want: unknown
+	println(later)   // want: 5
 	raise()
 	println(level) // want: 9
 	os.Getpid()

@@ -1,0 +1,88 @@
+package memory
+
+import (
+	"go/types"
+
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/pointer"
+)
+
+// Go runs a variable's initialiser before any other that names it, even through
+// functions. So only a method that is called without being named can see it as
+// zero, and only after the package has put a value in an interface or handed out code.
+
+// findInitialised marks the package variables that cannot be read before their initialisers have run.
+func (m *Model) findInitialised() {
+	for i := range pointer.InstanceID(len(m.instances)) {
+		if fn := m.instances[i].Func; fn.Role == ir.Initializer {
+			m.markInitialised(i, fn)
+		}
+	}
+}
+
+func (m *Model) markInitialised(i pointer.InstanceID, fn *ir.Func) {
+	exposed := false
+	var atRisk map[types.Object]bool // nil until a method may have run
+	for _, b := range m.shape(fn).dominators.Preorder() {
+		for in := range fn.Code(b) {
+			at := Site{i, in.Value()}
+			switch in.Op() {
+			case ir.OpBox, ir.OpFunc, ir.OpClosure:
+				exposed = true
+			case ir.OpCall, ir.OpCallValue, ir.OpInvoke:
+				exposed = exposed || !callsPlainImport(in)
+				if exposed && atRisk == nil && m.reachOf(at).does&dispatches != 0 {
+					atRisk = namedByMethods(fn.Pkg)
+				}
+			case ir.OpStore:
+				if address := in.Arg(0); address.Op() == ir.OpGlobal && !atRisk[address.Object()] {
+					for _, l := range inside(m.pts.Locs(m.pointsTo(m.operand(at, 0)))) {
+						m.locs[l] |= initialised
+					}
+				}
+			}
+		}
+	}
+}
+
+// callsPlainImport reports whether a call is of another package's function,
+// with no type arguments or receiver through which it could call back.
+func callsPlainImport(call ir.Instr) bool {
+	if call.Op() != ir.OpCall || call.TypeArgs() != nil {
+		return false
+	}
+	fn, isFunc := call.Object().(*types.Func)
+	return isFunc && fn.Pkg() != call.Func().Pkg.Types && fn.Signature().Recv() == nil
+}
+
+// namedByMethods returns the variables that a package's methods name, themselves
+// or through the functions that they name.
+func namedByMethods(pkg *ir.Package) map[types.Object]bool {
+	variables, unvisited := map[types.Object]bool{}, map[*types.Func]*ir.Func{}
+	var work []*ir.Func
+	for _, fn := range pkg.Funcs {
+		if fn.Role == ir.Declared && fn.Sig.Recv() != nil {
+			work = append(work, fn)
+		} else if fn.Role == ir.Declared {
+			unvisited[fn.Object] = fn
+		}
+	}
+	for len(work) > 0 {
+		fn := work[len(work)-1]
+		work = work[:len(work)-1]
+		for in := range fn.Instrs() {
+			switch in.Op() {
+			case ir.OpGlobal:
+				variables[in.Object()] = true
+			case ir.OpClosure:
+				work = append(work, in.Closure())
+			case ir.OpCall, ir.OpFunc:
+				if named, isFunc := in.Object().(*types.Func); isFunc && unvisited[named.Origin()] != nil {
+					work = append(work, unvisited[named.Origin()])
+					delete(unvisited, named.Origin())
+				}
+			}
+		}
+	}
+	return variables
+}
