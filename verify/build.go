@@ -140,7 +140,7 @@ func (b *build) writeOverlay(p *plan) error {
 }
 
 // run runs the tests of the targets, and the main function of those that have none.
-func (b *build) run(ctx context.Context) error {
+func (b *build) run(ctx context.Context, skipped []string) error {
 	var tested []string
 	var errs []error
 	for _, pkg := range b.targets {
@@ -155,7 +155,11 @@ func (b *build) run(ctx context.Context) error {
 		}
 	}
 	if len(tested) > 0 {
-		args := slices.Concat([]string{"-vet=off", "-count=1", "-timeout=" + b.Timeout.String()}, tested, b.TestFlags)
+		skip := "^(" + strings.Join(skipped, "|") + ")$"
+		if b.Skip != "" {
+			skip += "|" + b.Skip
+		}
+		args := slices.Concat([]string{"-vet=off", "-count=1", "-timeout=" + b.Timeout.String(), "-skip=" + skip}, tested, b.TestFlags)
 		if err := b.goCommand(ctx, "test", args...).Run(); err != nil {
 			errs = append(errs, fmt.Errorf("the tests failed: %w", err))
 		}

@@ -14,7 +14,7 @@ import (
 
 func Example() {
 	ctx, analysis := context.Background(), parity.Analysis{}
-	cfg := verify.Config{Build: sparseflow.Config{Dir: "testdata"}, Patterns: []string{"./exits"}, TestFlags: []string{"-skip=Fails"}}
+	cfg := verify.Config{Build: sparseflow.Config{Dir: "testdata"}, Patterns: []string{"./exits"}, Skip: "Fails"}
 	program, err := sparseflow.Load(ctx, cfg.Build, cfg.Patterns...)
 	if err != nil {
 		log.Fatal(err)

@@ -33,6 +33,7 @@ type Config struct {
 
 	Main      bool          // run main packages even if they have tests, and no tests
 	TestFlags []string      // for go test, such as -short
+	Skip      string        // tests to leave out, as for go test -skip
 	Args      []string      // for each main function
 	Timeout   time.Duration // for each test binary or program; zero means ten minutes
 	Output    io.Writer     // gets all that they print; nil discards it
@@ -42,6 +43,9 @@ type Config struct {
 type Report struct {
 	Tallies []Tally  // one for each of the Claims, in order
 	Broken  []Broken // sorted by position
+	// Skipped names the tests that were left out because they count allocations,
+	// which probes can add.
+	Skipped []string
 	// Failure is why the instrumented code did not run to a successful end, if
 	// it did not. What it had seen by then is checked all the same.
 	Failure error
@@ -116,7 +120,10 @@ func Run(ctx context.Context, cfg Config, program *sparseflow.Program, claims ..
 		if err := b.writeOverlay(p); err != nil {
 			return nil, err
 		}
-		report.Failure = b.run(ctx)
+		if !cfg.Main {
+			report.Skipped = allocationTests(b.targets)
+		}
+		report.Failure = b.run(ctx, report.Skipped)
 		if err := cmp.Or(ctx.Err(), p.observe(b.logPath())); err != nil {
 			return nil, err
 		}

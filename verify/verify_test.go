@@ -177,11 +177,22 @@ func TestMissingCallEdges(t *testing.T) {
 	})
 	report := p.run(verify.Calls(slices.Values(p.edges())), verify.Calls(slices.Values(dropped)))
 	require.NoError(t, report.Failure)
-	assert.Equal(t, verify.Tally{Name: "calls", Facts: 9, Exercised: 9}, report.Tallies[0])
+	assert.Equal(t, verify.Tally{Name: "calls", Facts: 10, Exercised: 10}, report.Tallies[0])
 	assert.Equal(t, []string{
 		"this line called main.rarely, but the call graph has no such edge",
 		"this line called main.cleanUp, but the call graph has no such edge",
 	}, messages(report))
+}
+
+// Package high imports low, and low's tests import high, which is then compiled anew.
+func TestCallsIntoAnotherBuild(t *testing.T) {
+	p := &target{T: t, Config: verify.Config{Build: sparseflow.Config{Dir: "testdata", Tests: true}, Patterns: []string{"./low", "./high"}}}
+	var err error
+	p.program, err = sparseflow.Load(t.Context(), p.Build, p.Patterns...)
+	require.NoError(t, err)
+	report := p.run(verify.Calls(slices.Values(p.edges())))
+	require.NoError(t, report.Err())
+	assert.Equal(t, 3, report.Tallies[0].Exercised)
 }
 
 func TestWhatIsNoPass(t *testing.T) {

@@ -43,10 +43,10 @@ func (v valueAnalysis[T]) claims(ctx context.Context, prog *sparseflow.Program, 
 
 type verifyFlags struct {
 	valueFlags
-	config    verify.Config
-	analyses  []string
-	short     bool
-	run, skip string
+	config   verify.Config
+	analyses []string
+	short    bool
+	run      string
 }
 
 func verifyCommand() *cobra.Command {
@@ -66,7 +66,7 @@ function of the targets. It breaks if the call graph lacks it.
 
 Exit status: 0 if the run succeeded, exercised some fact and broke none; 1 if a
 fact broke; 2 if the run failed or exercised nothing. Probes can stop a function
-from being inlined, so a test that counts allocations may need --skip.`,
+from being inlined, so tests that call testing.AllocsPerRun are skipped.`,
 		Example: `  sparseflow verify ./...
   sparseflow verify --short --analysis=const,sign regexp
   sparseflow verify --main ./cmd/tool -- input.txt`,
@@ -79,7 +79,7 @@ from being inlined, so a test that counts allocations may need --skip.`,
 	cmd.Flags().BoolVar(&flags.config.Main, "main", false, "run main functions, and no tests")
 	cmd.Flags().BoolVar(&flags.short, "short", false, "tell the tests to be short")
 	cmd.Flags().StringVar(&flags.run, "run", "", "run only the tests that match the `regexp`")
-	cmd.Flags().StringVar(&flags.skip, "skip", "", "skip the tests that match the `regexp`")
+	cmd.Flags().StringVar(&flags.config.Skip, "skip", "", "skip the tests that match the `regexp`")
 	cmd.Flags().DurationVar(&flags.config.Timeout, "timeout", 10*time.Minute, "the time that each package's tests, or each program, may take")
 	return cmd
 }
@@ -90,7 +90,7 @@ func runVerify(cmd *cobra.Command, flags verifyFlags, args []string) error {
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 		cfg.Patterns, cfg.Args = args[:dash], args[dash:]
 	}
-	cfg.TestFlags = []string{"-short=" + strconv.FormatBool(flags.short), "-run=" + flags.run, "-skip=" + flags.skip}
+	cfg.TestFlags = []string{"-short=" + strconv.FormatBool(flags.short), "-run=" + flags.run}
 	for _, name := range flags.analyses {
 		if claimers[name] == nil {
 			return fmt.Errorf("unknown analysis %q: the choices are %s", name, strings.Join(slices.Sorted(maps.Keys(claimers)), ", "))
@@ -112,6 +112,9 @@ func runVerify(cmd *cobra.Command, flags verifyFlags, args []string) error {
 		return err
 	}
 
+	if len(report.Skipped) > 0 {
+		fmt.Fprintln(cmd.ErrOrStderr(), "skipped, since probes can add allocations:", strings.Join(report.Skipped, " "))
+	}
 	var out bytes.Buffer
 	if flags.format == "json" {
 		printVerifiedJSON(&out, report)

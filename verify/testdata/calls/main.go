@@ -1,5 +1,7 @@
 package main
 
+import "reflect"
+
 type shape interface{ area() int }
 
 type square struct{ side int }
@@ -15,6 +17,8 @@ func once(yield func(int) bool) { yield(1) }
 func cleanUp() {}
 
 func rarely(int) int { return 0 }
+
+func (square) Draw() {}
 
 func main() {
 	defer cleanUp()
@@ -33,4 +37,5 @@ func main() {
 		f(i)
 	}
 	rarely(0)
+	reflect.TypeOf(square{}).Method(0).Func.Interface().(func(square))(square{})
 }
