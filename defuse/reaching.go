@@ -53,6 +53,9 @@ type local struct {
 // Link makes g the graph of fn, numbered as by [FromSSA]. The function need not
 // be in SSA form, and if it is, its phis and the operands of its reads are ignored.
 func (r *Reaching) Link(g *Graph, fn *ir.Func) error {
+	if err := fn.RequireUnedited(); err != nil {
+		return err
+	}
 	g.Reset()
 	g.enter(g.addFunc(fn, false))
 	if !fn.HasBody() {

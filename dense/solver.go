@@ -8,6 +8,7 @@
 package dense
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"unsafe"
@@ -71,10 +72,10 @@ func New[T any](a flow.Analysis[T], opts flow.Options) *Solver[T] {
 	return &Solver[T]{eval: rules.New(a, opts), opts: opts}
 }
 
-// Solve analyses a function, in SSA form or not. The result is valid until the
-// solver's next run.
+// Solve analyses a function, in SSA form or not, that has not been edited. The
+// result is valid until the solver's next run.
 func (s *Solver[T]) Solve(ctx context.Context, fn *ir.Func) (_ flow.Result[T], err error) {
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(ctx.Err(), fn.RequireUnedited()); err != nil {
 		return flow.Result[T]{}, err
 	}
 	if !fn.HasBody() {

@@ -102,6 +102,7 @@ func dropPhi(fn *ir.Func) {
 				}
 			}
 			b.Remove(phi.Value())
+			b.MarkSSA() // as if the conversion had left it so
 			return
 		}
 	}

@@ -5,21 +5,19 @@ import (
 	"go/types"
 )
 
-// Builder adds instructions to a function at an insertion point. It checks
-// nothing: [Verify] does.
+// Builder adds instructions to a function at an insertion point, and changes
+// existing code. It tells the function's listeners of every edit, but checks
+// nothing: [Verify] does, and so does package rewrite.
 type Builder struct {
+	Point
 	// Pos is the position that new instructions get.
 	Pos token.Pos
-
-	fn     *Func
-	block  BlockID
-	before Value // NoValue at the end of the block
 }
 
 // NewBuilder returns a builder at the end of the entry block of f, which it
 // creates if f has no body yet.
 func NewBuilder(f *Func) Builder {
-	b := Builder{Pos: f.Pos, fn: f, block: Entry, before: NoValue}
+	b := Builder{Point{f, Entry, NoValue}, f.Pos}
 	if !f.HasBody() {
 		if spare, ok := spareStorage.Get().(*storage); ok {
 			f.storage = *spare
@@ -29,28 +27,16 @@ func NewBuilder(f *Func) Builder {
 	return b
 }
 
-// Func returns the function being built.
-func (b *Builder) Func() *Func { return b.fn }
-
-// Block returns the block of the insertion point.
-func (b *Builder) Block() BlockID { return b.block }
-
-// SetEnd moves the insertion point past the last instruction of a block.
-func (b *Builder) SetEnd(block BlockID) { b.block, b.before = block, NoValue }
-
-// SetStart moves the insertion point before the first instruction of a block.
-func (b *Builder) SetStart(block BlockID) { b.block, b.before = block, b.fn.blocks[block].first }
-
-// SetBefore moves the insertion point before v.
-func (b *Builder) SetBefore(v Value) { b.block, b.before = b.fn.instrs[v].block, v }
-
-// SetAfter moves the insertion point after v.
-func (b *Builder) SetAfter(v Value) { b.block, b.before = b.fn.instrs[v].block, b.fn.instrs[v].next }
-
 // NewBlock adds an empty block.
 func (b *Builder) NewBlock() BlockID {
-	b.fn.blocks = append(b.fn.blocks, block{first: NoValue, last: NoValue})
-	return BlockID(len(b.fn.blocks) - 1)
+	f := b.fn
+	id := BlockID(len(f.blocks))
+	f.blocks = append(f.blocks, block{first: NoValue, last: NoValue})
+	f.flow.grown++
+	if f.watched {
+		f.notify(f.blockEdit(Insert, id, NoBlock))
+	}
+	return id
 }
 
 // NewVar adds a variable. Its declaration must dominate its uses.
@@ -59,12 +45,18 @@ func (b *Builder) NewVar(v Var) VarID {
 	return VarID(len(b.fn.vars) - 1)
 }
 
-func (b *Builder) emit(op Op, t TypeID, aux int32, sub uint8, args []Value) Value {
+// create adds an instruction that is in no block.
+func (b *Builder) create(op Op, t TypeID, aux int32, sub uint8, args []Value) Value {
 	f := b.fn
 	v := Value(len(f.instrs))
-	f.instrs = append(f.instrs, instr{op: op, kind: f.Pkg.types[t].kind, sub: sub, typ: t, aux: aux, pos: int32(b.Pos)})
+	f.instrs = append(f.instrs, instr{op: op, kind: f.Pkg.types[t].kind, sub: sub, typ: t, aux: aux, pos: int32(b.Pos), block: NoBlock, prev: NoValue, next: NoValue})
 	f.setArgs(&f.instrs[v], args)
-	b.attach(v)
+	return v
+}
+
+func (b *Builder) emit(op Op, t TypeID, aux int32, sub uint8, args []Value) Value {
+	v := b.create(op, t, aux, sub, args)
+	b.Insert(v)
 	return v
 }
 
@@ -91,13 +83,9 @@ func (b *Builder) EmitCommaOK(op Op, t TypeID, args ...Value) (value, ok Value) 
 
 // Const adds the constant c, whose kind must be that of t.
 func (b *Builder) Const(t TypeID, c Constant) Value {
-	var text int32
-	if p := b.fn.Pkg; c.Text != "" {
-		text = int32(len(p.strings))
-		p.strings = append(p.strings, c.Text)
-	}
-	v := b.emit(OpConst, t, text, 0, nil)
-	b.fn.instrs[v].arg = [2]Value{Value(c.Bits), Value(c.Bits >> 32)}
+	v := b.create(OpConst, t, 0, 0, nil)
+	b.fn.setConst(&b.fn.instrs[v], c)
+	b.Insert(v)
 	return v
 }
 
@@ -118,8 +106,9 @@ func (b *Builder) Zero(t TypeID) Value {
 
 // Param declares v as the parameter with the given index.
 func (b *Builder) Param(index int, v VarID) Value {
-	param := b.emit(OpParam, b.fn.vars[v].Type, int32(v), 0, nil)
+	param := b.create(OpParam, b.fn.vars[v].Type, int32(v), 0, nil)
 	b.fn.instrs[param].arg[0] = Value(index)
+	b.Insert(param)
 	return param
 }
 
@@ -140,7 +129,9 @@ func (b *Builder) Get(v VarID, inSource bool) Value {
 
 // AddrOf takes the address of v, which makes it address-taken.
 func (b *Builder) AddrOf(v VarID) Value {
-	b.fn.vars[v].AddrTaken = true
+	if !b.fn.inSSA { // where it is too late, and the result does not verify
+		b.fn.vars[v].AddrTaken = true
+	}
 	return b.emit(OpAddrOf, b.fn.Pkg.PointerTo(b.fn.vars[v].Type), int32(v), 0, nil)
 }
 
@@ -230,7 +221,7 @@ func (b *Builder) CallBuiltin(mode Mode, t TypeID, fn Builtin, args ...Value) Va
 
 // Jump ends the block. Here and in If and Catch, a successor may be NoBlock
 // until Link gives it.
-func (b *Builder) Jump(to BlockID) Value { return b.branch(OpJump, nil, to) }
+func (b *Builder) Jump(to BlockID) Value { return b.branch(OpJump, nil, to, NoBlock) }
 
 // If ends the block with a choice between two distinct successors.
 func (b *Builder) If(cond Value, yes, no BlockID) Value {
@@ -242,15 +233,11 @@ func (b *Builder) Catch(body, recovered BlockID) Value {
 	return b.branch(OpCatch, nil, body, recovered)
 }
 
-func (b *Builder) branch(op Op, args []Value, succs ...BlockID) Value {
-	blk := &b.fn.blocks[b.block]
-	blk.succs, blk.numSuccs = [2]BlockID{NoBlock, NoBlock}, uint8(len(succs))
-	for slot, succ := range succs {
-		if succ != NoBlock {
-			b.Link(b.block, slot, succ)
-		}
-	}
-	return b.Emit(op, NoType, args...)
+func (b *Builder) branch(op Op, args []Value, first, second BlockID) Value {
+	v := b.create(op, NoType, 0, 0, args)
+	b.fn.instrs[v].setTargets([2]BlockID{first, second})
+	b.Insert(v)
+	return v
 }
 
 // AddSpan records a statement that starts at the insertion point, and returns

@@ -7,7 +7,8 @@
 // keeps its [Value] across that step. A dense solver follows variables; a
 // sparse one follows the operand that SSA gives to each OpGet.
 //
-// Read code through [Instr] and [Func], and write it with a [Builder].
+// Read code through [Instr] and [Func], and write it with a [Builder]. A
+// [Tree] shows a function as nested loops, and a [Listener] hears of each edit.
 package ir
 
 // Value names an instruction of a function, and the value that it computes.

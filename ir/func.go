@@ -1,6 +1,8 @@
 package ir
 
 import (
+	"errors"
+	"fmt"
 	"go/token"
 	"go/types"
 	"iter"
@@ -33,10 +35,15 @@ type Func struct {
 	Role     Role
 
 	inSSA   bool
+	edited  bool
+	watched bool  // it is in SSA form or has listeners, so edits go through notify
 	index   int32 // in Pkg.Funcs
 	ordinal int32 // among the closures of Parent, from 1
 	nested  int32 // how many closures it has
 	storage
+
+	listeners []*Listener
+	flow      flowVersion
 }
 
 // storage is all that grows with a function's body.
@@ -153,6 +160,23 @@ func (f *Func) HasBody() bool { return len(f.blocks) > 0 }
 // InSSA reports whether the function is in SSA form.
 func (f *Func) InSSA() bool { return f.inSSA }
 
+// Edited reports whether the function has changed since it came into SSA form.
+// Its operands then say what it does, and its variables are only names.
+func (f *Func) Edited() bool { return f.edited }
+
+// RequireUnedited returns an error that wraps [ErrEdited] if the function is
+// [Func.Edited]. It is for analyses that follow variables or rely on the shape
+// that lowering gives.
+func (f *Func) RequireUnedited() error {
+	if f.edited {
+		return fmt.Errorf("%s: %w", f.Name(), ErrEdited)
+	}
+	return nil
+}
+
+// ErrEdited says that an analysis refused a function.
+var ErrEdited = errors.New("the function has been edited: only the sparse solver at function scope can analyse it")
+
 // NumValues returns one more than the highest Value. Not every one below it is
 // attached to a block.
 func (f *Func) NumValues() int { return len(f.instrs) }
@@ -211,6 +235,17 @@ func (f *Func) Code(b BlockID) iter.Seq[Instr] {
 			in := Instr{f, v}
 			v = f.instrs[v].next
 			if !yield(in) {
+				return
+			}
+		}
+	}
+}
+
+// Phis yields the phis of b.
+func (f *Func) Phis(b BlockID) iter.Seq[Instr] {
+	return func(yield func(Instr) bool) {
+		for in := range f.Code(b) {
+			if in.Op() != OpPhi || !yield(in) {
 				return
 			}
 		}

@@ -81,6 +81,24 @@ func (in Instr) Args() []Value {
 // Arg returns the instruction that computes operand i.
 func (in Instr) Arg(i int) Instr { return Instr{in.fn, in.Args()[i]} }
 
+// Succs returns where a terminator leads, or would if it were inserted. Do not
+// modify them.
+func (in Instr) Succs() []BlockID {
+	switch d := in.data(); {
+	case d.op.numSuccs() == 0:
+		return nil
+	case d.block != NoBlock:
+		return in.fn.Succs(d.block)
+	default:
+		targets := d.targets()
+		return targets[:d.op.numSuccs()]
+	}
+}
+
+// A branch that is in no block keeps its successors where it has room to spare.
+func (d *instr) targets() [2]BlockID      { return [2]BlockID{BlockID(d.aux), BlockID(d.arg[1])} }
+func (d *instr) setTargets(to [2]BlockID) { d.aux, d.arg[1] = int32(to[0]), Value(to[1]) }
+
 // Var returns the variable that the instruction names, or NoVar.
 func (in Instr) Var() VarID {
 	switch d := in.data(); d.op {

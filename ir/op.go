@@ -137,6 +137,17 @@ func (op Op) String() string { return opNames[op] }
 // IsTerminator reports whether op ends a block.
 func (op Op) IsTerminator() bool { return op >= OpJump }
 
+// numSuccs returns how many successors a block that ends in op has.
+func (op Op) numSuccs() uint8 {
+	switch op {
+	case OpJump:
+		return 1
+	case OpIf, OpCatch:
+		return 2
+	}
+	return 0
+}
+
 // IsComparison reports whether op is one of OpEq to OpGe.
 func (op Op) IsComparison() bool { return OpEq <= op && op <= OpGe }
 

@@ -12,7 +12,7 @@ func (b BlockID) String() string { return "b" + strconv.Itoa(int(b)) }
 // Name returns how listings refer to the value: "x.7" if it defines the
 // variable x in SSA form, and otherwise "v7".
 func (in Instr) Name() string {
-	if in.id == NoValue {
+	if in.id < 0 || int(in.id) >= len(in.fn.instrs) {
 		return "_"
 	}
 	if v := in.Defines(); v != NoVar && in.fn.inSSA {
@@ -95,10 +95,8 @@ func (in Instr) operands() []string {
 			list = append(list, "default")
 		}
 	case OpJump, OpIf, OpCatch:
-		if in.Block() != NoBlock {
-			for _, succ := range f.Succs(in.Block()) {
-				list = append(list, succ.String())
-			}
+		for _, succ := range in.Succs() {
+			list = append(list, succ.String())
 		}
 	}
 	if v := in.Var(); v != NoVar && !f.inSSA && in.Op() < OpAlloc {

@@ -39,13 +39,7 @@ func verifyBlock(f *Func, b BlockID) error {
 	if f.Last(b) == NoValue || !f.Instr(f.Last(b)).Op().IsTerminator() {
 		return errors.New("no terminator")
 	}
-	succs, want := f.Succs(b), 0
-	switch f.Instr(f.Last(b)).Op() {
-	case OpJump:
-		want = 1
-	case OpIf, OpCatch:
-		want = 2
-	}
+	succs, want := f.Succs(b), int(f.Instr(f.Last(b)).Op().numSuccs())
 	if len(succs) != want || want == 2 && succs[0] == succs[1] {
 		return fmt.Errorf("needs %d distinct successors, has %v", want, succs)
 	}
@@ -74,10 +68,25 @@ func verifyPlace(in Instr, b BlockID, prev Value) error {
 		return errors.New("a terminator inside the block")
 	case op == OpPhi && prev != NoValue && f.Instr(prev).Op() != OpPhi:
 		return errors.New("a phi after other code")
-	case op == OpPhi && !f.inSSA, op == OpAddrOf && f.inSSA:
+	}
+	return verifyOperands(in, b)
+}
+
+// VerifyIn checks the number and types of the operands that an instruction
+// would have in the block b.
+func VerifyIn(in Instr, b BlockID) error {
+	if err := verifyOperands(in, b); err != nil {
+		return err
+	}
+	return verifyTypes(in)
+}
+
+func verifyOperands(in Instr, b BlockID) error {
+	f, op := in.fn, in.Op()
+	if op == OpPhi && !f.inSSA || op == OpAddrOf && f.inSSA {
 		return errors.New("not allowed in this form")
 	}
-	if least, most := arity(in); len(in.Args()) < least || len(in.Args()) > most {
+	if least, most := arity(in, b); len(in.Args()) < least || len(in.Args()) > most {
 		return fmt.Errorf("%d operands", len(in.Args()))
 	}
 	for i, arg := range in.Args() {
@@ -91,7 +100,7 @@ func verifyPlace(in Instr, b BlockID, prev Value) error {
 	return nil
 }
 
-func arity(in Instr) (least, most int) {
+func arity(in Instr, b BlockID) (least, most int) {
 	const many = 1 << 30
 	switch op := in.Op(); op {
 	case OpParam, OpAddrOf, OpConst, OpZero, OpGlobal, OpFunc, OpFreeVar, OpRunDefers, OpJump, OpCatch:
@@ -102,7 +111,7 @@ func arity(in Instr) (least, most int) {
 		}
 		return 0, 0
 	case OpPhi:
-		n := len(in.fn.Preds(in.Block()))
+		n := len(in.fn.Preds(b))
 		return n, n
 	case OpReturn:
 		n := in.fn.Sig.Results().Len()

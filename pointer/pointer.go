@@ -59,7 +59,7 @@ type Options struct {
 	PerObject func(*types.Func) bool
 }
 
-// ErrTooLarge is the only error of [Analyze].
+// ErrTooLarge and [ir.ErrEdited] are the only errors of [Analyze].
 var ErrTooLarge = errors.New("the program is too large for pointer analysis")
 
 const (
@@ -129,6 +129,13 @@ func Analyze(pkgs []*ir.Package, opts Options) (result *Result, err error) {
 			panic(cause)
 		}
 	}()
+	for _, pkg := range pkgs {
+		for _, fn := range pkg.Funcs {
+			if err := fn.RequireUnedited(); err != nil {
+				return nil, err
+			}
+		}
+	}
 	a := newAnalysis(pkgs, opts)
 	a.budget = opts.CloneBudget
 	a.addRoots(pkgs)
