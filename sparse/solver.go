@@ -52,9 +52,16 @@ func New[T any](a flow.Analysis[T], opts flow.Options) *Solver[T] {
 	return &Solver[T]{eval: rules.New(a, opts), link: linkSSA}
 }
 
-func linkSSA(g *defuse.Graph, fn *ir.Func) error {
+func requireSSA(fn *ir.Func) error {
 	if fn.HasBody() && !fn.InSSA() {
 		return fmt.Errorf("%s is not in SSA form", fn.Name())
+	}
+	return nil
+}
+
+func linkSSA(g *defuse.Graph, fn *ir.Func) error {
+	if err := requireSSA(fn); err != nil {
+		return err
 	}
 	g.SetFunc(fn)
 	return nil
