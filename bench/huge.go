@@ -6,11 +6,14 @@ import (
 	"strings"
 )
 
-// The shapes that code generators write, each in about the given number of statements.
-var shapes = []struct {
+// A shape is a function of about the given number of statements.
+type shape struct {
 	name  string
 	write func(statements int) string
-}{
+}
+
+// The shapes that code generators write.
+var shapes = []shape{
 	{"Branches over n/4 variables", branches},
 	{"A switch in a loop", switchInLoop},
 	{"A goto machine", gotoMachine},

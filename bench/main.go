@@ -36,6 +36,7 @@ var suites = []suite{
 	{"dense", sparseAgainstDense},
 	{"growth", growth},
 	{"callgraph", callGraphs},
+	{"rewrite", rewriting},
 }
 
 // children are the peers that need a process of their own. This program runs

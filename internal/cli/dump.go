@@ -74,9 +74,13 @@ func dump(cmd *cobra.Command, flags dumpFlags, patterns []string) error {
 		return cmp.Or(err, writeErr)
 	}
 	if err == nil && flags.function != "" {
-		return fmt.Errorf("no function named %q has a body in the targets", flags.function)
+		return errNoSuchFunc(flags.function)
 	}
 	return err
+}
+
+func errNoSuchFunc(name string) error {
+	return fmt.Errorf("no function named %q has a body in the targets", name)
 }
 
 // distinctFuncs yields each function once, though several builds have it, and

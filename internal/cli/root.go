@@ -39,6 +39,7 @@ func commands() []*cobra.Command {
 		pointstoCommand(),
 		callgraphCommand(),
 		verifyCommand(),
+		optCommand(),
 		dumpCommand(),
 	}
 }
