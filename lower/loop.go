@@ -65,7 +65,12 @@ type rangeLoop struct {
 }
 
 func (l *lowerer) rangeStmt(s *ast.RangeStmt, name string) {
-	p := l.locate(s.X)
+	p := blank
+	if t := l.info.TypeOf(s.X); isBlank(s.Value) && l.hasConstantLen(s.X, t) { // Go does not evaluate it
+		p.typ = l.pkg.TypeID(t)
+	} else {
+		p = l.locate(s.X)
+	}
 	core := l.anyTerm(p.typ)
 	if pointer, ok := core.(*types.Pointer); ok {
 		core = ir.CoreType(pointer.Elem())
@@ -108,6 +113,33 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, name string) {
 		}
 	}
 	l.place(loop.done)
+}
+
+// hasConstantLen reports whether e, of type t, is an array or a pointer to one,
+// and holds no call or receive.
+func (l *lowerer) hasConstantLen(e ast.Expr, t types.Type) bool {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	if !is[*types.Array](t.Underlying()) {
+		return false
+	}
+	constant := true
+	ast.Inspect(e, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			return false
+		case *ast.UnaryExpr:
+			constant = constant && n.Op != token.ARROW
+		case *ast.CallExpr:
+			if l.info.Types[n].Value != nil {
+				return false
+			}
+			constant = constant && l.info.Types[n.Fun].IsType()
+		}
+		return constant
+	})
+	return constant
 }
 
 // enterIf goes on where cond holds, and otherwise at a label.

@@ -29,8 +29,9 @@ func (l *lowerer) receiver(p place, path []int, method *types.Func, pos token.Po
 	if isAbstract(method) {
 		return l.load(p)
 	}
-	want := method.Signature().Recv().Type()
-	switch wantPointer, havePointer := is[*types.Pointer](types.Unalias(want)), l.pkg.Kind(p.typ) == ir.KindPointer && is[*types.Pointer](l.core(p.typ)); {
+	wantPointer := is[*types.Pointer](types.Unalias(method.Signature().Recv().Type()))
+	havePointer := is[*types.Pointer](l.pkg.Type(p.typ).Underlying())
+	switch {
 	case wantPointer && !havePointer:
 		return l.address(p)
 	case havePointer && !wantPointer:

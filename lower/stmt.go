@@ -29,7 +29,8 @@ func (l *lowerer) stmtList(list []ast.Stmt) {
 			if span >= 0 {
 				l.ExtendSpan(span, previous.End())
 			}
-			if span, block = -1, l.Block(); block != ir.Entry { // which always runs
+			// The entry block always runs, so it needs a span only to part dead ones.
+			if span, block = -1, l.Block(); block != ir.Entry || len(l.fn.Spans()) > 0 {
 				span = l.AddSpan(whole.Pos(), l.depth, previous == nil)
 			}
 		}

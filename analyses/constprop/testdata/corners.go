@@ -136,4 +136,33 @@ func booleans(a, b bool) {
 	}
 }
 
+// Live code in the entry block stands between two dead statements of one depth.
+func resumed() {
+	x := 1
+	switch {
+	default:
+		break
+		return // dead
+	}
+	{
+		println(x) // const: 1
+		return
+		println(x) // dead
+	}
+}
+
+// For its length alone an array is not evaluated, unless that takes a call.
+func unevaluated(c bool, id func(bool) bool) {
+	x, zero := 1, 0
+	for range [1]bool{1/zero > 0 && c} {
+		println(x) // const: 1
+	}
+	for range &[1]bool{bool(len("a")/zero > 0) && c} {
+		println(x) // const: 1
+	}
+	for range [1]bool{id(1/zero > 0 && c)} {
+		println(x) // dead
+	}
+}
+
 func main() {}
