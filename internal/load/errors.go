@@ -12,11 +12,21 @@ import (
 
 const maxErrorsPerPackage = 10
 
-func listError(pos, message string) error {
-	if message = strings.TrimSpace(message); pos != "" {
-		message = pos + ": " + message
+// listError is what go list found wrong with a package.
+type listError struct {
+	Pos, Err    string
+	ImportStack []string
+}
+
+func (e *listError) Error() string {
+	message := strings.TrimSpace(e.Err)
+	switch {
+	case e.Pos != "":
+		return e.Pos + ": " + message
+	case len(e.ImportStack) > 1: // as of a cycle, which the message does not name
+		return strings.Join(e.ImportStack, " imports ") + ": " + message
 	}
-	return errors.New(message)
+	return message
 }
 
 // err returns all that went wrong, causes before their consequences. What

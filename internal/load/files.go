@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // The limits on input. A position in the IR has 32 bits.
@@ -53,7 +54,11 @@ func readFile(name string) ([]byte, error) {
 // read returns the files of n, or records why it cannot.
 func (l *loader) read(n *node) []source {
 	if n.Error != nil {
-		n.errs = append(n.errs, listError(n.Error.Pos, n.Error.Err))
+		// The go command takes a file that is not there for an import path to download.
+		if len(n.Match) > 0 && n.Dir == "" && strings.HasSuffix(n.ImportPath, ".go") {
+			n.Error.Err = n.ImportPath + ": no such file or package"
+		}
+		n.errs = append(n.errs, n.Error)
 		return nil
 	}
 	var sources []source

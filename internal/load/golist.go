@@ -27,7 +27,7 @@ type listed struct {
 	Match, Imports                 []string
 	ImportMap                      map[string]string
 	Module                         *struct{ GoVersion string }
-	Error                          *struct{ Pos, Err string }
+	Error                          *listError
 
 	GoFiles, TestGoFiles              []string
 	CgoFiles, SwigFiles, SwigCXXFiles []string
