@@ -15,6 +15,7 @@ import (
 type collector[T any] struct {
 	analysis flow.Analysis[T]
 	builds   []*ir.Package
+	places   *locator
 	topShows [ir.KindGeneric + 1]bool // by kind: even top says something, as of the sign of a uint
 
 	known   []read[T]
@@ -29,7 +30,7 @@ type read[T any] struct {
 }
 
 func newCollector[T any](a flow.Analysis[T], builds []*ir.Package) *collector[T] {
-	c := &collector[T]{analysis: a, builds: builds, dead: make([]flow.Ranges, len(builds))}
+	c := &collector[T]{analysis: a, builds: builds, places: newLocator(builds), dead: make([]flow.Ranges, len(builds))}
 	for kind := ir.KindBool; kind <= ir.KindGeneric; kind++ {
 		c.topShows[kind] = flow.Format(a, a.Top(), kind) != ""
 	}
@@ -37,14 +38,16 @@ func newCollector[T any](a flow.Analysis[T], builds []*ir.Package) *collector[T]
 }
 
 func (c *collector[T]) add(build int, r flow.Result[T]) {
-	if role := r.Func.Role; role == ir.Declared || role == ir.Literal {
+	if role := r.Func.Role; (role == ir.Declared || role == ir.Literal) && c.places.isUsers(r.Func.Pos, "func") {
 		c.funcs = append(c.funcs, r.Func.Pos)
 	}
 	top := c.analysis.Top()
 	for in, fact := range r.Reads() {
-		if !c.topShows[in.Kind()] && c.analysis.Equal(fact, top) {
+		switch {
+		case !c.places.isUsers(in.Pos(), in.VarName()):
+		case !c.topShows[in.Kind()] && c.analysis.Equal(fact, top):
 			c.unknown = append(c.unknown, in.Pos())
-		} else {
+		default:
 			c.known = append(c.known, read[T]{in, fact})
 		}
 	}
@@ -58,7 +61,6 @@ func (c *collector[T]) result() *Result[T] {
 	dead := deadInAll(c.builds, c.dead)
 	unknown := slices.DeleteFunc(distinct(c.unknown), dead.Contains)
 	result := &Result[T]{Packages: 1, Funcs: len(distinct(c.funcs)), Reads: len(unknown)}
-	places := newLocator(c.builds)
 
 	for _, r := range c.joined() {
 		if _, found := slices.BinarySearch(unknown, r.in.Pos()); found || dead.Contains(r.in.Pos()) {
@@ -66,14 +68,13 @@ func (c *collector[T]) result() *Result[T] {
 		}
 		result.Reads++
 		if text := flow.Format(c.analysis, r.fact, r.in.Kind()); text != "" {
-			if at, ok := places.locate(r.in.Pos(), r.in.VarName()); ok {
-				result.Facts = append(result.Facts, Fact[T]{at, r.in.VarName(), r.fact, text, r.in})
-			}
+			at, _ := c.places.locate(r.in.Pos(), r.in.VarName())
+			result.Facts = append(result.Facts, Fact[T]{at, r.in.VarName(), r.fact, text, r.in})
 		}
 	}
 	for _, r := range dead {
-		start, startOK := places.locate(r.Pos, "")
-		end, endOK := places.locate(r.End, "")
+		start, startOK := c.places.locate(r.Pos, "")
+		end, endOK := c.places.locate(r.End, "")
 		if startOK && endOK {
 			result.Unreachable = append(result.Unreachable, Range{start, end})
 		}

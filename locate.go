@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"go/token"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -36,17 +35,27 @@ func newLocator(builds []*ir.Package) *locator {
 	return &locator{builds[max(foreign, 0)], map[*token.File]*rewrite{}}
 }
 
+func (l *locator) isRewritten(pos token.Pos) bool {
+	return l.pkg.Source.Foreign && ir.IsCgoOutput(l.pkg.Fset.File(pos))
+}
+
+// isUsers reports whether the user wrote the text at pos.
+func (l *locator) isUsers(pos token.Pos, text string) bool {
+	if !l.isRewritten(pos) {
+		return true
+	}
+	_, found := l.locate(pos, text)
+	return found
+}
+
 // locate returns where the text at pos stands, if the user wrote it.
 func (l *locator) locate(pos token.Pos, text string) (token.Position, bool) {
 	at := l.pkg.Position(pos)
-	if !l.pkg.Source.Foreign {
+	if !l.isRewritten(pos) {
 		return at, true
 	}
 	file := l.pkg.Fset.File(pos)
 	raw := file.PositionFor(pos, false)
-	if filepath.Ext(raw.Filename) == ".go" { // cgo's output is in the build cache, with no extension
-		return at, true
-	}
 	r := l.rewrite(file, at.Filename)
 	if r.name != at.Filename || at.Line > len(r.before) || raw.Line > len(r.after) {
 		return at, false

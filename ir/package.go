@@ -126,11 +126,12 @@ func (p *Package) Position(pos token.Pos) token.Position {
 	if file == nil {
 		return token.Position{}
 	}
-	return file.PositionFor(pos, isCgoOutput(file.Name()))
+	return file.PositionFor(pos, IsCgoOutput(file))
 }
 
-// isCgoOutput reports whether name is an entry of the build cache, which is
-// where the go command leaves what cgo wrote, or the copy that go vet gets.
-func isCgoOutput(name string) bool {
-	return strings.HasSuffix(name, "-d") || strings.HasSuffix(name, ".cgo1.go")
+// IsCgoOutput reports whether cgo wrote a file. The go command takes a user's
+// file only if its name ends in ".go". What cgo wrote is an entry of the build
+// cache, which has no such name, or the copy that go vet gets.
+func IsCgoOutput(file *token.File) bool {
+	return !strings.HasSuffix(file.Name(), ".go") || strings.HasSuffix(file.Name(), ".cgo1.go")
 }
