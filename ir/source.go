@@ -23,9 +23,9 @@ type Source struct {
 	// use any.
 	TestNames map[string]bool
 	// Linked holds the symbols that the linker shares or fills: those that a
-	// go:linkname directive names, here or in any other package that was loaded,
+	// "go:linkname" names, here or in any other package that was loaded,
 	// and those under go:embed or go:wasmexport. They are spelled as in
-	// go:linkname, without the package: "v", "f", "T.m" or "(*T).m".
+	// that directive, without the package: "v", "f", "T.m" or "(*T).m".
 	Linked map[string]bool
 	// NoEscape holds the functions without a body that are marked go:noescape.
 	NoEscape map[string]bool

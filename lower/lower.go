@@ -46,7 +46,7 @@ type unit struct {
 // Package adds the functions of the files, which must be free of type errors,
 // to pkg. Unless it is nil, done gets each function as its body is finished,
 // while that is still in the processor's cache. A file that has the directive
-// go:cgo_unsafe_args must be parsed with its comments.
+// "go:cgo_unsafe_args" must be parsed with its comments.
 //
 // If lowering or done panics, the declaration and its closures are left without
 // bodies and the error names it. The other functions are still good.
