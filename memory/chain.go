@@ -89,10 +89,10 @@ func (s *shape) chain(writes []ir.Value) (c chain) {
 	if len(writes) == 0 {
 		return nil
 	}
-	links := make([]point, len(writes))
+	links := make([]point, 0, 2*len(writes))
 	var blocks []ir.BlockID
-	for k, v := range writes {
-		links[k] = s.pointOf[v]
+	for _, v := range writes {
+		links = append(links, s.pointOf[v])
 		if b := s.fn.Instr(v).Block(); b != ir.Entry {
 			blocks = append(blocks, b)
 		}

@@ -38,6 +38,18 @@ func nested(depth int) *int {
 	return &x
 }
 
+func oneForEachTurn() {
+	var first *int
+	for range 2 {
+		x := 1
+		if first == nil {
+			first = &x
+		}
+		*first = 2
+		println(x) // want: unknown
+	}
+}
+
 var kept *int
 
 // Two calls make two objects, and the second call writes the first.
@@ -69,8 +81,8 @@ func containers(i int) {
 	sparse := []int{1: 5}
 	b := sparse[i]
 	println(b) // want: unknown
-	grown := append(make([]int, 0, 2), 5)
-	c := grown[:2][i]
+	grown := append([]int{5, 5}, 5)
+	c := grown[:4][3]
 	println(c) // want: unknown
 	text := append([]byte{'a'}, "b"...)
 	d := text[i]
@@ -132,5 +144,6 @@ func main() {
 	}
 	handedBack(handedBack(nil))
 	nested(1)
+	oneForEachTurn()
 	channels()
 }
