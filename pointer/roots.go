@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/sparseflow/sparseflow/ir"
 )
@@ -56,7 +57,8 @@ func (a *analysis) addRoots(pkgs []*ir.Package) {
 }
 
 func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
-	importable := !whole && a.mainOf(pkg) == nil
+	// The main package that go test writes imports even a command.
+	importable := !whole && a.mainOf(pkg) == nil || strings.HasSuffix(pkg.Source.ID, ".test]")
 	tested, broken := pkg.Source.UnseenTests && (!whole || pkg.Source.Target), failedToLower(pkg)
 	usedUnseen := func(name string) bool {
 		return broken || tested && (pkg.Source.TestNames == nil || pkg.Source.TestNames[name])
