@@ -37,6 +37,7 @@ var suites = []suite{
 	{"growth", growth},
 	{"callgraph", callGraphs},
 	{"rewrite", rewriting},
+	{"taint", taintAgainstGosec},
 }
 
 // children are the peers that need a process of their own. This program runs

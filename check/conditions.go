@@ -10,9 +10,7 @@ import (
 	"go/types"
 
 	"github.com/sparseflow/sparseflow"
-	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
-	"github.com/sparseflow/sparseflow/sparse"
 )
 
 // conditions finds the conditions that never vary. It looks at one function at
@@ -20,7 +18,7 @@ import (
 func conditions(ctx context.Context, prog *sparseflow.Program) ([]Finding, error) {
 	return inTargets(ctx, prog, func(pkg *ir.Package) ([]Finding, error) {
 		files, dead := map[*token.File]*judge{}, deadCode{}
-		err := solveEach(ctx, pkg, sparse.New(portable{exact}, flow.Options{}), func(r result) {
+		err := solveEach(ctx, pkg, newPortable(), func(r result) {
 			dead.note(r)
 			for in := range r.Func.Instrs() {
 				if v, ok := decide(r, in); ok {
@@ -47,6 +45,25 @@ type verdict struct {
 	value bool
 }
 
+// subject returns what is tested.
+func (v verdict) subject() ir.Instr {
+	switch {
+	case !v.in.Op().IsComparison():
+		return v.in
+	case v.in.Arg(0).Op() == ir.OpConst:
+		return v.in.Arg(1)
+	}
+	return v.in.Arg(0)
+}
+
+// subjectName returns the variable that is tested, or whose length is.
+func (v verdict) subjectName() string {
+	if x := v.subject(); x.Op() == ir.OpLen {
+		return x.Arg(0).VarName()
+	}
+	return v.subject().VarName()
+}
+
 func decide(r result, in ir.Instr) (verdict, bool) {
 	if in.Op() == ir.OpIf && in.Arg(0).IsRead() {
 		in = in.Arg(0)
@@ -54,14 +71,10 @@ func decide(r result, in ir.Instr) (verdict, bool) {
 		return verdict{}, false
 	}
 	c, known := r.Fact(in.Value()).Second.Constant()
-	if !known || !in.Pos().IsValid() || isDeliberate(r, in) {
+	if !known || !in.Pos().IsValid() || comparesWithLimit(in) {
 		return verdict{}, false
 	}
 	return verdict{in, c.Bool()}, true
-}
-
-func isDeliberate(r result, in ir.Instr) bool {
-	return false
 }
 
 // A judge reads the syntax of a file that has verdicts, to tell which of them
@@ -74,14 +87,18 @@ type judge struct {
 }
 
 func (j *judge) read() error {
-	syntax, err := parser.ParseFile(token.NewFileSet(), j.file.Name(), nil, parser.SkipObjectResolution)
+	syntax, err := parser.ParseFile(token.NewFileSet(), j.file.Name(), nil, parser.SkipObjectResolution|parser.ParseComments)
 	if err != nil {
 		return err
 	}
+	if int(syntax.FileEnd-syntax.FileStart) != j.file.Size() {
+		return fmt.Errorf("%s: the file changed while it was being checked", j.file.Name())
+	}
+	disabled := disabledAssignments(syntax)
 	ast.PreorderStack(syntax, nil, func(n ast.Node, stack []ast.Node) bool {
-		if e, ok := n.(ast.Expr); ok && !isLogical(stack[len(stack)-1]) {
-			if v, known := j.evaluate(e); known && !isMeant(e, v, stack) {
-				j.report(e, v, stack)
+		if e, ok := n.(ast.Expr); ok && len(stack) > 1 && !isLogical(stack[len(stack)-1]) {
+			if v, known := j.evaluate(e); known && !(site{v, e, stack}).isMeant() && !disabled[variable{stack[1], v.subjectName()}] {
+				j.report(site{v, e, stack})
 			}
 		}
 		return true
@@ -131,36 +148,22 @@ func (j *judge) evaluate(e ast.Expr) (v verdict, known bool) {
 	return v, known
 }
 
-func (j *judge) report(e ast.Expr, v verdict, stack []ast.Node) {
-	text := types.ExprString(e)
-	message := fmt.Sprintf("%s is always %t", text, v.value)
-	if isTaggedCase(stack) {
+func (j *judge) report(s site) {
+	const longest = 80
+	text := types.ExprString(s.cond)
+	if len(text) > longest {
+		text = "this expression"
+	}
+	message := fmt.Sprintf("%s is always %t", text, s.value)
+	if s.isTaggedCase() {
 		message = "case " + text + " never matches"
 	}
-	pos := j.file.Pos(offset(e.Pos()))
-	subject := v.in
-	if subject.Op().IsComparison() {
-		subject = subject.Arg(0)
+	pos := j.file.Pos(offset(s.cond.Pos()))
+	f := Finding{Rule: Condition, Pos: pos, Place: Place{Position: j.pkg.Position(pos), Func: s.in.Func().Name(), Message: message}}
+	if s.isAgainstType() && !s.subject().Kind().IsSigned() {
+		f.Message += ": the number is unsigned"
+	} else {
+		f.Trace = explain(s.subject())
 	}
-	j.found = append(j.found, Finding{Rule: Condition, Pos: pos, Trace: explain(subject),
-		Place: Place{Position: j.pkg.Position(pos), Func: v.in.Func().Name(), Message: message}})
-}
-
-func isTaggedCase(stack []ast.Node) bool {
-	if _, ok := stack[len(stack)-1].(*ast.CaseClause); !ok {
-		return false
-	}
-	s, ok := stack[len(stack)-3].(*ast.SwitchStmt)
-	return !ok || s.Tag != nil
-}
-
-func isMeant(e ast.Expr, v verdict, stack []ast.Node) bool {
-	switch stack[len(stack)-1].(type) {
-	case *ast.CaseClause:
-		return v.value
-	case *ast.IfStmt, *ast.ForStmt:
-		return false
-	}
-	_, ok := ast.Unparen(e).(*ast.BinaryExpr)
-	return !ok
+	j.found = append(j.found, f)
 }

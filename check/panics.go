@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/flow"
@@ -47,7 +46,10 @@ func (p *prover) visit(r result) {
 			continue
 		}
 		for in := range r.Func.Code(block) {
-			if rule, message, culprit := p.judge(in); message != "" && !expectsPanic(r.Func) {
+			if rule, message, culprit := p.judge(in); message != "" && !isProvoked(in, culprit) && !isSetElsewhere(culprit) {
+				if def := definition(culprit); def.Op() == ir.OpParam && rule != Bounds {
+					message += ", from every caller"
+				}
 				p.found = append(p.found, Finding{Rule: rule, Pos: in.Pos(), Place: placeOf(in, message), Trace: explain(culprit)})
 				break // the rest of the block never runs
 			}
@@ -102,19 +104,6 @@ func nilUse(in ir.Instr) string {
 	return ""
 }
 
-// expectsPanic reports whether fn is part of a test that may be out to cause one.
-func expectsPanic(fn *ir.Func) bool {
-	if !strings.HasSuffix(fn.Pkg.Position(fn.Pos).Filename, "_test.go") {
-		return false
-	}
-	for in := range fn.Instrs() {
-		if in.Op() == ir.OpCatch {
-			return true
-		}
-	}
-	return fn.Role == ir.Literal
-}
-
 // definition returns the assignment or the branch that a read of a variable
 // sees, and any other instruction as it is.
 func definition(in ir.Instr) ir.Instr {
@@ -132,8 +121,6 @@ func explain(read ir.Instr) []Place {
 		return []Place{placeOf(def, def.VarName()+" is set here")}
 	case def.Op() == ir.OpAssume:
 		return []Place{placeOf(def.Arg(0), def.VarName()+" is tested here")}
-	case def.Op() == ir.OpParam:
-		return []Place{placeOf(def, "no caller passes another "+def.VarName())}
 	}
 	return nil
 }

@@ -28,6 +28,7 @@ type values interface {
 	flow.Analysis[fact]
 	flow.Decider[fact]
 	flow.Refiner[fact]
+	flow.Matcher[fact]
 	lattice.Widener[fact]
 	lattice.Narrower[fact]
 }

@@ -1,0 +1,40 @@
+package analyzers
+
+import (
+	"context"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/sparse"
+)
+
+// New turns an analysis into an analyzer. It solves each function outside
+// generated files, and hands the result to report, which must not keep it.
+func New[T any](name, doc string, a flow.Analysis[T], report func(*analysis.Pass, flow.Result[T])) *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name: name, Doc: doc, Requires: []*analysis.Analyzer{lowered},
+		Run: func(pass *analysis.Pass) (any, error) {
+			pkg, err := packageOf(pass)
+			if err != nil {
+				return nil, err
+			}
+			generated := map[string]bool{}
+			for _, file := range pkg.Source.Files {
+				generated[file.Name] = file.Generated
+			}
+			solver := sparse.New(a, flow.Options{})
+			for _, fn := range pkg.Funcs {
+				if !fn.HasBody() || generated[pkg.Position(fn.Pos).Filename] {
+					continue
+				}
+				result, err := solver.Solve(context.Background(), fn)
+				if err != nil {
+					return nil, err
+				}
+				report(pass, result)
+			}
+			return nil, nil
+		},
+	}
+}

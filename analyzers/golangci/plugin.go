@@ -1,0 +1,32 @@
+// Package golangci registers the analyzers with golangci-lint, as the module
+// plugin "sparseflow". Its settings are "config" and "deps", as for the flags of
+// [analyzers.Taint].
+package golangci
+
+import (
+	"errors"
+	"strconv"
+
+	"github.com/golangci/plugin-module-register/register"
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/sparseflow/sparseflow/analyzers"
+)
+
+func init() {
+	register.Plugin("sparseflow", func(settings any) (register.LinterPlugin, error) {
+		return register.DecodeSettings[plugin](settings)
+	})
+}
+
+type plugin struct {
+	Config string `json:"config"`
+	Deps   bool   `json:"deps"`
+}
+
+func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
+	flags := &analyzers.Taint.Flags
+	return analyzers.All(), errors.Join(flags.Set("config", p.Config), flags.Set("deps", strconv.FormatBool(p.Deps)))
+}
+
+func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }

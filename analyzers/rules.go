@@ -1,0 +1,101 @@
+// Package analyzers offers the rules of package check, and any analysis of your
+// own, to the drivers of go/analysis, such as go vet.
+//
+// A driver shows an analyzer one package at a time. [Taint] passes a summary of
+// each function on as a fact, and the other rules look at single functions.
+package analyzers
+
+import (
+	"cmp"
+	"context"
+	"go/token"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/check"
+)
+
+const manual = "https://github.com/sparseflow/sparseflow/blob/main/docs/check.md"
+
+// The analyzers for the rules other than taint.
+var (
+	DivZero   = valueRule("divzero", check.DivZero, "report an integer division by zero")
+	Bounds    = valueRule("bounds", check.Bounds, "report an index, a slice bound or a size that is always out of range")
+	Nil       = valueRule("nilderef", check.Nil, "report the use of a value that is always nil")
+	Condition = valueRule("condition", check.Condition, "report a condition that is always true or always false")
+	Ignore    = valueRule("ignore", check.Ignore, "report a malformed sparseflow:ignore comment")
+)
+
+// All returns an analyzer for every rule.
+func All() []*analysis.Analyzer {
+	return []*analysis.Analyzer{Taint, DivZero, Bounds, Nil, Condition, Ignore}
+}
+
+var valueFindings = prerequisite("sparseflowvalues", "run the rules about values", func(pass *analysis.Pass) (*check.Report, error) {
+	return run(pass, check.Config{Scope: sparseflow.FuncScope}, check.ValueGroup, check.Ignore)
+}, lowered)
+
+func valueRule(name, rule, doc string) *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name: name, Doc: doc, URL: manual, Requires: []*analysis.Analyzer{valueFindings},
+		Run: func(pass *analysis.Pass) (any, error) {
+			report, err := pass.ResultOf[valueFindings].(lazy[*check.Report])()
+			if err != nil {
+				return nil, err
+			}
+			for _, f := range report.Findings {
+				if f.Rule == rule {
+					diagnose(pass, f)
+				}
+			}
+			return nil, nil
+		},
+	}
+}
+
+func run(pass *analysis.Pass, cfg check.Config, rules ...string) (*check.Report, error) {
+	pkg, err := packageOf(pass)
+	if err != nil {
+		return nil, err
+	}
+	if cfg.Taint.Models, err = modelsOf(pass); err != nil {
+		return nil, err
+	}
+	if cfg.Rules, err = check.Select(check.Rules(cfg.Taint.Models), rules, nil); err != nil {
+		return nil, err
+	}
+	prog := new(sparseflow.Program)
+	prog.Packages = append(prog.Packages, pkg)
+	return check.Run(context.Background(), prog, cfg)
+}
+
+// modelsOf looks for the user's file from the root of the module, so that all
+// its packages agree on the kinds that their summaries speak of.
+func modelsOf(pass *analysis.Pass) (*model.Set, error) {
+	if configFile != "" || isDownloaded(pass) {
+		return check.ReadModels(configFile)
+	}
+	return check.ReadModels(check.FindConfig(cmp.Or(moduleRoot(dirOf(pass)), dirOf(pass))))
+}
+
+func diagnose(pass *analysis.Pass, f check.Finding) {
+	d := analysis.Diagnostic{Pos: f.Pos, Category: f.Rule, Message: f.Message + " [" + f.Rule + "]", URL: manual}
+	if !d.Pos.IsValid() {
+		d.Pos = standIn(pass.Fset, f.Position)
+	}
+	for _, step := range f.Trace {
+		if step.Position.IsValid() {
+			d.Related = append(d.Related, analysis.RelatedInformation{Pos: standIn(pass.Fset, step.Position), Message: step.Message})
+		}
+	}
+	pass.Report(d)
+}
+
+// standIn returns a Pos that prints as at, which may lie in another package.
+func standIn(fset *token.FileSet, at token.Position) token.Pos {
+	file := fset.AddFile(at.Filename, -1, 1)
+	file.AddLineColumnInfo(0, at.Filename, at.Line, at.Column)
+	return file.Pos(0)
+}

@@ -1,0 +1,65 @@
+package analyzers
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"path/filepath"
+	"reflect"
+	"sync"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/lower"
+	"github.com/sparseflow/sparseflow/ssa"
+)
+
+// A lazy result costs nothing in the packages where no analyzer asks for it.
+// It also keeps its error, which drivers do not show for a prerequisite.
+type lazy[T any] func() (T, error)
+
+func prerequisite[T any](name, doc string, compute func(*analysis.Pass) (T, error), requires ...*analysis.Analyzer) *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name: name, Doc: doc, Requires: requires, ResultType: reflect.TypeFor[lazy[T]](),
+		Run: func(pass *analysis.Pass) (any, error) {
+			return lazy[T](sync.OnceValues(func() (T, error) { return compute(pass) })), nil
+		},
+	}
+}
+
+var lowered = prerequisite("sparseflowssa", "lower a package to SSA form", build)
+
+func packageOf(pass *analysis.Pass) (*ir.Package, error) {
+	return pass.ResultOf[lowered].(lazy[*ir.Package])()
+}
+
+func build(pass *analysis.Pass) (*ir.Package, error) {
+	pkg := ir.NewPackage(pass.Pkg, pass.Fset, pass.TypesSizes)
+	pkg.Source = ir.Source{ID: pass.Pkg.Path(), Dir: dirOf(pass), Target: true, Foreign: len(pass.OtherFiles) > 0}
+	for _, syntax := range pass.Files {
+		file := ir.SourceFile{Name: pkg.Position(syntax.Package).Filename, Generated: ast.IsGenerated(syntax)}
+		if file.Cgo = file.Name != pass.Fset.File(syntax.Package).Name(); file.Cgo {
+			original, err := parser.ParseFile(token.NewFileSet(), file.Name, nil, parser.PackageClauseOnly|parser.ParseComments)
+			file.Generated, pkg.Source.Foreign = err != nil || ast.IsGenerated(original), true
+		}
+		pkg.Source.Files = append(pkg.Source.Files, file)
+	}
+	var converter ssa.Converter
+	return pkg, lower.Package(pkg, pass.Files, pass.TypesInfo, func(fn *ir.Func) {
+		if err := converter.Convert(fn); err != nil {
+			panic(err) // lowering reports it, and takes the body away
+		}
+	})
+}
+
+// dirOf returns the directory of the package's own files, as against cgo's.
+func dirOf(pass *analysis.Pass) string {
+	positions := ir.Package{Fset: pass.Fset}
+	for _, file := range pass.Files {
+		if name := positions.Position(file.Package).Filename; filepath.Ext(name) == ".go" && filepath.Base(name)[0] != '_' {
+			return filepath.Dir(name)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,5 @@
+//go:build other
+
+package values
+
+func init() { hook = func() {} }
