@@ -45,7 +45,7 @@ func (s site) isMeant() bool {
 
 func (s site) isMeantIf(stmt *ast.IfStmt) bool {
 	switch {
-	case s.testsError(): // most likely, the call before it was meant to set it
+	case isError(s.subject().Type()): // most likely, the call before it was meant to set it
 		return s.value && s.endsChain(stmt)
 	case s.assigns(stmt.Body.List) && !s.isAgainstType(): // it fills in a default, or clamps
 		return true
@@ -63,9 +63,7 @@ func (s site) endsChain(stmt *ast.IfStmt) bool {
 	return ok && chain.Else == stmt
 }
 
-func (s site) testsError() bool {
-	return types.Identical(s.subject().Type(), types.Universe.Lookup("error").Type())
-}
+func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
 
 // isAgainstType reports whether the type alone orders the operands, as when
 // someone has forgotten that a number is unsigned.

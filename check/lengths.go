@@ -3,12 +3,14 @@ package check
 import (
 	"math"
 
+	"github.com/sparseflow/sparseflow/analyses/constprop"
 	"github.com/sparseflow/sparseflow/analyses/interval"
 	"github.com/sparseflow/sparseflow/graph"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
 // withLengths keeps the length of a slice or a string where a number has its range.
+// It also knows that a new error is not nil.
 type withLengths struct{ values }
 
 var anyLength = interval.AtLeast(0)
@@ -36,6 +38,8 @@ func (a withLengths) Transfer(in ir.Instr, args []fact) fact {
 	case isBottom(f):
 	case op == ir.OpLen && hasLength(in.Arg(0).Kind()):
 		return withRange(f, rangeOf(f).Meet(lengthOf(args[0])))
+	case op == ir.OpCall && makesError(in):
+		f.Second = constprop.Of(ir.Constant{Kind: ir.KindInterface, Bits: 1})
 	case !hasLength(in.Kind()):
 	case op == ir.OpMakeSlice:
 		return withRange(f, rangeOf(args[0]).Meet(anyLength))
@@ -53,6 +57,12 @@ func (a withLengths) Transfer(in ir.Instr, args []fact) fact {
 		return withRange(f, lengthOf(f))
 	}
 	return f
+}
+
+// makesError reports whether a call returns an error that is never nil.
+func makesError(call ir.Instr) bool {
+	name, pkg := call.Object().Name(), call.Object().Pkg()
+	return name == "New" && pkg.Path() == "errors" || name == "Errorf" && pkg.Path() == "fmt"
 }
 
 func sum(x, y interval.Interval) interval.Interval {

@@ -35,10 +35,12 @@ type prover struct {
 	dead   deadCode
 	blamed map[ir.Instr]bool // a nil value is reported at its first use alone
 	found  []Finding
+
+	survivors []bool // of the current function, once it has a finding
 }
 
 func (p *prover) visit(r result) {
-	p.result = r
+	p.result, p.survivors = r, nil
 	p.dead.note(r)
 	p.find(r)
 	for block := range r.Func.Blocks() {
@@ -46,7 +48,7 @@ func (p *prover) visit(r result) {
 			continue
 		}
 		for in := range r.Func.Code(block) {
-			if rule, message, culprit := p.judge(in); message != "" && !isProvoked(in, culprit) && !isSetElsewhere(culprit) {
+			if rule, message, culprit := p.judge(in); message != "" && !p.isExcused(in, culprit) {
 				if def := definition(culprit); def.Op() == ir.OpParam && rule != Bounds {
 					message += ", from every caller"
 				}
@@ -55,6 +57,13 @@ func (p *prover) visit(r result) {
 			}
 		}
 	}
+}
+
+func (p *prover) isExcused(in, culprit ir.Instr) bool {
+	if p.survivors == nil {
+		p.survivors = survivors(p.result)
+	}
+	return !p.survivors[in.Value()] || isProvoked(in, culprit) || isSetElsewhere(culprit) || comesWithError(culprit)
 }
 
 func (p *prover) judge(in ir.Instr) (rule, message string, culprit ir.Instr) {

@@ -3,7 +3,9 @@
 package values
 
 import (
+	"errors"
 	"io"
+	"os"
 	"runtime"
 )
 
@@ -194,4 +196,29 @@ func NeverReturns() {
 		var p *int
 		*p = 0
 	}
+}
+
+func unsupported() (*node, error) { return nil, errors.ErrUnsupported }
+
+func notYet() (*node, error) { return nil, errors.New("not yet") }
+
+func none() *node { return nil }
+
+func count(p *node) int { return p.n }
+
+func Stubs(which int) int {
+	if p, err := unsupported(); err == nil {
+		return p.n
+	}
+	if p, err := notYet(); err == nil {
+		return count(p)
+	}
+	if which > 0 {
+		return none().n // want: value/nil
+	}
+	p := none()
+	if p == nil {
+		os.Exit(1)
+	}
+	return p.n
 }

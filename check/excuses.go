@@ -1,9 +1,10 @@
 package check
 
-// This file tells the panics that are bugs from those that are wanted, or that
-// belong to another build.
+// This file tells the panics that are bugs from those that are wanted, that
+// belong to another build, or that control never gets to.
 
 import (
+	"go/types"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -58,4 +59,40 @@ func isSetElsewhere(culprit ir.Instr) bool {
 		text, _ := os.ReadFile(path)
 		return name.Match(text)
 	})
+}
+
+// comesWithError reports whether a value was returned along with an error. A stub
+// returns zero and an error, and the solver may not know that this is not nil.
+func comesWithError(culprit ir.Instr) bool {
+	result := origin(culprit)
+	if result.Op() != ir.OpExtract {
+		return false
+	}
+	results, ok := result.Arg(0).Type().(*types.Tuple)
+	return ok && isError(results.At(results.Len()-1).Type())
+}
+
+var neverReturns = regexp.MustCompile(`^(Exit|Goexit|FailNow|SkipNow|Skipf?|(Fatal|fatal|Panic)(f|ln)?|throw)$`)
+
+// survivors returns, by value, the instructions that control can get to without
+// passing a call that is named like one that never returns, such as log.Fatal.
+func survivors(r result) []bool {
+	fn := r.Func
+	reached, seen := make([]bool, fn.NumValues()), make([]bool, fn.Len())
+	for work := []ir.BlockID{ir.Entry}; len(work) > 0; {
+		block := work[len(work)-1]
+		if work = work[:len(work)-1]; seen[block] || !r.Executable[block] {
+			continue
+		}
+		seen[block] = true
+		for in := range fn.Code(block) {
+			reached[in.Value()] = true
+			if op := in.Op(); op.IsTerminator() {
+				work = append(work, fn.Succs(block)...)
+			} else if (op == ir.OpCall || op == ir.OpInvoke) && in.Mode() == ir.Now && neverReturns.MatchString(in.Object().Name()) {
+				break
+			}
+		}
+	}
+	return reached
 }
