@@ -1,11 +1,25 @@
 // Package taint finds untrusted data that reaches a place where it does harm.
+//
+// It is a lattice on the engine, in a product with constant propagation. The
+// pointer analysis clones functions for each call site, package memory links
+// them through memory and calls, the models of package [model] fill in the
+// functions that have no body, and the sparse solver does the rest. Traces and
+// summaries are read off the solved graph.
+//
+// Unlike the value analyses it proves nothing: where it cannot see, it assumes
+// the usual. docs/taint.md lists those assumptions.
 package taint
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"go/token"
 	"go/types"
+	"maps"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/sparseflow/sparseflow/analyses/taint/model"
 	"github.com/sparseflow/sparseflow/ir"
@@ -58,15 +72,40 @@ type Gap struct {
 	Message  string
 }
 
-// Summary says what a function does with untrusted data.
-type Summary struct{ Func string }
+// Analyze follows untrusted data through packages in SSA form, each of which
+// comes after its imports. It reports the sinks in the targets among them.
+func Analyze(ctx context.Context, pkgs []*ir.Package, cfg Config) (*Result, error) {
+	if cfg.Models == nil {
+		cfg.Models = model.Builtin()
+	}
+	parts := partition(pkgs, cfg)
+	results := make([]Result, len(parts))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, part := range parts {
+		group.Go(func() error { return analyze(ctx, part, cfg, &results[i]) })
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
 
-// AFact makes a summary a fact of package go/analysis.
-func (*Summary) AFact() {}
+	all := &Result{Unmatched: unmatched(cfg.Models, pkgs), Summaries: map[*types.Func]*Summary{}}
+	for _, r := range results {
+		all.Findings, all.Gaps = append(all.Findings, r.Findings...), append(all.Gaps, r.Gaps...)
+		maps.Copy(all.Summaries, r.Summaries)
+	}
+	// Of the ways to one sink, the shortest is kept.
+	slices.SortStableFunc(all.Findings, func(a, b Finding) int {
+		return cmp.Or(comparePositions(a.Position, b.Position), cmp.Compare(a.Rule, b.Rule), len(a.Trace)-len(b.Trace))
+	})
+	all.Findings = slices.CompactFunc(all.Findings, func(a, b Finding) bool { return a.Position == b.Position && a.Rule == b.Rule })
+	slices.SortFunc(all.Gaps, func(a, b Gap) int {
+		return cmp.Or(comparePositions(a.Position, b.Position), cmp.Compare(a.Message, b.Message))
+	})
+	all.Gaps = slices.CompactFunc(all.Gaps, func(a, b Gap) bool { return a.Position == b.Position && a.Message == b.Message })
+	return all, nil
+}
 
-func (s *Summary) String() string { return s.Func }
-
-// Analyze follows untrusted data through packages in SSA form.
-func Analyze(context.Context, []*ir.Package, Config) (*Result, error) {
-	return nil, errors.New("taint analysis is not implemented yet")
+func comparePositions(a, b token.Position) int {
+	return cmp.Or(cmp.Compare(a.Filename, b.Filename), a.Line-b.Line, a.Column-b.Column)
 }

@@ -76,7 +76,7 @@ func (r *reader) newKind(n *yaml.Node) {
 	var k Kind
 	ok := r.entry(n, keys{
 		"name": r.text(&k.Name), "sink": r.text(&k.Sink), "characters": r.text(&k.Characters),
-		"host-only": r.choice("value", []string{"false", "true"}, func(i int) { k.HostOnly = i == 1 }),
+		"host-only": r.flag(&k.HostOnly),
 	}, "name | sink characters host-only")
 	switch {
 	case !ok:
@@ -101,8 +101,8 @@ func (r *reader) source(n *yaml.Node) {
 		"label": r.text(&s.Label), "kinds": r.kinds(&s.Kinds),
 		"function": r.patterns(&s.Function), "to": r.places(&s.To), "tag": r.text(&s.Tag), "field": r.patterns(&s.Field),
 		"parameter": r.patterns(&s.Parameter), "type": r.patterns(&s.Type), "in": r.patterns(&s.In),
-		"receiver-has": r.patterns(&s.ReceiverHas), "except": r.patterns(&s.Except),
-	}, "function | to tag"+common, "field |"+common, "parameter | type in receiver-has except"+common, "type | in receiver-has except"+common)
+		"receiver-has": r.patterns(&s.ReceiverHas), "except": r.patterns(&s.Except), "entry": r.flag(&s.Entry),
+	}, "function | to tag"+common, "field |"+common, "parameter | type in receiver-has except entry"+common, "type | in receiver-has except entry"+common)
 	if s.To == nil {
 		s.To = []Place{{Role: Result}}
 	}
@@ -142,10 +142,10 @@ func (r *reader) sanitizer(n *yaml.Node) {
 func (r *reader) validator(n *yaml.Node) {
 	v, arg := &Validator{Kinds: AllKinds}, new(Place)
 	r.entry(n, keys{
-		"function": r.patterns(&v.Function), "arg": r.place(&arg), "kinds": r.kinds(&v.Kinds), "if": r.conditions(&v.If),
+		"function": r.patterns(&v.Function), "field": r.patterns(&v.Field), "arg": r.place(&arg), "kinds": r.kinds(&v.Kinds), "if": r.conditions(&v.If),
 		"returns": r.choice("outcome", []string{"true", "false", "nil", "valid"}, func(i int) { v.Returns = Outcome(i) }),
 		"among":   r.place(&v.Among), "regexp": r.place(&v.Regexp), "prefix": r.place(&v.Prefix), "after": r.patterns(&v.After),
-	}, "function returns | arg kinds if among regexp prefix after")
+	}, "function returns | arg kinds if among regexp prefix after", "field | kinds")
 	v.Arg = *arg
 	r.inputs(n, "arg", v.Arg)
 	r.set.Validators = append(r.set.Validators, v)
@@ -156,8 +156,8 @@ func (r *reader) propagation(n *yaml.Node) {
 	r.entry(n, keys{
 		"function": r.patterns(&p.Function), "from": r.places(&p.From), "to": r.places(&p.To),
 		"clears": r.kinds(&p.Clears), "restores": r.kinds(&p.Restores), "format": r.place(&p.Format), "tag": r.text(&p.Tag),
-		"wraps": r.places(&p.Wraps), "resets": r.place(&p.Resets),
-	}, "from to function | clears restores format tag wraps resets", "to from function", "function | wraps resets")
+		"via": r.texts(&p.Via), "wraps": r.places(&p.Wraps), "resets": r.place(&p.Resets),
+	}, "from to function | clears restores format tag via wraps resets", "to from function", "function | wraps resets")
 	r.inputs(n, "from", p.From...)
 	r.inputs(n, "wraps", p.Wraps...)
 	r.set.Propagation = append(r.set.Propagation, p)

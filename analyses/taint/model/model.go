@@ -77,6 +77,7 @@ type Source struct {
 	In          Patterns // its function
 	ReceiverHas Patterns // the name of another method of its function's receiver
 	Except      Patterns // no type in its function's signature is one of these
+	Entry       bool     // code that is not analysed supplies it
 }
 
 // Sink is where untrusted data does harm. It has one of Function, Field,
@@ -121,6 +122,7 @@ const (
 // Validator is a function whose result tells that an argument is harmless.
 type Validator struct {
 	Function Patterns
+	Field    Patterns // in place of Function: if the field is valid, so is its struct
 	Arg      Place
 	Returns  Outcome
 	Kinds    Kinds
@@ -137,10 +139,11 @@ type Propagation struct {
 	Function Patterns
 	From, To []Place
 	Clears   Kinds
-	Restores Kinds  // it undoes the sanitisers of these kinds
-	Format   *Place // a format in the style of package fmt, for the variadic arguments
-	Tag      string // fields whose tag has "-" under this key are not written
-	Wraps    []Place
+	Restores Kinds    // it undoes the sanitisers of these kinds
+	Format   *Place   // a format in the style of package fmt, for the variadic arguments
+	Tag      string   // fields whose tag has "-" under this key are not written
+	Via      []string // a value that has one of these methods is read by calling it
+	Wraps    []Place  // what is written to the result, or looked up in it, goes to these
 	Resets   *Place
 }
 

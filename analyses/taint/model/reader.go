@@ -162,6 +162,10 @@ func (r *reader) choice(what string, words []string, use func(int)) func(*yaml.N
 	})
 }
 
+func (r *reader) flag(to *bool) func(*yaml.Node) {
+	return r.choice("value", []string{"false", "true"}, func(i int) { *to = i == 1 })
+}
+
 func (r *reader) kind(use func(int)) func(*yaml.Node) {
 	names := make([]string, len(r.set.Kinds))
 	for i, kind := range r.set.Kinds {

@@ -4,6 +4,7 @@ version: 1
 sources:
   - type: net/http.Request
     label: request data
+    entry: true
     # Beside one of these, a request is on its way out.
     except: [net/http.Response, net/http.Client, net/url.URL, "[]net/http.Request"]
 
@@ -66,6 +67,8 @@ sanitizers:
     kinds: xss
 
 validators:
+  - field: net/url.URL.Host
+    kinds: [ssrf, redirect]
   - function: net/url.URL.Hostname
     arg: receiver
     returns: valid

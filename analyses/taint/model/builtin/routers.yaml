@@ -23,6 +23,7 @@ sources:
   # The generated code makes every gRPC server embed a type with this method.
   - label: request data
     parameter: "*"
+    entry: true
     receiver-has: mustEmbedUnimplemented*Server
 
 sinks:

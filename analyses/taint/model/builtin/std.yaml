@@ -127,23 +127,27 @@ propagation:
     from: arguments
     to: result
     format: format
+    via: [Error, String]
   - function: fmt.{Sprint,Sprintln,Errorf,Append*}
     from: arguments
     to: result
+    via: [Error, String]
   - function: fmt.Fprintf
     from: [format, a]
     to: w
     format: format
+    via: [Error, String]
   - function: fmt.Fprint{,ln}
     from: a
     to: w
+    via: [Error, String]
   - function: fmt.{S,F}scan{,f,ln}
     from: 0
     to: a
   - function: "*.{Write,WriteString,WriteByte,WriteRune,ReadFrom}"
     from: 0
     to: receiver
-  - function: ["*.{Read,ReadAt,WriteTo}"]
+  - function: "*.{Read,ReadAt,WriteTo}"
     from: receiver
     to: 0
   - function: io.{WriteString,Copy,CopyN,CopyBuffer}
@@ -174,12 +178,14 @@ propagation:
     from: receiver
     to: [0, result]
     tag: json
-  - function: [encoding/xml.Unmarshal, "*yaml*.Unmarshal"]
+  - function: encoding/xml.Unmarshal
     from: 0
     to: [1, result]
-  - function: [encoding/xml.Decoder.Decode*, encoding/gob.Decoder.Decode, "*yaml*.Decoder.Decode"]
+    tag: xml
+  - function: encoding/xml.Decoder.Decode*
     from: receiver
     to: [0, result]
+    tag: xml
   - function: [encoding/hex.Decode, "encoding/base{32,64}.Encoding.Decode"]
     from: src
     to: dst
@@ -189,17 +195,12 @@ propagation:
     to: result
     restores: [sql, command, path, ssrf, xss, redirect]
   # What is searched for, or cut off, does not reach the result.
-  - function:
-      - "{strings,bytes}.{Trim,TrimLeft,TrimRight,TrimPrefix,TrimSuffix,Cut*,Split*}"
-      - slices.{Delete,DeleteFunc}
+  - function: "{strings,bytes}.{Trim,TrimLeft,TrimRight,TrimPrefix,TrimSuffix,Cut*,Split*}"
     from: 0
     to: results
   - function: "{strings,bytes}.Replace{,All}"
     from: [s, new]
     to: result
-  - function: maps.Copy
-    from: 1
-    to: 0
   - function: errors.As
     from: err
     to: target

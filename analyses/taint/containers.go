@@ -1,0 +1,227 @@
+package taint
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/pointer"
+)
+
+// This file links what is put in a container without a body, such as a context,
+// to what is got from it. Keys are told apart by type and by constant value.
+
+type containers struct {
+	puts, gets []*access
+	handed     []region // what unseen code is given, and may give to its other callees
+	// retrieved lists, for an interface value that unseen code returns, the values that it may be.
+	retrieved map[pointer.Loc][]site
+}
+
+// access is a call that puts or gets.
+type access struct {
+	*call
+	store *model.Store
+	key   key
+}
+
+// key is what is known of a key. Each part is zero if it is not known.
+type key struct {
+	layout   *pointer.Layout
+	constant ir.Constant
+	variable types.Object
+	exact    bool
+}
+
+func (k key) mayEqual(other key) bool {
+	if k.exact && other.exact {
+		return k == other
+	}
+	return k.layout == nil || other.layout == nil || k.layout == other.layout
+}
+
+func (cs *containers) add(p *program, c *call) {
+	for _, s := range c.puts {
+		cs.puts = append(cs.puts, &access{c, s, p.keyOf(c, s)})
+	}
+	for _, s := range c.gets {
+		cs.gets = append(cs.gets, &access{c, s, p.keyOf(c, s)})
+	}
+	if p.instr(c.site).Op() != ir.OpCall {
+		cs.handed = append(cs.handed, p.inputs(c, everyArgument)...)
+	}
+	// A request that is given a context is on its way to a handler.
+	for _, flow := range c.flows {
+		for _, inner := range p.inputs(c, flow.Wraps...) {
+			if c.receiver != ir.NoValue && inner.value.Value != c.receiver {
+				cs.handed = append(cs.handed, inner)
+			}
+		}
+	}
+}
+
+func (p *program) keyOf(c *call, s *model.Store) (k key) {
+	if s.Key == nil {
+		return k
+	}
+	for _, value := range p.values(c, *s.Key) {
+		origin := p.unboxed(value)
+		if layout := p.layout(origin); layout.Kind != ir.KindInterface {
+			k.layout, k.exact = layout, len(layout.Leaves) == 0
+		}
+		switch in := p.instr(origin); {
+		case k.exact:
+		case in.Op() == ir.OpConst:
+			k.constant, k.exact = in.Const(), true
+		case in.Op() == ir.OpGlobal:
+			k.variable, k.exact = in.Object(), true
+		case in.Op() == ir.OpLoad && in.Arg(0).Op() == ir.OpGlobal:
+			k.variable, k.exact = in.Arg(0).Object(), true
+		}
+	}
+	return k
+}
+
+// walkContainers visits the containers that some regions refer to. Unless visit
+// says to stop, it goes on to those that each is a view of.
+func (p *program) walkContainers(work []region, visit func(l pointer.Loc, isBase bool) (goOn bool)) {
+	seen := map[pointer.Loc]bool{}
+	for work = slices.Clone(work); len(work) > 0; {
+		r := work[len(work)-1]
+		work = work[:len(work)-1]
+		for k, leaf := range r.layout.Leaves {
+			if kind := leaf.Layout.Kind; kind != ir.KindInterface && kind != ir.KindPointer && kind != ir.KindMap {
+				continue
+			}
+			for _, l := range p.targets(r, k) {
+				if seen[l] {
+					continue
+				}
+				seen[l] = true
+				o := p.object(l)
+				inner := p.wrapped(o)
+				if o.Kind == pointer.Box && !o.Opaque {
+					inner = []region{p.at(l, leaf.Layout)}
+				}
+				if visit(l, inner == nil) {
+					work = append(work, inner...)
+				}
+			}
+		}
+	}
+}
+
+func (p *program) connectContainers() {
+	cs := &p.containers
+	if len(cs.puts) == 0 || len(cs.gets) == 0 {
+		return
+	}
+	putsIn := map[pointer.Loc][]*access{}
+	for _, put := range cs.puts {
+		for _, container := range p.values(put.call, put.store.In) {
+			for _, l := range p.pointsTo(container) {
+				putsIn[l] = append(putsIn[l], put)
+			}
+		}
+	}
+
+	// A container that arrives from unseen code may be any that it has been given.
+	for i := range pointer.InstanceID(len(p.instances)) {
+		if p.instances[i].FromOutside {
+			for _, ret := range p.returns(i) {
+				for k := range p.instr(ret).Args() {
+					cs.handed = append(cs.handed, p.whole(p.operand(ret, k)))
+				}
+			}
+		}
+	}
+	for _, put := range cs.puts {
+		for _, container := range p.inputs(put.call, put.store.In) {
+			if slices.ContainsFunc(p.targets(container, 0), p.arrives) {
+				cs.handed = append(cs.handed, container)
+			}
+		}
+	}
+	abroad := map[key][]*access{}
+	p.walkContainers(cs.handed, func(l pointer.Loc, _ bool) bool {
+		for _, put := range putsIn[l] {
+			if put.key.exact {
+				abroad[put.key] = append(abroad[put.key], put)
+			}
+		}
+		return true
+	})
+
+	for _, get := range cs.gets {
+		var puts []*access
+		arrived := false
+		p.walkContainers(p.inputs(get.call, get.store.In), func(l pointer.Loc, isBase bool) (goOn bool) {
+			arrived, goOn = arrived || isBase && p.arrives(l), true
+			for _, put := range putsIn[l] {
+				if put.key.mayEqual(get.key) {
+					puts = append(puts, put)
+					goOn = goOn && (put.store.In.Role != model.Result || !put.key.exact || !get.key.exact)
+				}
+			}
+			return goOn
+		})
+		if arrived {
+			puts = append(puts, abroad[get.key]...)
+		}
+		p.retrieve(get, puts)
+	}
+}
+
+// arrives reports whether unseen code passes the object at l as a parameter.
+func (p *program) arrives(l pointer.Loc) bool {
+	o := p.object(l)
+	return o.Opaque && o.Instance != pointer.NoInstance && o.Site.Op() == ir.OpParam
+}
+
+func (p *program) retrieve(get *access, puts []*access) {
+	for _, result := range p.values(get.call, *get.store.Value) {
+		for _, put := range puts {
+			values := p.values(put.call, *put.store.Value)
+			p.receive(result, values)
+			if p.layout(result).Kind != ir.KindInterface {
+				continue
+			}
+			var data []term
+			for _, value := range values {
+				data = p.read(data, p.whole(value), put.site)
+			}
+			if stored, flows := p.pass(rule{at: put.site, step: "is stored by " + put.name}, data); flows {
+				got, _ := p.pass(rule{at: get.site, step: "is retrieved by " + get.name}, []term{stored})
+				p.d.Feed(result, 0, got)
+			}
+		}
+	}
+}
+
+// receive makes a value that unseen code supplies a copy of any of some others.
+func (p *program) receive(to site, from []site) {
+	layout := p.layout(to)
+	for _, original := range from {
+		switch kind := p.layout(original).Kind; {
+		case kind == ir.KindInterface && layout.Kind == ir.KindInterface:
+			// Which fields hold the data shows only when it is asserted to a type.
+			p.d.Feed(to, 0, p.d.Leaf(original, 0))
+			for _, box := range p.pointsTo(to) {
+				if p.object(box).Opaque {
+					p.containers.retrieved[box] = append(p.containers.retrieved[box], original)
+				}
+			}
+		case p.layout(original) == layout:
+			p.mirror(p.whole(to), p.whole(original))
+		case kind == ir.KindInterface:
+			for _, box := range p.pointsTo(original) {
+				if contents := p.at(box, p.layout(original)); contents.layout == layout {
+					p.mirror(p.whole(to), contents)
+				} else if p.object(box).Opaque {
+					p.fill(p.whole(to), p.d.Stored(box), filling{anyObject: true})
+				}
+			}
+		}
+	}
+}

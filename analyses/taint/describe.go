@@ -1,0 +1,247 @@
+package taint
+
+import (
+	"go/types"
+
+	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/memory"
+	"github.com/sparseflow/sparseflow/pointer"
+)
+
+// This file applies the models to each instruction of the program.
+
+// description is what applying the models leaves for later stages.
+type description struct {
+	d       *memory.Description
+	sources []term
+	uses    []use
+	// calls holds the calls that wrap or check something.
+	calls      map[site][]*call
+	keys       map[site]term // of the map of each lookup
+	among      map[site]term // all that an operand of a validator holds
+	protected  map[pointer.Loc][]protection
+	protectors []*call
+	entries    []entry
+
+	leaves     map[*pointer.Layout][]leaf
+	writers    map[*pointer.Layout][]*model.Sink
+	extracts   map[*ir.Func]map[ir.Value][]ir.Instr
+	methods    map[string][]*types.Func // of all concrete types, by name
+	bodies     map[*types.Func]*ir.Func
+	containers containers
+	pours      []pour
+}
+
+// A use is a place where the data in a term does harm, or is lost sight of.
+type use struct {
+	at   site
+	data term
+	kind int
+	gap  string // if set, there is no kind
+
+	where  string // "in os.Open"
+	call   *call
+	sink   *model.Sink
+	writer pointer.Loc
+	after  []Step // how the data goes on to a sink that is known by a summary
+}
+
+func (p *program) describe(d *memory.Description) {
+	p.description = description{
+		d: d, calls: map[site][]*call{}, keys: map[site]term{}, among: map[site]term{}, protected: map[pointer.Loc][]protection{},
+		leaves: map[*pointer.Layout][]leaf{}, writers: map[*pointer.Layout][]*model.Sink{},
+		extracts: map[*ir.Func]map[ir.Value][]ir.Instr{}, containers: containers{retrieved: map[pointer.Loc][]site{}},
+	}
+	var assertions, panics, recoveries []site
+	for i := range pointer.InstanceID(len(p.instances)) {
+		for in := range p.instances[i].Func.Instrs() {
+			switch at := (site{Instance: i, Value: in.Value()}); {
+			case in.Op() == ir.OpTypeAssert:
+				assertions = append(assertions, at)
+			case in.Op() == ir.OpPanic:
+				panics = append(panics, at)
+			case in.Op() == ir.OpBuiltin && in.Builtin() == ir.BuiltinRecover && in.Mode() == ir.Now:
+				recoveries = append(recoveries, at)
+			default:
+				p.describeInstr(at, in)
+			}
+		}
+		p.describeEntry(i)
+	}
+	// These look back at calls, which must all be known by now.
+	for _, w := range p.pours {
+		p.pour(w)
+	}
+	p.connectContainers()
+	p.addProtections()
+	for _, at := range assertions {
+		p.describeAssertion(at)
+	}
+	p.connectPanics(panics, recoveries)
+	p.connectReceivers()
+}
+
+func (p *program) describeInstr(at site, in ir.Instr) {
+	switch in.Op() {
+	case ir.OpCall, ir.OpCallValue, ir.OpInvoke:
+		p.describeCall(at, in)
+	case ir.OpParam:
+		p.describeParameter(at, in)
+	case ir.OpField:
+		p.fieldSource(at, p.selected(in))
+	case ir.OpLoad:
+		for address := in.Arg(0); address.Op() == ir.OpFieldAddr || address.Op() == ir.OpIndexAddr; address = address.Arg(0) {
+			p.fieldSource(at, p.selected(address))
+		}
+	case ir.OpStore:
+		p.fieldSink(at, p.selected(in.Arg(0)), p.operand(at, 1))
+	case ir.OpComposite:
+		for i := 0; in.Kind() == ir.KindStruct && i < len(in.Args()); i++ {
+			p.fieldSink(at, p.field(in.Type(), in.Key(i)), p.operand(at, i))
+		}
+	case ir.OpConvert, ir.OpCopy:
+		p.describeConversion(at, in)
+	case ir.OpLookup:
+		if m := p.whole(p.operand(at, 0)); m.layout.Kind == ir.KindMap && p.mayCarry(p.operand(at, 1)) {
+			p.keys[at] = p.watch(at, p.read(nil, p.part(p.pointee(m), 0), at))
+		}
+	}
+}
+
+// pass returns the data after a rule, and false if there is none.
+func (p *program) pass(r rule, data []term) (term, bool) {
+	if len(data) == 0 {
+		return term{}, false
+	}
+	return p.d.Through(r.at, p.addRule(r), p.d.Join(r.at, data...)), true
+}
+
+// source returns new untrusted data.
+func (p *program) source(r rule, kinds model.Kinds) term {
+	r.adds = marks(kinds) | derived
+	t := p.d.Through(r.at, p.addRule(r))
+	p.d.Watch(t)
+	p.sources = append(p.sources, t)
+	return t
+}
+
+// watch returns a term whose fact can be read in the solution.
+func (p *program) watch(at site, data []term) term {
+	t := p.d.Join(at, data...)
+	p.d.Watch(t)
+	return t
+}
+
+func (p *program) addUse(u use, data ...term) {
+	if len(data) > 0 {
+		u.data = p.watch(u.at, data)
+		p.uses = append(p.uses, u)
+	}
+}
+
+func (p *program) describeParameter(at site, in ir.Instr) {
+	instance := &p.instances[at.Instance]
+	for _, s := range p.parameterSources(in) {
+		how := filling{owner: at, anyObject: !s.Entry}
+		if !s.Entry || instance.FromOutside && !p.isEnteredOnlyForSummary(at.Instance) {
+			step := s.Label + " enters as " + describeParameter(in)
+			p.fill(p.whole(at), p.source(rule{at: at, step: step, label: s.Label}, s.Kinds), how)
+		}
+	}
+	if instance.Merged && p.mayCarry(at) {
+		p.addUse(use{at: at, gap: "the calls of " + shortFunc(instance.Func) + " are too deep or too many to tell apart, so a flow through it may be false"}, p.d.Leaf(at, p.leavesOf(p.layout(at))[0].index))
+	}
+}
+
+func describeParameter(in ir.Instr) string {
+	if name := in.VarName(); name != "" && name != "_" {
+		return "the parameter " + name
+	}
+	return "a parameter"
+}
+
+func (p *program) fieldSource(at site, f *field) {
+	if f == nil {
+		return
+	}
+	for _, s := range f.sources {
+		data := p.source(rule{at: at, step: s.Label + " is read from " + f.name, label: s.Label}, s.Kinds)
+		p.fill(p.whole(at), data, filling{anyObject: true})
+	}
+}
+
+func (p *program) fieldSink(at site, f *field, value site) {
+	if f == nil {
+		return
+	}
+	for _, s := range f.sinks {
+		p.addUse(use{at: at, kind: s.Kind, where: "in the field " + f.name}, p.read(nil, p.whole(value), at)...)
+	}
+}
+
+func (p *program) describeConversion(at site, in ir.Instr) {
+	x := p.operand(at, 0)
+	if from, to := p.layout(x), p.layout(at); from.Kind == ir.KindSlice && to.Kind != ir.KindSlice && len(to.Leaves) == 1 {
+		p.d.Feed(at, 0, p.d.Behind(x, at.Value))
+	}
+	if _, named := types.Unalias(in.Type()).(*types.Named); !named || types.Identical(in.Type(), in.Arg(0).Type()) {
+		return
+	}
+	names := typeNames(in.Type())
+	for _, s := range p.Models.Sinks {
+		if s.Conversion.Match(names...) {
+			p.addUse(use{at: at, kind: s.Kind, where: "in a conversion to " + shortType(in.Type())}, p.read(nil, p.whole(x), at)...)
+		}
+	}
+}
+
+// describeAssertion opens the interface values that unseen code has made.
+func (p *program) describeAssertion(at site) {
+	for _, box := range p.pointsTo(p.operand(at, 0)) {
+		if o := p.object(box); o.Opaque && p.layout(at).Kind != ir.KindInterface {
+			p.fill(p.whole(at), p.d.Stored(box), filling{owner: maker(o)})
+			p.receive(at, p.containers.retrieved[box])
+		}
+	}
+}
+
+// connectPanics lets each recovery see the panics of the calls that it may stop.
+func (p *program) connectPanics(panics, recoveries []site) {
+	stoppers := map[pointer.InstanceID][]site{} // by the instance that defers them
+	for _, at := range recoveries {
+		if caller := p.instances[at.Instance].Caller; caller != pointer.NoInstance {
+			stoppers[caller] = append(stoppers[caller], at)
+		}
+	}
+	for _, at := range panics {
+		i := at.Instance
+		for i != pointer.NoInstance && stoppers[i] == nil {
+			i = p.instances[i].Caller
+		}
+		if i == pointer.NoInstance {
+			continue
+		}
+		if data, flows := p.pass(rule{at: at, step: "is the value of a panic"}, p.read(nil, p.whole(p.operand(at, 0)), at)); flows {
+			for _, recovery := range stoppers[i] {
+				p.d.Feed(recovery, 0, data)
+			}
+		}
+	}
+}
+
+// connectReceivers gives the methods that unseen code calls the values that it was handed.
+func (p *program) connectReceivers() {
+	for l := range pointer.Loc(p.pts.NumLocs()) {
+		if !p.pts.Escaped(l) {
+			continue
+		}
+		for _, method := range p.pts.Lent(l) {
+			if receiver := p.parameters(method)[0]; p.layout(receiver) == p.pts.LayoutAt(l) {
+				for _, leaf := range p.leavesOf(p.layout(receiver)) {
+					p.d.Feed(receiver, leaf.index, p.d.Stored(l+leaf.Offset))
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package taint
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+// This file spells things as models and messages do. A name in package main has
+// two spellings: with its import path, and with "main".
+
+func qualified(pkg *types.Package, name string) []string {
+	switch {
+	case pkg == nil:
+		return []string{name}
+	case pkg.Name() == "main":
+		return []string{pkg.Path() + "." + name, "main." + name}
+	}
+	return []string{pkg.Path() + "." + name}
+}
+
+func withoutPointer(t types.Type) types.Type {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	return types.Unalias(t)
+}
+
+// typeNames ignores pointers and type arguments.
+func typeNames(t types.Type) []string {
+	switch t := withoutPointer(t).(type) {
+	case *types.Named:
+		return qualified(t.Obj().Pkg(), t.Obj().Name())
+	case *types.Basic:
+		return []string{t.Name()}
+	case *types.Slice:
+		names := typeNames(t.Elem())
+		for i := range names {
+			names[i] = "[]" + names[i]
+		}
+		return names
+	}
+	return nil
+}
+
+func memberNames(owner types.Type, member string) []string {
+	if named, ok := withoutPointer(owner).(*types.Named); ok {
+		return qualified(named.Obj().Pkg(), named.Obj().Name()+"."+member)
+	}
+	return []string{"interface." + member}
+}
+
+func funcNames(fn *types.Func) []string {
+	if recv := fn.Signature().Recv(); recv != nil {
+		return memberNames(recv.Type(), fn.Name())
+	}
+	return qualified(fn.Pkg(), fn.Name())
+}
+
+func shortType(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }
+
+// shortName is "os.Open" or "(*sql.DB).Query".
+func shortName(fn *types.Func) string {
+	switch recv := fn.Signature().Recv(); {
+	case recv == nil:
+		return fn.Pkg().Name() + "." + fn.Name()
+	case typeNames(recv.Type()) == nil:
+		return fn.Name()
+	default:
+		return "(" + shortType(recv.Type()) + ")." + fn.Name()
+	}
+}
+
+func shortFunc(fn *ir.Func) string {
+	switch {
+	case fn.Role == ir.RangeBody:
+		return "the body of a loop"
+	case fn.Object == nil:
+		return "a function literal"
+	}
+	return shortName(fn.Object)
+}
+
+func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
+
+// structOf returns the struct that t is or points to, or nil.
+func structOf(t types.Type) *types.Struct {
+	core := ir.CoreType(t)
+	if pointer, ok := core.(*types.Pointer); ok {
+		core = ir.CoreType(pointer.Elem())
+	}
+	s, _ := core.(*types.Struct)
+	return s
+}
+
+// fieldPath returns the indices that lead to a field, exported or not, or nil.
+func fieldPath(t types.Type, name string) []int {
+	s := structOf(t)
+	if s == nil {
+		return nil
+	}
+	for i := range s.NumFields() {
+		if s.Field(i).Name() == name {
+			return []int{i}
+		}
+	}
+	if field, path, _ := types.LookupFieldOrMethod(t, true, nil, name); field != nil {
+		if _, isField := field.(*types.Var); isField {
+			return path
+		}
+	}
+	return nil
+}
+
+// methodNames lists the methods of t and of a pointer to it.
+func methodNames(t types.Type) (names []string) {
+	if t = withoutPointer(t); !types.IsInterface(t) {
+		t = types.NewPointer(t)
+	}
+	for method := range types.NewMethodSet(t).Methods() {
+		names = append(names, method.Obj().Name())
+	}
+	return names
+}
+
+// withImports returns the packages and all that they import.
+func withImports(pkgs []*ir.Package) (all []*types.Package) {
+	seen := map[*types.Package]bool{}
+	add := func(pkg *types.Package) {
+		if !seen[pkg] {
+			seen[pkg], all = true, append(all, pkg)
+		}
+	}
+	for _, pkg := range pkgs {
+		add(pkg.Types)
+	}
+	for i := 0; i < len(all); i++ {
+		for _, imported := range all[i].Imports() {
+			add(imported)
+		}
+	}
+	return all
+}
+
+// declaredMethods lists the methods that t declares, be it an interface.
+func declaredMethods(t *types.Named) []*types.Func {
+	if abstract, ok := t.Underlying().(*types.Interface); ok {
+		return slices.Collect(abstract.ExplicitMethods())
+	}
+	return slices.Collect(t.Methods())
+}

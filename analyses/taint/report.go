@@ -1,0 +1,141 @@
+package taint
+
+import (
+	"slices"
+
+	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/graph"
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/pointer"
+)
+
+// This file decides which uses of untrusted data are findings.
+
+func (u use) kinds() model.Kinds {
+	if u.gap != "" {
+		return model.AllKinds
+	}
+	return 1 << u.kind
+}
+
+// isReached reports whether the solution has harmful data at a use.
+func (p *program) isReached(u use) bool { return p.marksOf(p.graph.Node(u.data))&marks(u.kinds()) != 0 }
+
+// isArmed reports whether the conditions of a sink hold.
+func (p *program) isArmed(u use) bool {
+	if u.sink != nil {
+		return p.meets(u.call, u.sink.If) && (u.sink.Unless == nil || !p.meets(u.call, u.sink.Unless))
+	}
+	return u.writer == pointer.Outside || !p.isProtected(u)
+}
+
+func (p *program) report(ps *paths, result *Result) {
+	for _, u := range p.uses {
+		path := ps.to(p.graph.Node(u.data), marks(u.kinds()))
+		if path == nil || !p.isArmed(u) {
+			continue
+		}
+		moves, source := p.movesTo(u, path)
+		// A sink in a wrapper or in a dependency is reported where the targets lead to it.
+		var in ir.Instr
+		for _, m := range moves {
+			if at := p.instr(m.at); at.Func().Pkg.Source.Target {
+				in = at
+			}
+		}
+		switch {
+		case in.Func() == nil:
+		case u.gap != "":
+			result.Gaps = append(result.Gaps, Gap{in.Pos(), in.Position(), u.gap})
+		default:
+			result.Findings = append(result.Findings, Finding{
+				Rule: "taint/" + p.Models.Kinds[u.kind].Name, Pos: in.Pos(), Position: in.Position(), Func: in.Func().Name(),
+				Message: source.label + " " + p.reaches(u),
+				Trace:   slices.Concat(source.before, p.steps(moves), u.after),
+			})
+		}
+	}
+}
+
+func (p *program) reaches(u use) string {
+	return "reaches " + p.Models.Kinds[u.kind].Sink + " " + u.where
+}
+
+// movesTo is moves with the use itself as the last.
+func (p *program) movesTo(u use, path []arrival) ([]move, *rule) {
+	moves, source := p.moves(path)
+	last := move{at: u.at, message: p.reaches(u)}
+	if u.after != nil {
+		last.message = "is passed to " + u.call.name
+	}
+	for !p.isWritten(p.instr(last.at).Func()) {
+		instance := &p.instances[last.at.Instance]
+		if instance.Caller == pointer.NoInstance {
+			return moves, source
+		}
+		last.at = site{Instance: instance.Caller, Value: instance.Site}
+	}
+	if n := len(moves) - 1; n > 0 && moves[n].at == last.at {
+		moves = moves[:n]
+	}
+	return append(moves, last), source
+}
+
+// protection is a call after which writing to some writer does no harm of some kinds.
+type protection struct {
+	call *call
+	by   *model.Sanitizer
+}
+
+func (p *program) addProtections() {
+	for _, c := range p.protectors {
+		for _, s := range c.protects {
+			p.walkContainers(p.inputs(c, *s.Protects), func(l pointer.Loc, _ bool) bool {
+				p.protected[l] = append(p.protected[l], protection{c, s})
+				return true
+			})
+		}
+	}
+}
+
+// isProtected reports whether a protection surely comes before a write. Either
+// may lie in a callee of the function that orders them.
+func (p *program) isProtected(u use) bool {
+	for _, guard := range p.protected[u.writer] {
+		if guard.by.Kinds&u.kinds() == 0 || !p.meets(guard.call, guard.by.If) || p.instr(guard.call.site).Mode() != ir.Now {
+			continue
+		}
+		for first := guard.call.site; first.Instance != pointer.NoInstance; first = p.caller(first) {
+			for then := u.at; then.Instance != pointer.NoInstance; then = p.caller(then) {
+				if then.Instance == first.Instance && p.precedes(first, then) {
+					return true
+				}
+			}
+			if slices.ContainsFunc(p.returns(first.Instance), func(ret site) bool { return p.runs(ret) && !p.precedes(first, ret) }) {
+				break
+			}
+		}
+	}
+	return false
+}
+
+// caller returns the call that the instance of a site was cloned for, if any.
+func (p *program) caller(of site) site {
+	instance := &p.instances[of.Instance]
+	return site{Instance: instance.Caller, Value: instance.Site}
+}
+
+// precedes reports whether one instruction of an instance dominates another.
+func (p *program) precedes(first, then site) bool {
+	a, b := p.instr(first), p.instr(then)
+	if a.Block() == b.Block() {
+		return first.Value < then.Value
+	}
+	dominators := p.dominators[a.Func()]
+	if dominators == nil {
+		dominators = new(graph.Dominators[ir.BlockID])
+		dominators.Compute(a.Func(), ir.Entry)
+		p.dominators[a.Func()] = dominators
+	}
+	return dominators.Dominates(a.Block(), b.Block())
+}

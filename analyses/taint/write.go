@@ -1,0 +1,213 @@
+package taint
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/pointer"
+)
+
+// This file has the three ways in which unseen code puts data somewhere: it
+// fills a value, pours into a writer, or hands back a copy of what it was given.
+
+// filling says how a region comes to hold data.
+type filling struct {
+	// Unless writes is set, the region is new, and so are the opaque objects of
+	// owner that it leads to.
+	owner     site
+	anyObject bool // other objects are filled too
+
+	writes bool   // the call owner writes to memory that exists
+	tag    string // it is a decoder, which obeys this struct tag
+}
+
+// fill puts data in a region and in all that it leads to.
+func (p *program) fill(start region, data term, how filling) {
+	var seen map[pointer.Loc]bool
+	for work := []region{start}; len(work) > 0; {
+		r := work[len(work)-1]
+		work = work[:len(work)-1]
+		for _, leaf := range p.leavesOf(r.layout) {
+			if !p.put(r, leaf, data, how) || !leaf.Layout.Kind.IsNilable() {
+				continue
+			}
+			for _, l := range p.targets(r, leaf.index) {
+				o := p.object(l)
+				isOurs := how.writes || how.anyObject || o.Opaque && maker(o) == how.owner
+				if seen[l] || !isOurs || !o.Opaque && leaf.Layout.Kind == ir.KindFunc {
+					continue
+				}
+				if seen == nil {
+					seen = map[pointer.Loc]bool{}
+				}
+				seen[l], work = true, append(work, p.at(l, leaf.Layout))
+			}
+		}
+	}
+}
+
+// put fills one leaf, and reports whether the filling may go on through it.
+func (p *program) put(r region, leaf leaf, data term, how filling) (goesOn bool) {
+	if how.tag != "" && slices.ContainsFunc(leaf.tags, func(tag reflect.StructTag) bool { return tag.Get(how.tag) == "-" }) {
+		return false
+	}
+	if r.form == inValue {
+		if !how.writes {
+			p.d.Feed(r.value, r.first+leaf.index, data)
+		}
+		return !how.writes || !leaf.private
+	}
+	for _, l := range r.locs {
+		switch o := p.object(l); {
+		case !how.writes:
+			p.d.Holds(l+leaf.Offset, data)
+		case leaf.private && (how.tag != "" || !o.Opaque):
+			continue
+		case o.Kind != pointer.Box || o.Opaque:
+			p.d.Write(how.owner, l+leaf.Offset, data)
+		}
+		goesOn = true
+	}
+	return goesOn
+}
+
+// A pour is data that a call adds to the state of an object, such as a buffer.
+type pour struct {
+	call     *call
+	into     region
+	data     term
+	isOutput bool // a model says so, and so it may be a sink
+}
+
+func (p *program) pour(w pour) {
+	seen := map[pointer.Loc]bool{}
+	var work []region
+	follow := func(r region, k int) {
+		for _, l := range p.targets(r, k) {
+			if !seen[l] {
+				seen[l], work = true, append(work, p.at(l, r.layout.Leaves[k].Layout))
+			}
+		}
+	}
+	followAll := func(r region) {
+		for k, leaf := range r.layout.Leaves {
+			if leaf.Layout.Kind.IsNilable() {
+				follow(r, k)
+			}
+		}
+	}
+	for followAll(w.into); len(work) > 0; {
+		r := work[len(work)-1]
+		work = work[:len(work)-1]
+		l := r.locs[0]
+		o := p.object(l)
+		if sinks := p.writerSinks(r.layout); sinks != nil {
+			for _, s := range sinks {
+				if w.isOutput {
+					p.addUse(use{at: w.call.site, kind: s.Kind, where: "in " + w.call.name, writer: l}, w.data)
+				}
+			}
+			continue
+		}
+		if p.pourIntoMethod(l, w) {
+			continue
+		}
+		for _, inner := range p.wrapped(o) {
+			followAll(inner)
+		}
+		switch {
+		case o.Kind == pointer.Box && !o.Opaque:
+			followAll(r)
+		case o.Kind == pointer.Array && r.layout.Kind == ir.KindInterface: // a list of writers
+			followAll(r)
+		case r.layout.Kind != ir.KindStruct || o.Kind == pointer.Map:
+			if o.Kind != pointer.Func || o.Opaque {
+				p.fill(r, w.data, filling{owner: w.call.site, writes: true})
+			}
+		case o.Kind != pointer.Closure:
+			for _, leaf := range p.leavesOf(r.layout) {
+				if leaf.hidden {
+					p.d.Write(w.call.site, l+leaf.Offset, w.data)
+				}
+			}
+			for _, leaf := range p.leavesOf(r.layout) {
+				if leaf.embedded && leaf.Layout.Kind.IsNilable() {
+					follow(r, leaf.index)
+				}
+			}
+		}
+	}
+}
+
+// pourIntoMethod passes data to the Write method of the value at l, if that has a body.
+func (p *program) pourIntoMethod(l pointer.Loc, w pour) (found bool) {
+	for _, method := range p.pts.Lent(l) {
+		if params := p.parameters(method); w.isOutput && p.instances[method].Func.Object.Name() == "Write" && len(params) == 2 {
+			p.fill(p.whole(params[1]), w.data, filling{owner: params[1]})
+			found = true
+		}
+	}
+	return found
+}
+
+// writerSinks returns the sinks that writing to a value of a type is.
+func (p *program) writerSinks(layout *pointer.Layout) []*model.Sink {
+	sinks, known := p.writers[layout]
+	if !known {
+		methods := methodNames(layout.Type)
+		sinks = filter(p.Models.Sinks, func(s *model.Sink) bool {
+			return s.WriterWith != nil && !slices.ContainsFunc(s.WriterWith, func(name string) bool { return !slices.Contains(methods, name) })
+		})
+		p.writers[layout] = sinks
+	}
+	return sinks
+}
+
+// wrapped returns what an opaque object is a view of.
+func (p *program) wrapped(o *pointer.Object) (inner []region) {
+	if !o.Opaque {
+		return nil
+	}
+	for _, c := range p.calls[maker(o)] {
+		for _, flow := range c.flows {
+			inner = append(inner, p.inputs(c, flow.Wraps...)...)
+		}
+	}
+	return inner
+}
+
+// mirror makes the new region to, and the opaque objects behind it, hold what
+// from does, field by field.
+func (p *program) mirror(to, from region) {
+	seen := map[[2]pointer.Loc]bool{}
+	for work := [][2]region{{to, from}}; len(work) > 0; {
+		to, from := work[len(work)-1][0], work[len(work)-1][1]
+		work = work[:len(work)-1]
+		for _, leaf := range p.leavesOf(to.layout) {
+			for _, data := range p.appendLeaf(nil, from, leaf.index, site{Instance: pointer.NoInstance}) {
+				p.put(to, leaf, data, filling{})
+			}
+			if !leaf.Layout.Kind.IsNilable() {
+				continue
+			}
+			for _, l := range p.targets(to, leaf.index) {
+				if !p.object(l).Opaque {
+					continue
+				}
+				if leaf.Layout.Elem() == nil {
+					for _, set := range p.sets(from, leaf.index) {
+						p.d.Holds(l, p.d.Beyond(set, leaf.Layout))
+					}
+					continue
+				}
+				for _, original := range p.targets(from, leaf.index) {
+					if pair := [2]pointer.Loc{l, original}; !seen[pair] && l != original {
+						seen[pair], work = true, append(work, [2]region{p.at(l, leaf.Layout), p.at(original, leaf.Layout)})
+					}
+				}
+			}
+		}
+	}
+}
