@@ -67,7 +67,7 @@ func (g *generator) call(in ir.Instr) {
 			g.addUse(g.args[s.args], use{kind: useInvoke, site: id})
 		case isTypeParam(receiver):
 			g.toOutside(g.args[s.args], receiver)
-			g.invoke(id, Outside)
+			g.invoke(id, onlyOutside)
 		default:
 			g.callFunction(id, g.method(receiver, method), 0, 0)
 		}
@@ -160,10 +160,11 @@ func (a *analysis) callValue(id siteID, l Loc) {
 	a.callOutside(id, 1)
 }
 
-func (a *analysis) invoke(id siteID, box Loc) {
+// invoke makes a site call the method of some boxes, which are of one type.
+func (a *analysis) invoke(id siteID, boxes Set) {
 	method, _ := a.instrAt(id).Object().(*types.Func)
-	o := a.objectAt(box)
-	if box == Outside || o.Opaque {
+	o := a.objectAt(a.sets.locs(boxes)[0])
+	if o.Kind == World || o.Opaque {
 		a.sites[id].unknown = true
 		a.openMethod(method)
 		a.callOutside(id, 1)
@@ -171,9 +172,9 @@ func (a *analysis) invoke(id siteID, box Loc) {
 	}
 	receiver := o.Layout
 	if callee := a.callFunction(id, a.method(receiver, method), 1, 0); callee == NoInstance {
-		a.letEscape(box)
-	} else {
-		a.flow(a.instances[callee].params, a.cells[box].contents, receiver.pointers)
+		a.include(world, boxes)
+	} else if receiver.pointers > 0 {
+		a.access(use{kind: useLoad, other: a.instances[callee].params, layout: receiver}, boxes)
 	}
 }
 

@@ -72,6 +72,26 @@ func (a *analysis) inventTarget(pointer *Layout, origin family) Loc {
 	return base
 }
 
+// crowded is the size past which a set takes no more opaque objects. Only a
+// function that a whole program shares gets there, such as one that wraps
+// errors, and its sets would grow with every call of outside code.
+const crowded = 256
+
+// admitted returns the part of more that may join old.
+func (a *analysis) admitted(old, more Set) Set {
+	room := crowded - len(a.sets.locs(old))
+	if len(a.sets.locs(more)) <= room {
+		return more
+	}
+	return a.sets.filter(more, func(l Loc) bool {
+		if a.objectAt(l).Opaque {
+			room--
+			return room >= 0
+		}
+		return true
+	})
+}
+
 // lend gives outside code the value at l: it may call the methods and function
 // values that it finds, and fill the pointers that it can name.
 func (a *analysis) lend(l Loc, layout *Layout) {

@@ -43,7 +43,8 @@ type Options struct {
 	// is not sound. No set then holds Outside. Each call to outside code, and
 	// each parameter that it supplies, has Opaque objects of its own. It calls
 	// the function values and exported methods that it is handed, and fills
-	// exported fields that nothing else does. It implies EnterUnreached.
+	// exported fields that nothing else does. A set of hundreds of members
+	// takes no more Opaque ones. It implies EnterUnreached.
 	Optimistic bool
 
 	// Bodiless, if not nil, picks declared functions whose calls count as calls
@@ -98,6 +99,7 @@ type analysis struct {
 	funcValues map[function]Loc
 	hubs       map[hubKey]node
 	assertions map[assertion]Set
+	partitions map[Set][]Set
 	panics     node
 
 	instances   []Instance
@@ -187,6 +189,7 @@ func newAnalysis(pkgs []*ir.Package, opts Options) *analysis {
 		globals:         map[types.Object]Loc{},
 		funcValues:      map[function]Loc{},
 		hubs:            map[hubKey]node{},
+		partitions:      map[Set][]Set{},
 		assertions:      map[assertion]Set{},
 		contexts:        map[context]InstanceID{},
 		instancesOf:     map[*ir.Func][]InstanceID{},
@@ -196,14 +199,19 @@ func newAnalysis(pkgs []*ir.Package, opts Options) *analysis {
 		callbacks:       map[siteID][]InstanceID{},
 		bodiless:        map[siteID][]*types.Func{},
 	}
+	funcs, instrs := 0, 0
 	for _, pkg := range pkgs {
 		a.packages[pkg.Types] = pkg
 		for _, fn := range pkg.Funcs {
+			funcs, instrs = funcs+1, instrs+fn.NumValues()
 			if fn.Role == ir.Declared && fn.HasBody() {
 				a.bodies[fn.Object] = fn
 			}
 		}
 	}
+	// About what the standard library needs. Growing to it would copy five times as much.
+	a.instances, a.sites = slices.Grow(a.instances, funcs), slices.Grow(a.sites, instrs/16)
+	a.vertices, a.order, a.links = slices.Grow(a.vertices, instrs/4), slices.Grow(a.order, instrs/4), slices.Grow(a.links, instrs/4)
 
 	a.newNodes(2) // nowhere and world
 	a.objects = []Object{{Kind: World, Instance: NoInstance, Layout: a.layouts.of(types.Typ[types.Invalid])}}

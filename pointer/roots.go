@@ -159,11 +159,12 @@ func (a *analysis) enterUnreached(pkgs []*ir.Package) {
 		}
 		a.settle()
 	}
-	// Entering a closure can make more objects.
-	for id := ObjectID(0); int(id) < len(a.objects); id++ {
-		if o := &a.objects[id]; o.Kind == Closure && len(a.instancesOf[o.code.fn]) == 0 && slices.Contains(pkgs, o.code.fn.Pkg) {
-			a.enter(o.code.function, id, 0)
-			a.settle()
+	// Entering closures can make more of them.
+	for done := 0; done < len(a.objects); a.settle() {
+		for end := len(a.objects); done < end; done++ {
+			if o := &a.objects[done]; o.Kind == Closure && len(a.instancesOf[o.code.fn]) == 0 && slices.Contains(pkgs, o.code.fn.Pkg) {
+				a.enter(o.code.function, ObjectID(done), 0)
+			}
 		}
 	}
 }

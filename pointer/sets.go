@@ -14,11 +14,13 @@ const (
 // their set with many others, so an operation on two sets is done once and
 // then looked up. Bitsets are as wide as the program, and most sets are tiny.
 type sets struct {
-	arena      []Loc
+	chunks     [][]Loc // never moved, so that growing copies nothing
+	stored     int
 	spans      []span // by Set
 	singletons []Set  // by Loc
 	byHash     map[uint64]Set
 	growths    map[[2]Set]growth
+	shifts     map[shift]Set
 
 	seen        []uint32 // by Loc: the last round of unionAll that met it
 	round       uint32
@@ -26,19 +28,25 @@ type sets struct {
 }
 
 type span struct {
-	start, size int32
-	sameHash    Set
+	chunk, start, size int32
+	sameHash           Set
 }
 
 type growth struct{ union, added Set }
 
+type shift struct {
+	set    Set
+	offset Loc
+}
+
 func newSets() sets {
 	return sets{
-		arena:      []Loc{Outside},
+		chunks:     [][]Loc{{Outside}},
 		spans:      []span{empty: {}, onlyOutside: {size: 1}},
 		singletons: []Set{Outside: onlyOutside},
 		seen:       []uint32{Outside: 0},
 		byHash:     map[uint64]Set{},
+		shifts:     map[shift]Set{},
 		growths:    map[[2]Set]growth{},
 	}
 }
@@ -51,11 +59,11 @@ func (s *sets) admit(n int) {
 
 func (s *sets) locs(set Set) []Loc {
 	sp := s.spans[set]
-	return s.arena[sp.start : sp.start+sp.size : sp.start+sp.size]
+	return s.chunks[sp.chunk][sp.start : sp.start+sp.size : sp.start+sp.size]
 }
 
 func (s *sets) hasOutside(set Set) bool {
-	return set != empty && s.arena[s.spans[set].start] == Outside
+	return set != empty && s.locs(set)[0] == Outside
 }
 
 func (s *sets) has(set Set, l Loc) bool {
@@ -94,11 +102,15 @@ func (s *sets) intern(locs []Loc) Set {
 }
 
 func (s *sets) store(locs []Loc, sameHash Set) Set {
-	if len(s.arena)+len(locs) > maxSetStorage {
+	if s.stored += len(locs); s.stored > maxSetStorage {
 		panic(tooLarge("its points-to sets fill more than 4 GiB"))
 	}
-	s.spans = append(s.spans, span{int32(len(s.arena)), int32(len(locs)), sameHash})
-	s.arena = append(s.arena, locs...)
+	last := len(s.chunks) - 1
+	if len(s.chunks[last])+len(locs) > cap(s.chunks[last]) {
+		s.chunks, last = append(s.chunks, make([]Loc, 0, len(locs)+s.stored/4+64)), last+1
+	}
+	s.spans = append(s.spans, span{int32(last), int32(len(s.chunks[last])), int32(len(locs)), sameHash})
+	s.chunks[last] = append(s.chunks[last], locs...)
 	return Set(len(s.spans) - 1)
 }
 
@@ -190,8 +202,15 @@ func (s *sets) filter(set Set, keep func(Loc) bool) Set {
 
 // shift moves each member but Outside by offset: from structs to one of their fields.
 func (s *sets) shift(set Set, offset Loc) Set {
-	if offset == 0 {
+	if offset == 0 || set <= onlyOutside {
 		return set
+	}
+	if locs := s.locs(set); len(locs) == 1 {
+		return s.singleton(locs[0] + offset)
+	}
+	shifted, known := s.shifts[shift{set, offset}]
+	if known {
+		return shifted
 	}
 	moved := s.both[:0]
 	for _, l := range s.locs(set) {
@@ -200,6 +219,7 @@ func (s *sets) shift(set Set, offset Loc) Set {
 		}
 		moved = append(moved, l)
 	}
-	s.both = moved
-	return s.intern(moved)
+	s.both, shifted = moved, s.intern(moved)
+	s.shifts[shift{set, offset}] = shifted
+	return shifted
 }

@@ -68,7 +68,6 @@ func (s *solver) newNodes(count int32) node {
 		s.vertices = append(s.vertices, vertex{parent: n, rank: int32(len(s.order))})
 		s.order = append(s.order, n)
 	}
-	s.work += int(count)
 	return first
 }
 
@@ -149,8 +148,9 @@ func (a *analysis) solve() {
 			}
 			a.generateAt(depth)
 		}
-		// Ranking takes time in the size of the graph, so wait for as much other work.
-		if a.work > len(a.order) {
+		// Ranking takes time in the size of the graph, so wait for as much other
+		// work, or for the graph to double.
+		if a.work > len(a.vertices)+len(a.links) || len(a.vertices) > 2*a.ranking.graph.Len() {
 			a.collapseCycles()
 		}
 		a.wave()
@@ -185,6 +185,9 @@ func (a *analysis) absorb(n node, more Set) (isWorld bool) {
 	outside := a.sets.hasOutside(old) || a.sets.hasOutside(more)
 	if outside {
 		old, more = a.withoutEscaped(old), a.withoutEscaped(more)
+	}
+	if a.Optimistic {
+		more = a.admitted(old, more)
 	}
 	grown := a.sets.grow(old, more)
 	a.vertices[n].set = grown.union

@@ -77,8 +77,8 @@ func (a *analysis) apply(u use, set Set) {
 			a.callBack(u.site, l)
 		}
 	case useInvoke:
-		for _, l := range a.sets.locs(set) {
-			a.invoke(u.site, l)
+		for _, boxes := range a.byDynamicType(set) {
+			a.invoke(u.site, boxes)
 		}
 	}
 }
@@ -126,16 +126,41 @@ func (a *analysis) assert(u use, set Set) {
 		a.include(u.other, passed)
 		return
 	}
-	for _, l := range a.sets.locs(passed) {
-		switch box := a.objectAt(l); {
-		case l == Outside:
-			a.flow(u.other, world, u.layout.pointers)
-		case box.Opaque:
+	for _, boxes := range a.byDynamicType(passed) {
+		if first := a.sets.locs(boxes)[0]; !a.objectAt(first).Opaque {
+			a.access(use{kind: useLoad, other: u.other, layout: u.layout}, boxes)
+			continue
+		}
+		for _, l := range a.sets.locs(boxes) {
 			a.invent(u.other, u.layout, a.familyOf(l))
-		default:
-			a.flow(u.other, a.cells[l].contents, u.layout.pointers)
 		}
 	}
+}
+
+// byDynamicType splits a set of boxes, in the order of each part's first member.
+// Outside is a part of its own, and no part mixes opaque boxes with others.
+func (a *analysis) byDynamicType(boxes Set) []Set {
+	parts, known := a.partitions[boxes]
+	if known {
+		return parts
+	}
+	var groups [][]Loc
+	index := map[*Layout]int{}
+	for _, l := range a.sets.locs(boxes) {
+		dynamic := a.objectAt(l).Layout
+		if a.objectAt(l).Opaque {
+			dynamic = nil
+		}
+		if _, met := index[dynamic]; !met {
+			index[dynamic], groups = len(groups), append(groups, nil)
+		}
+		groups[index[dynamic]] = append(groups[index[dynamic]], l)
+	}
+	for _, group := range groups {
+		parts = append(parts, a.sets.intern(group))
+	}
+	a.partitions[boxes] = parts
+	return parts
 }
 
 // passing returns the boxes for which an assertion to a type may succeed.
