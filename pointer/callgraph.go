@@ -200,11 +200,29 @@ func (g *callGraph) handedOfType(t *Layout) []function {
 	want, _ := ir.CoreType(t.Type).(*types.Signature)
 	for _, c := range g.handed {
 		sig, _ := ir.CoreType(c.typ.Type).(*types.Signature)
-		if want == nil || sig.Params().Len() == want.Params().Len() && sig.Results().Len() == want.Results().Len() &&
-			(t.open || c.typ.open || types.IdenticalIgnoreTags(sig, want)) {
+		if want == nil || g.mayBeAlike(sig.Params(), want.Params()) && g.mayBeAlike(sig.Results(), want.Results()) {
 			funcs = append(funcs, c.function)
 		}
 	}
 	g.byType[t] = funcs
 	return funcs
+}
+
+// mayBeAlike reports whether two lists of types are identical, tags aside, or
+// may become so when their type parameters are bound.
+func (g *callGraph) mayBeAlike(xs, ys *types.Tuple) bool {
+	if xs.Len() != ys.Len() {
+		return false
+	}
+	for i := range xs.Len() {
+		x, y := g.layouts.of(xs.At(i).Type()), g.layouts.of(ys.At(i).Type())
+		if x.open || y.open {
+			if x.Kind != y.Kind && x.Kind != ir.KindGeneric && y.Kind != ir.KindGeneric {
+				return false
+			}
+		} else if !types.IdenticalIgnoreTags(x.Type, y.Type) {
+			return false
+		}
+	}
+	return true
 }

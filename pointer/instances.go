@@ -2,6 +2,7 @@ package pointer
 
 import (
 	"cmp"
+	"fmt"
 	"go/types"
 
 	"github.com/sparseflow/sparseflow/ir"
@@ -153,6 +154,9 @@ func (a *analysis) selectInstance(f function, site siteID, closure ObjectID) Ins
 
 func (a *analysis) newInstance(c context, depth int32) InstanceID {
 	id := InstanceID(len(a.instances))
+	if id > maxInstances {
+		panic(tooLarge(fmt.Sprintf("it has more than %d instances of functions, such as %s", maxInstances, c.fn.Name())))
+	}
 	in := Instance{Func: c.fn, Caller: NoInstance, Site: ir.NoValue, depth: depth, env: c.env, shape: a.signatureOf(c.fn, c.env)}
 	if c.site != noSite {
 		in.Caller, in.Site = a.sites[c.site].caller, a.sites[c.site].call

@@ -72,9 +72,9 @@ func (a *analysis) inventTarget(pointer *Layout, origin family) Loc {
 	return base
 }
 
-// crowded is the size past which a set takes no more opaque objects. Only a
-// function that a whole program shares gets there, such as one that wraps
-// errors, and its sets would grow with every call of outside code.
+// crowded is the size past which a set takes no more opaque objects or arrays.
+// A long chain of appends gets there, and so does a function that a whole
+// program shares, whose sets would grow with every call of outside code.
 const crowded = 256
 
 // admitted returns the part of more that may join old.
@@ -84,7 +84,7 @@ func (a *analysis) admitted(old, more Set) Set {
 		return more
 	}
 	return a.sets.filter(more, func(l Loc) bool {
-		if a.objectAt(l).Opaque {
+		if o := a.objectAt(l); o.Opaque || o.Kind == Array {
 			room--
 			return room >= 0
 		}

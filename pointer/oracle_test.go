@@ -115,8 +115,9 @@ func declaration(pkg *ir.Package, object *types.Func) *ir.Func {
 	return pkg.Funcs[slices.IndexFunc(pkg.Funcs, func(fn *ir.Func) bool { return fn.Role == ir.Declared && fn.Object == object })]
 }
 
-// checkRun compares a run with the analysis in each sound setting. The last
-// ones pretend that outside code may call some of the functions, or all.
+// checkRun compares a run with the analysis in each sound setting. In the
+// last ones, some functions can be called only by way of outside code, or all
+// can be called from there.
 func checkRun(src string) (observations, error) {
 	pkg, err := source.Build(src)
 	if err != nil {
@@ -130,6 +131,7 @@ func checkRun(src string) (observations, error) {
 	for i, name := range pkg.Types.Scope().Names() {
 		some[name] = i%3 == 0
 	}
+	hidden := func(fn *types.Func) bool { return fn.Signature().Recv() == nil && some[fn.Name()] }
 	for _, setting := range []struct {
 		pointer.Options
 		ir.Source
@@ -138,7 +140,7 @@ func checkRun(src string) (observations, error) {
 		{Options: pointer.Options{CloneDepth: 8, CloneBudget: 1 << 16}},
 		{Options: pointer.Options{CloneDepth: 1, CloneBudget: 200, EnterUnreached: true}},
 		{Options: pointer.Options{Optimistic: true}}, // sound here, since no code is missing
-		{Source: ir.Source{Linked: some}},
+		{Source: ir.Source{Linked: some}, Options: pointer.Options{Bodiless: hidden}},
 		{Source: ir.Source{UnseenTests: true}},
 	} {
 		pkg.Source = setting.Source

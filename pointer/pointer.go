@@ -44,7 +44,7 @@ type Options struct {
 	// each parameter that it supplies, has Opaque objects of its own. It calls
 	// the function values and exported methods that it is handed, and fills
 	// exported fields that nothing else does. A set of hundreds of members
-	// takes no more Opaque ones. It implies EnterUnreached.
+	// takes no more Opaque ones or arrays. It implies EnterUnreached.
 	Optimistic bool
 
 	// Bodiless, if not nil, picks declared functions whose calls count as calls
@@ -67,7 +67,12 @@ const (
 	maxTypeSize   = 1 << 18
 	maxLocations  = 1 << 26
 	maxSetStorage = 1 << 30
+	maxInstances  = 1 << 22
 )
+
+// maxSetSize is the size past which all the members of a set escape. Otherwise
+// a chain of n appends would take n*n/2 of storage.
+const maxSetSize = 512
 
 // tooLarge is the panic that ends an analysis past a limit.
 type tooLarge string

@@ -17,10 +17,16 @@ func (a *analysis) mainOf(pkg *ir.Package) *ir.Func {
 	return a.bodies[main]
 }
 
+// isCommand reports whether nothing imports pkg. When it is built for its
+// tests, the code that go test generates does.
+func (a *analysis) isCommand(pkg *ir.Package) bool {
+	return a.mainOf(pkg) != nil && !strings.HasSuffix(pkg.Source.ID, ".test]")
+}
+
 // isWholeProgram reports whether pkgs are commands and all that those import.
 func (a *analysis) isWholeProgram(pkgs []*ir.Package) bool {
 	for _, pkg := range pkgs {
-		if pkg.Source.Target && a.mainOf(pkg) == nil {
+		if pkg.Source.Target && !a.isCommand(pkg) {
 			return false
 		}
 		for _, imported := range pkg.Types.Imports() {
@@ -57,8 +63,7 @@ func (a *analysis) addRoots(pkgs []*ir.Package) {
 }
 
 func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
-	// The main package that go test writes imports even a command.
-	importable := !whole && a.mainOf(pkg) == nil || strings.HasSuffix(pkg.Source.ID, ".test]")
+	importable := !whole && !a.isCommand(pkg)
 	tested, broken := pkg.Source.UnseenTests && (!whole || pkg.Source.Target), failedToLower(pkg)
 	usedUnseen := func(name string) bool {
 		return broken || tested && (pkg.Source.TestNames == nil || pkg.Source.TestNames[name])

@@ -178,8 +178,8 @@ func (a *analysis) wave() {
 }
 
 // absorb adds more to the set of n, and passes on what is new. It reports
-// whether n now both holds Outside and flows into world, which makes it equal
-// to world.
+// whether n should become world: it is equal to world once it both holds
+// Outside and flows there, and a huge set is given up.
 func (a *analysis) absorb(n node, more Set) (isWorld bool) {
 	old := a.vertices[n].set
 	outside := a.sets.hasOutside(old) || a.sets.hasOutside(more)
@@ -204,7 +204,7 @@ func (a *analysis) absorb(n node, more Set) (isWorld bool) {
 	for l := a.vertices[n].uses; l != 0; l = a.links[l].next {
 		a.apply(a.uses[a.links[l].item], grown.added)
 	}
-	return isWorld
+	return isWorld || !a.Optimistic && len(a.sets.locs(grown.union)) > maxSetSize
 }
 
 func (a *analysis) mergeIntoWorld(n node) {

@@ -110,7 +110,7 @@ func (l *loader) readSource(s *source) (err error) {
 
 // telling are the comments that the loader reads. A file without any is parsed
 // faster, with no comments.
-var telling = [][]byte{[]byte("go:linkname"), []byte("go:embed"), []byte("go:wasmexport"), []byte("go:cgo_unsafe_args"), []byte("DO NOT EDIT")}
+var telling = [][]byte{[]byte("go:linkname"), []byte("go:embed"), []byte("go:noescape"), []byte("go:wasmexport"), []byte("go:cgo_unsafe_args"), []byte("DO NOT EDIT")}
 
 func (s *source) parse() {
 	text := s.text
