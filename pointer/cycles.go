@@ -91,7 +91,12 @@ func (a *analysis) merge(members []node) {
 	}
 	all := a.sets.unionAll(parts)
 	for _, n := range members {
-		a.absorb(n, all)
+		if a.absorb(n, all) {
+			for _, n := range members {
+				a.mergeIntoWorld(n)
+			}
+			return
+		}
 	}
 	head := members[0]
 	for _, n := range members[1:] {

@@ -72,7 +72,7 @@ const (
 
 // maxSetSize is the size past which all the members of a set escape. Otherwise
 // a chain of n appends would take n*n/2 of storage.
-const maxSetSize = 512
+const maxSetSize = 256
 
 // tooLarge is the panic that ends an analysis past a limit.
 type tooLarge string

@@ -190,10 +190,14 @@ func (a *analysis) absorb(n node, more Set) (isWorld bool) {
 		more = a.admitted(old, more)
 	}
 	grown := a.sets.grow(old, more)
+	if !a.Optimistic && len(a.sets.locs(grown.union)) > maxSetSize && more != onlyOutside {
+		a.include(world, more)
+		grown, isWorld = a.sets.grow(old, onlyOutside), true
+	}
 	a.vertices[n].set = grown.union
 	a.work++
 	if grown.added == empty {
-		return false
+		return isWorld
 	}
 	for l := a.vertices[n].edges; l != 0; l = a.links[l].next {
 		to := a.find(node(a.links[l].item))
@@ -204,7 +208,7 @@ func (a *analysis) absorb(n node, more Set) (isWorld bool) {
 	for l := a.vertices[n].uses; l != 0; l = a.links[l].next {
 		a.apply(a.uses[a.links[l].item], grown.added)
 	}
-	return isWorld || !a.Optimistic && len(a.sets.locs(grown.union)) > maxSetSize
+	return isWorld
 }
 
 func (a *analysis) mergeIntoWorld(n node) {
