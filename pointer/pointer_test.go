@@ -120,6 +120,17 @@ func TestTheBudgetBoundsATreeOfCalls(t *testing.T) {
 	assert.Positive(t, merged)
 }
 
+func TestAHugeSetEscapes(t *testing.T) {
+	const appends = 1000
+	p := analyze(t, pointer.Options{}, "package main\nfunc main() {\nvar s []int\n"+strings.Repeat("s = append(s, s...)\n", appends)+"println(s)\n}")
+	last := p.printed[len(p.printed)-1]
+	assert.Less(t, len(p.Locs(last)), appends/2)
+	require.Equal(t, 1+appends, len(p.Objects()))
+	for _, o := range p.Objects() {
+		require.True(t, p.Contains(last, o.Base))
+	}
+}
+
 func TestATypeOfAMillionFieldsIsRefused(t *testing.T) {
 	src := "package main\nvar p *t20\nfunc main() { p = new(t20) }\ntype t0 struct{ p *int }\n"
 	for i := range 20 {

@@ -88,7 +88,9 @@ func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
 		if isMethod && usedUnseen(fn.Object.Name()) {
 			a.openMethod(fn.Object)
 		}
-		if (foreign || pkg.Source.Linked[linkName(fn.Object)]) && (isMethod || fn.Object.Name() != "init") {
+		// The runtime links to main, but only to start it.
+		started := !isMethod && fn.Object.Name() == "init" || fn == a.mainOf(pkg)
+		if (foreign || pkg.Source.Linked[linkName(fn.Object)]) && !started {
 			a.enter(a.declared(fn.Object, nil, nil), 0, 0)
 		}
 	}
