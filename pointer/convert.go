@@ -1,6 +1,8 @@
 package pointer
 
 import (
+	"go/types"
+
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -17,14 +19,15 @@ func (g *generator) convert(in ir.Instr) {
 	switch {
 	case to.Kind == ir.KindInterface && from.Kind != ir.KindInterface:
 		g.box(in, from)
-	case isUnsafePointer(to) && from.Kind == ir.KindPointer && !isUnsafePointer(from):
-		g.punOperand(in)
-	case from.Kind == ir.KindGeneric || to.Kind == ir.KindGeneric || isUnsafePointer(from) || isUnsafePointer(to):
+	case isUnsafePointer(from) || isUnsafePointer(to) || from.Kind == ir.KindGeneric || to.Kind == ir.KindGeneric:
 		if from.Kind == ir.KindPointer && !isUnsafePointer(from) {
-			g.punOperand(in) // the type parameter may be unsafe.Pointer
-		} else {
-			g.unknown(in)
+			g.punOperand(in) // a type parameter may be unsafe.Pointer too
+			return
 		}
+		if isUnsafePointer(from) && to.pointers > 0 && !isUnsafePointer(to) && !startsAtTypedPointer(x) {
+			g.punFields(anyShape) // it may be any field's address, as reflect gives them out
+		}
+		g.unknown(in)
 	case to.pointers == 0:
 	case from.Kind == ir.KindString:
 		g.allocateElem(in)
@@ -33,6 +36,24 @@ func (g *generator) convert(in ir.Instr) {
 	default:
 		g.define(in, g.valueOf(x))
 	}
+}
+
+// startsAtTypedPointer reports whether a few steps of arithmetic plainly derive
+// an unsafe.Pointer from a typed one.
+func startsAtTypedPointer(in ir.Instr) bool {
+	for range 32 {
+		if _, typed := in.Type().Underlying().(*types.Pointer); typed {
+			return true
+		}
+		switch op := in.Op(); {
+		case op == ir.OpGet, op == ir.OpSet, op == ir.OpCopy, op == ir.OpConvert, op == ir.OpAdd, op == ir.OpSub,
+			op == ir.OpBuiltin && in.Builtin() == ir.BuiltinAdd:
+			in = in.Arg(0)
+		default:
+			return false
+		}
+	}
+	return false
 }
 
 func (g *generator) box(in ir.Instr, dynamic *Layout) {

@@ -159,16 +159,23 @@ func (a *analysis) withoutEscaped(set Set) Set {
 // pun lets the whole objects escape, since arithmetic reaches all of them.
 func (a *analysis) pun(set Set, pointee *Layout) {
 	for _, l := range a.sets.locs(set) {
-		if l != Outside {
+		if l == Outside {
+			a.punFields(shapeOf(pointee))
+		} else {
 			a.escapeWhole(l)
-		} else if s := shapeOf(pointee); !a.punned[s] {
-			a.punned[s] = true
-			for _, other := range a.fieldShapes {
-				if s == other || s == anyShape {
-					for _, l := range a.loneFields[other] {
-						a.escapeWhole(l)
-					}
-				}
+		}
+	}
+}
+
+func (a *analysis) punFields(s shape) {
+	if a.punned[s] {
+		return
+	}
+	a.punned[s] = true
+	for _, other := range a.fieldShapes {
+		if s == other || s == anyShape {
+			for _, l := range a.loneFields[other] {
+				a.escapeWhole(l)
 			}
 		}
 	}
