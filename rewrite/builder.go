@@ -131,6 +131,9 @@ func insert(v ir.Value, at ir.Point) {
 // Erase removes operations that nothing uses but they themselves, so a cycle
 // can go in one call.
 func (b *Builder) Erase(values ...ir.Value) error {
+	if b.stop == nil {
+		return ErrClosed
+	}
 	b.values.reset()
 	for _, v := range values {
 		if err := b.checkErase(v); err != nil {

@@ -211,8 +211,7 @@ func (b *Builder) checkReplace(old, with ir.Value, erase bool) error {
 	} else if erase && slices.Contains(now.Args(), old) {
 		return fmt.Errorf("%s uses it", now.Name())
 	}
-	// What comes no later than old needs no look at where each use is.
-	early := from.Next() == old || b.dominates(from, ir.Before(was))
+	early := from.Next() == old // so it reaches all that old does
 	b.replaced = b.replaced[:0]
 	for use := range b.live.Uses(old) {
 		switch user := b.fn.Instr(use.User); {

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
 	"github.com/sparseflow/sparseflow/graph"
@@ -134,7 +135,12 @@ var edits = []struct {
 		if !found {
 			return errNoChance
 		}
-		return e.SetBeforeLoop(loop)
+		if err := e.SetBeforeLoop(loop); err != nil {
+			return err
+		}
+		require.Equal(e.t, []ir.BlockID{loop.Header()}, e.fn.Succs(e.Block()))
+		requireFreshTree(e.t, e.fn, e.Tree())
+		return nil
 	}},
 	{"raw: move a constant", func(e *editor) error {
 		in, raw := e.with(ir.OpConst), ir.NewBuilder(e.fn)

@@ -19,13 +19,13 @@ func fold(ctx context.Context, b *Builder) error {
 	if err != nil {
 		return err
 	}
-	for v, fact := range result.Facts {
-		// An assignment names the constant that its operand becomes.
-		if in := b.fn.Instr(ir.Value(v)); in.Op() == ir.OpConst || in.Op() == ir.OpSet {
-			continue
-		} else if c, known := fact.Constant(); known {
-			if err := foldValue(ctx, b, in, c); err != nil {
-				return err
+	for block := range b.fn.Blocks() {
+		b.SetStartOf(b.fn.Block(block)) // where the constants of its phis go
+		for in := range b.fn.Code(block) {
+			if v := int(in.Value()); v < len(result.Facts) {
+				if err := foldValue(ctx, b, in, result.Facts[v]); err != nil {
+					return err
+				}
 			}
 		}
 	}
@@ -37,13 +37,20 @@ func fold(ctx context.Context, b *Builder) error {
 	return nil
 }
 
-func foldValue(ctx context.Context, b *Builder, in ir.Instr, c ir.Constant) error {
+func foldValue(ctx context.Context, b *Builder, in ir.Instr, fact constprop.Fact) error {
+	if in.Op() == ir.OpConst || in.Op() == ir.OpSet { // which names the constant that its operand becomes
+		return nil
+	}
+	c, known := fact.Constant()
+	if !known {
+		return nil
+	}
 	stays := b.hasEffect(ctx, in) // 0/n is 0, unless it panics
 	if stays && !b.live.IsUsed(in.Value()) {
 		return nil
 	}
-	if b.SetBefore(in.Value()); in.Op() == ir.OpPhi {
-		b.SetStartOf(b.fn.Block(in.Block()))
+	if in.Op() != ir.OpPhi {
+		b.SetBefore(in.Value())
 	}
 	maker := b.Make()
 	maker.Pos = in.Pos()

@@ -25,8 +25,26 @@ type hoister struct {
 	dereferenced marks // pointers that the preheader has shown not to be nil
 }
 
+// maxNesting keeps the cost linear, since an operation moves once for each loop that it leaves.
+const maxNesting = 64
+
+// loopsToTreat leaves out the loops that have maxNesting levels of loops inside them.
+func loopsToTreat(tree *ir.Tree) []ir.Loop {
+	loops := tree.Loops()
+	if len(loops) <= maxNesting {
+		return loops
+	}
+	levels := map[ir.Loop]int{}
+	for _, loop := range loops {
+		if parent, nested := loop.Parent(); nested {
+			levels[parent] = max(levels[parent], levels[loop]+1)
+		}
+	}
+	return slices.DeleteFunc(loops, func(loop ir.Loop) bool { return levels[loop] >= maxNesting })
+}
+
 func hoistAll(ctx context.Context, b *Builder) error {
-	loops := b.tree.Loops()
+	loops := loopsToTreat(&b.tree)
 	if len(loops) == 0 {
 		return nil
 	}

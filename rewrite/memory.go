@@ -23,7 +23,7 @@ type Memory struct {
 type stableLoads struct {
 	memory *Memory
 	inPass bool
-	depths map[ir.BlockID]int // by header; none in or below an irreducible loop
+	depths map[ir.BlockID]int // by header; none in or below a loop that is irreducible or not treated
 	stable map[ir.Value]int   // by load: the depth of the outermost loop that cannot change it
 }
 
@@ -39,7 +39,7 @@ func AnalyzeMemory(pkgs []*ir.Package) (*Memory, error) {
 		for _, fn := range pkg.Funcs {
 			loads := &stableLoads{memory: m}
 			tree.Reset(fn)
-			loads.find(fn, tree.Loops(), writers)
+			loads.find(fn, loopsToTreat(&tree), writers)
 			m.funcs[fn] = loads
 			fn.Listen(loads)
 		}
@@ -102,7 +102,7 @@ func (s *stableLoads) find(fn *ir.Func, loops []ir.Loop, w *writers) {
 				s.stable[load.Value()] = depth
 			}
 		}
-		if parent, nested := loop.Parent(); nested {
+		if parent, nested := loop.Parent(); nested && bodies[parent.Header()] != nil {
 			bodies[parent.Header()].absorb(body)
 		}
 	}

@@ -86,6 +86,29 @@ func equalsFreshSolve[T any](a flow.Analysis[T], fn *ir.Func, opts flow.Options)
 	}
 }
 
+// requireFreshTree checks a tree that has followed edits against a new one.
+func requireFreshTree(t require.TestingT, fn *ir.Func, tree *ir.Tree) {
+	describe := func(tree *ir.Tree) map[ir.BlockID][2][]ir.BlockID {
+		blocks := map[ir.BlockID][2][]ir.BlockID{}
+		for b := range fn.Blocks() {
+			var dominators, headers []ir.BlockID
+			for a := range fn.Blocks() {
+				if tree.Dominates(a, b) {
+					dominators = append(dominators, a)
+				}
+			}
+			for loop, found := tree.LoopOf(b); found; loop, found = loop.Parent() {
+				require.True(t, loop.Contains(b))
+				require.Equal(t, headers == nil, slices.Contains(loop.Blocks(), b))
+				headers = append(headers, loop.Header())
+			}
+			blocks[b] = [2][]ir.BlockID{dominators, headers}
+		}
+		return blocks
+	}
+	require.Equal(t, describe(ir.NewTree(fn)), describe(tree))
+}
+
 // A mirror is a function as a listener knows it: the text of each block, edge
 // and operation, by name.
 type mirror map[string]string

@@ -1,0 +1,146 @@
+package rewrite_test
+
+import (
+	"context"
+	"flag"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/analyses/constprop"
+	"github.com/sparseflow/sparseflow/dense"
+	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/source"
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/rewrite"
+	"github.com/sparseflow/sparseflow/sparse"
+)
+
+var realCode = flag.String("packages", "go/scanner container/heap", "the real code to optimise under the oracles, such as std")
+
+func build(t *testing.T, src string) *ir.Package {
+	pkg, err := source.Build(src)
+	require.NoError(t, err)
+	pkg.Source.Target = true
+	return pkg
+}
+
+func run(t *testing.T, pkg *ir.Package, memory *rewrite.Memory, passes ...rewrite.Pass) {
+	for _, fn := range pkg.Funcs {
+		if !fn.HasBody() {
+			continue
+		}
+		w := watch(t, fn)
+		w.Memory = memory
+		for _, pass := range passes {
+			require.NoError(t, w.Run(t.Context(), pass))
+			w.check(t)
+		}
+	}
+}
+
+// depths returns how many loops are around each operation on a line that has
+// the given name and, unless that is empty, variable.
+func depths(pkg *ir.Package, line int, op, variable string) (found []int) {
+	for _, fn := range pkg.Funcs {
+		for depth, part := range ir.NewTree(fn).Walk() {
+			if in, ok := part.(ir.Instr); ok && in.Position().Line == line && in.Op().String() == op && (variable == "" || in.VarName() == variable) {
+				found = append(found, depth-2)
+			}
+		}
+	}
+	return found
+}
+
+// A comment such as "// hoisted: load x" says what becomes of those operations on its line.
+func TestPassesDoWhatTheCommentsSay(t *testing.T) {
+	mark := regexp.MustCompile(`// ([a-z ]+): (\w+) ?(\w*)$`)
+	for file, passes := range map[string][]rewrite.Pass{"licm.go": {rewrite.LICM}, "dce.go": {rewrite.Fold, rewrite.DCE}} {
+		text, err := os.ReadFile("testdata/" + file)
+		require.NoError(t, err)
+		original, pkg := build(t, string(text)), build(t, string(text))
+		memory, err := rewrite.AnalyzeMemory([]*ir.Package{pkg})
+		require.NoError(t, err)
+		run(t, pkg, memory, passes...)
+
+		for i, line := range strings.Split(string(text), "\n") {
+			m := mark.FindStringSubmatch(strings.TrimSpace(line))
+			if m == nil {
+				continue
+			}
+			before := depths(original, i+1, m[2], m[3])
+			require.NotEmpty(t, before, line)
+			want, known := map[string][]int{
+				"kept": before, "erased": nil,
+				"stays": before, "hoisted": make([]int, len(before)), "hoisted once": {before[0] - 1},
+			}[m[1]]
+			require.True(t, known, line)
+			assert.Equal(t, want, depths(pkg, i+1, m[2], m[3]), "%s:%d: %s", file, i+1, line)
+		}
+	}
+}
+
+func TestDeepNestsCostLinearWork(t *testing.T) {
+	const depth = 300
+	pkg := build(t, "package main\nvar g int\nfunc main() {\n"+strings.Repeat("for g < 5 {", depth)+"\nprintln(7)\n"+strings.Repeat("}", depth)+"}")
+	memory, err := rewrite.AnalyzeMemory([]*ir.Package{pkg})
+	require.NoError(t, err)
+	run(t, pkg, memory, rewrite.LICM)
+	assert.Equal(t, []int{depth - 64}, depths(pkg, 5, "const", ""))
+}
+
+const globalInLoop = `package main
+var g int
+func main() { for range 3 { touch(); println(g) } }
+func touch() { println(&g) }`
+
+func TestMemoryForgetsAfterAnEditOfAnotherFunction(t *testing.T) {
+	for _, edited := range []bool{false, true} {
+		pkg := build(t, globalInLoop)
+		memory, err := rewrite.AnalyzeMemory([]*ir.Package{pkg})
+		require.NoError(t, err)
+		want := []int{0}
+		if touch := funcNamed(pkg, "main.touch"); edited {
+			raw := ir.Builder{Point: ir.EndOf(touch)}
+			raw.Emit(ir.OpStore, ir.NoType, find(touch, ir.OpGlobal), raw.Zero(ir.IntType))
+			want = []int{1}
+		}
+		run(t, pkg, memory, rewrite.LICM)
+		assert.Equal(t, want, depths(pkg, 3, "load", "g"))
+	}
+}
+
+func TestAnalysesThatFollowVariablesRefuseEditedCode(t *testing.T) {
+	pkg := build(t, globalInLoop)
+	run(t, pkg, nil, rewrite.LICM)
+	fn, a := funcNamed(pkg, "main.main"), constprop.Analysis{}
+	for _, solver := range []flow.Solver[constprop.Fact]{dense.New(a, flow.Options{}), sparse.NewReaching(a, flow.Options{})} {
+		_, err := solver.Solve(t.Context(), fn)
+		require.ErrorIs(t, err, ir.ErrEdited)
+	}
+	_, err := sparseflow.SolveProgram(t.Context(), &sparseflow.Program{Packages: []*ir.Package{pkg}}, a, sparseflow.Options{})
+	require.ErrorIs(t, err, ir.ErrEdited)
+}
+
+func TestPassesStopWhenCancelled(t *testing.T) {
+	fn, _ := doubling()
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	require.ErrorIs(t, watch(t, fn).Run(ctx, rewrite.Passes()...), context.Canceled)
+	assert.False(t, fn.Edited())
+}
+
+func TestRealCode(t *testing.T) {
+	prog, err := sparseflow.Load(t.Context(), sparseflow.Config{}, strings.Fields(*realCode)...)
+	require.NoError(t, err)
+	memory, err := rewrite.AnalyzeMemory(prog.Packages)
+	require.NoError(t, err)
+	for _, pkg := range prog.Packages {
+		run(t, pkg, memory, rewrite.LICM, rewrite.Fold, rewrite.DCE, rewrite.LICM)
+	}
+}
