@@ -85,9 +85,11 @@ func solveEach(ctx context.Context, pkg *ir.Package, solver flow.Solver[fact], v
 	return errors.Join(errs...)
 }
 
-// origin follows a value back through variables and copies.
+// origin follows a value back through variables and copies. It gives up on a
+// long chain, such as the tests of a large switch make.
 func origin(in ir.Instr) ir.Instr {
-	for moves(in) {
+	const reach = 100
+	for n := 0; n < reach && moves(in); n++ {
 		in = in.Arg(0)
 	}
 	return in
