@@ -17,9 +17,8 @@ import (
 // a time: that no caller passes nil today does not make a test for nil a bug.
 func conditions(ctx context.Context, prog *sparseflow.Program) ([]Finding, error) {
 	return inTargets(ctx, prog, func(pkg *ir.Package) ([]Finding, error) {
-		files, dead := map[*token.File]*judge{}, deadCode{}
+		files := map[*token.File]*judge{}
 		err := solveEach(ctx, pkg, newPortable(), func(r result) {
-			dead.note(r)
 			for in := range r.Func.Instrs() {
 				if v, ok := decide(r, in); ok {
 					file := pkg.Fset.File(in.Pos())
@@ -35,7 +34,7 @@ func conditions(ctx context.Context, prog *sparseflow.Program) ([]Finding, error
 			err = errors.Join(err, j.read())
 			found = append(found, j.found...)
 		}
-		return dead.prune(found), err
+		return found, err
 	})
 }
 

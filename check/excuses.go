@@ -14,23 +14,36 @@ import (
 	"github.com/sparseflow/sparseflow/ir"
 )
 
+// excuses holds what it takes to judge the panics of one function.
+type excuses struct {
+	survivors        []bool
+	defers, recovers bool
+}
+
+func excusesIn(r result) *excuses {
+	isRecover := func(in ir.Instr) bool { return in.Op() == ir.OpBuiltin && in.Builtin() == ir.BuiltinRecover }
+	return &excuses{
+		survivors: survivors(r),
+		defers:    contains(r.Func, func(in ir.Instr) bool { return in.Op() == ir.OpCatch }),
+		recovers:  contains(r.Func, func(in ir.Instr) bool { return in.Op() == ir.OpClosure && contains(in.Closure(), isRecover) }),
+	}
+}
+
+func (e *excuses) cover(in, culprit ir.Instr) bool {
+	return !e.survivors[in.Value()] || e.isProvoked(in, culprit) || comesWithError(culprit) || isSetElsewhere(culprit)
+}
+
 // isProvoked reports whether a panic is wanted: in a test that can catch it, or
 // set up on the line before, in a loop that does nothing else or in a function
 // that recovers.
-func isProvoked(in, culprit ir.Instr) bool {
+func (e *excuses) isProvoked(in, culprit ir.Instr) bool {
 	fn, at := in.Func(), in.Position()
 	if strings.HasSuffix(at.Filename, "_test.go") {
-		return fn.Role == ir.Literal || contains(fn, func(in ir.Instr) bool { return in.Op() == ir.OpCatch })
+		return fn.Role == ir.Literal || e.defers
 	}
 	def := definition(culprit)
-	if def.Op() != ir.OpSet || def.Position().Line != at.Line-1 {
-		return false
-	}
-	return slices.Equal(fn.Succs(in.Block()), []ir.BlockID{in.Block()}) || contains(fn, func(in ir.Instr) bool {
-		return in.Op() == ir.OpClosure && contains(in.Closure(), func(in ir.Instr) bool {
-			return in.Op() == ir.OpBuiltin && in.Builtin() == ir.BuiltinRecover
-		})
-	})
+	return def.Op() == ir.OpSet && def.Position().Line == at.Line-1 &&
+		(e.recovers || slices.Equal(fn.Succs(in.Block()), []ir.BlockID{in.Block()}))
 }
 
 func contains(fn *ir.Func, wanted func(ir.Instr) bool) bool {

@@ -22,9 +22,9 @@ func panics(ctx context.Context, prog *sparseflow.Program, scope sparseflow.Scop
 		newSolver = func() flow.Solver[fact] { return solution }
 	}
 	return inTargets(ctx, prog, func(pkg *ir.Package) ([]Finding, error) {
-		p := &prover{guards: guards{bySubject: map[ir.Value][]guard{}}, dead: deadCode{}, blamed: map[ir.Instr]bool{}}
+		p := &prover{guards: guards{bySubject: map[ir.Value][]guard{}}, blamed: map[ir.Instr]bool{}}
 		err := solveEach(ctx, pkg, newSolver(), p.visit)
-		return p.dead.prune(p.found), err
+		return p.found, err
 	})
 }
 
@@ -32,16 +32,14 @@ func panics(ctx context.Context, prog *sparseflow.Program, scope sparseflow.Scop
 type prover struct {
 	result
 	guards
-	dead   deadCode
 	blamed map[ir.Instr]bool // a nil value is reported at its first use alone
 	found  []Finding
 
-	survivors []bool // of the current function, once it has a finding
+	excuses *excuses // of the current function, once it has a finding
 }
 
 func (p *prover) visit(r result) {
-	p.result, p.survivors = r, nil
-	p.dead.note(r)
+	p.result, p.excuses = r, nil
 	p.find(r)
 	for block := range r.Func.Blocks() {
 		if !r.Executable[block] {
@@ -60,10 +58,10 @@ func (p *prover) visit(r result) {
 }
 
 func (p *prover) isExcused(in, culprit ir.Instr) bool {
-	if p.survivors == nil {
-		p.survivors = survivors(p.result)
+	if p.excuses == nil {
+		p.excuses = excusesIn(p.result)
 	}
-	return !p.survivors[in.Value()] || isProvoked(in, culprit) || isSetElsewhere(culprit) || comesWithError(culprit)
+	return p.excuses.cover(in, culprit)
 }
 
 func (p *prover) judge(in ir.Instr) (rule, message string, culprit ir.Instr) {

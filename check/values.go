@@ -69,18 +69,26 @@ func inTargets(ctx context.Context, prog *sparseflow.Program, work func(*ir.Pack
 	return slices.Concat(found...), cmp.Or(interrupted, errors.Join(errs...))
 }
 
-// solveEach passes visit the result for each function that the user wrote.
+// solveEach passes visit the result for each function that the user wrote, but
+// for the closures that are never made.
 func solveEach(ctx context.Context, pkg *ir.Package, solver flow.Solver[fact], visit func(result)) error {
 	var errs []error
-	for _, fn := range pkg.Funcs {
-		if !fn.HasBody() || fn.Role == ir.Wrapper || ctx.Err() != nil {
+	made := map[*ir.Func]bool{}
+	for _, fn := range pkg.Funcs { // a closure comes after its parent
+		if !fn.HasBody() || fn.Role == ir.Wrapper || fn.Parent != nil && !made[fn] || ctx.Err() != nil {
 			continue
 		}
-		if r, err := solver.Solve(ctx, fn); err != nil {
+		r, err := solver.Solve(ctx, fn)
+		if err != nil {
 			errs = append(errs, err)
-		} else {
-			visit(r)
+			continue
 		}
+		for in := range fn.Instrs() {
+			if in.Op() == ir.OpClosure && r.Executable[in.Block()] {
+				made[in.Closure()] = true
+			}
+		}
+		visit(r)
 	}
 	return errors.Join(errs...)
 }

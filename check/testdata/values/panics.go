@@ -222,3 +222,10 @@ func Stubs(which int) int {
 	}
 	return p.n
 }
+
+var Closure = func(n int) func() int {
+	return func() int {
+		var p *node
+		return n + p.n // want: value/nil
+	}
+}
