@@ -28,6 +28,15 @@ func (c Cell) term(kind termKind, at int32) Term {
 
 func (t Term) cell() Cell { return Cell{t.instance, address{t.id, t.leaf}, t.layout, t.hops} }
 
+// hop returns the hops of a cell one call further from its load. A thorough
+// model counts none, so that a caller and its callee name a cell's states alike.
+func (m *Model) hop(c Cell) uint8 {
+	if m.thorough {
+		return 0
+	}
+	return c.hops + 1
+}
+
 // State returns the cell and the instruction, if t is the fact of a cell just
 // before an instruction. A solver may then work it out without t's equation.
 func (t Term) State() (c Cell, before ir.Value, ok bool) {
@@ -126,7 +135,7 @@ func (m *Model) through(c Cell, p Site, at ir.Value) Term {
 		return Term{}
 	}
 	if same.hops = c.hops; m.Instr(Site{p.Instance, at}).Op().IsCall() {
-		same.hops++
+		same.hops = m.hop(c)
 	}
 	return m.before(same, at)
 }
@@ -191,13 +200,21 @@ func (m *Model) originEquation(c Cell) Equation {
 			e := join()
 			for _, call := range callers {
 				t := m.ever(c)
-				if p, found := m.passed(call, m.Instr(root)); found && m.Instr(call).Mode() == ir.Now {
+				switch p, found := m.passed(call, m.Instr(root)); {
+				case found && m.Instr(call).Mode() == ir.Now:
 					t = m.through(c, p, call.Value)
+				case found && m.Instr(call).Mode() == ir.Defer:
+					if late, known := m.deferredOrigin(c, call, p); known {
+						e.Inputs = append(e.Inputs, late.Inputs...)
+						continue
+					}
 				}
 				e.add(t, call)
 			}
 			return e
 		}
+	default:
+		return join(m.everAt(c, root))
 	}
 	return join(m.ever(c))
 }

@@ -151,19 +151,18 @@ func (m *Model) behindEquation(t Term) Equation {
 		return e
 	}
 	layout := m.layout(of)
-	if layout.Kind != ir.KindPointer || layout.Elem() == nil {
+	if layout.Elem() == nil || layout.Kind == ir.KindArray || len(m.pts.Locs(m.pointsTo(of))) > maxOrdered {
 		beyond(of, Everywhere)
 		return e
 	}
-	for k := range layout.Elem().Leaves {
-		c, exists := m.cellAt(of, k)
-		if !exists {
-			continue
+	for k, leaf := range layout.Elem().Leaves {
+		if layout.Kind == ir.KindPointer {
+			e.add(Term{kind: termCell, instance: of.Instance, id: int32(of.Value), leaf: int32(k), at: t.at}, Everywhere)
+		} else {
+			e.add(m.contentsAt(e.At, m.pointsTo(of), leaf), Everywhere)
 		}
-		e.add(m.before(c, ir.Value(t.at)), Everywhere)
-		p := m.placeOf(c)
-		for _, base := range p.bases {
-			if deeper := reachable(m.pts.Contents(base+p.offset), c.layout); deeper.kind != termNothing {
+		for _, base := range inside(m.pts.Locs(m.pointsTo(of))) {
+			if deeper := reachable(m.pts.Contents(base+leaf.Offset), leaf.Layout); deeper.kind != termNothing {
 				e.add(deeper, Everywhere)
 			}
 		}

@@ -117,11 +117,11 @@ func (m *Model) callEffect(c Cell, at Site) (keeps bool, inputs []Term) {
 func (m *Model) afterCall(c Cell, call Site) Term {
 	callees, outside := m.callees(call)
 	if outside || len(callees) != 1 || c.hops >= maxHops {
-		return m.ever(c)
+		return m.everAt(c, call)
 	}
 	callee := m.resolved(callees[0])
 	if c.root < 0 && m.placeOf(c).has(func(l pointer.Loc) bool { return len(m.writesIn(l, callee)) > 0 }) {
-		return Cell{callee.id, c.address, c.layout, c.hops + 1}.term(termExit, 0)
+		return Cell{callee.id, c.address, c.layout, m.hop(c)}.term(termExit, 0)
 	}
 	for _, name := range slices.Concat(callee.params, callee.freeVars) {
 		if name == ir.NoValue || callee.fn.Instr(name).Kind() != ir.KindPointer {
@@ -134,12 +134,12 @@ func (m *Model) afterCall(c Cell, call Site) Term {
 		a, elem := m.frames[c.instance].addresses[p.Value], m.layout(Site{callee.id, name}).Elem()
 		if k := int(c.leaf - a.leaf); a.root == c.root && elem != nil && 0 <= k && k < len(elem.Leaves) {
 			if same, exists := m.cellAt(Site{callee.id, name}, k); exists {
-				same.hops = c.hops + 1
+				same.hops = m.hop(c)
 				return same.term(termExit, 0)
 			}
 		}
 	}
-	return m.ever(c)
+	return m.everAt(c, call)
 }
 
 // defersEffect follows a cell through deferred calls if only one of them can

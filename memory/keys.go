@@ -7,7 +7,8 @@ import (
 	"github.com/sparseflow/sparseflow/pointer"
 )
 
-// This file tells apart the entries of a map by their constant keys, in a thorough model.
+// In a thorough model, this file tells apart the entries of a map by their
+// constant keys, and the elements of an array by their constant indices.
 
 // maxKeyedStores bounds the stores that one lookup sorts through.
 const maxKeyedStores = 256
@@ -66,7 +67,7 @@ func (m *Model) storesFor(lookup Site) (stores []Site, known bool) {
 			if w.leaf < 0 {
 				return nil, false
 			}
-			if other, constant := m.keyOf(w.at); (!constant || other == key) && !slices.Contains(stores, w.at) {
+			if other, constant := m.keyOf(w.at); (!constant || other == key) && !m.comesAfter(w, lookup) && !slices.Contains(stores, w.at) {
 				stores = append(stores, w.at)
 			}
 		}
@@ -80,11 +81,13 @@ func (m *Model) storesFor(lookup Site) (stores []Site, known bool) {
 // replaces reports whether store surely comes between all the others and the
 // lookup, and writes the very entry that is looked up.
 func (m *Model) replaces(store Site, others []Site, lookup Site) bool {
-	if _, constant := m.keyOf(store); !constant || store.Instance != lookup.Instance {
-		return false
-	}
+	_, constant := m.keyOf(store)
+	return constant && m.origin(m.operand(store, 0)) == m.origin(m.operand(lookup, 0)) && m.comesBetween(others, store, lookup)
+}
+
+func (m *Model) comesBetween(others []Site, store, read Site) bool {
 	s := m.shape(m.instances[store.Instance].Func)
-	return m.origin(m.operand(store, 0)) == m.origin(m.operand(lookup, 0)) && s.dominates(store.Value, lookup.Value) &&
+	return store.Instance == read.Instance && s.dominates(store.Value, read.Value) &&
 		!slices.ContainsFunc(others, func(other Site) bool {
 			return other.Instance != store.Instance || !s.dominates(other.Value, store.Value)
 		})
@@ -99,4 +102,69 @@ func (m *Model) keyedEquation(lookup Site, stores []Site, k int, layout *pointer
 		e.add(m.leaf(m.operand(store, 2), k, layout), store)
 	}
 	return e
+}
+
+// indexed returns the array or slice that an OpIndex or an OpIndexAddr selects
+// from, where that is made, and the index if it is a constant.
+func (m *Model) indexed(at Site) (array Site, index ir.Constant, known bool) {
+	if op := m.Instr(at).Op(); !m.thorough || op != ir.OpIndex && op != ir.OpIndexAddr {
+		return at, index, false
+	}
+	index, known = m.keyOf(at)
+	return m.origin(m.operand(at, 0)), index, known
+}
+
+// listedElement returns leaf k of one element of a composite.
+func (m *Model) listedElement(array Site, index ir.Constant, k int, layout *pointer.Layout) Term {
+	in := m.Instr(array)
+	if i := int(index.Int()); 0 <= i && i < len(in.Args()) && in.Key(i) == i {
+		return m.leaf(m.operand(array, i), k, layout)
+	}
+	for i := range in.Args() {
+		if int64(in.Key(i)) == index.Int() {
+			return m.leaf(m.operand(array, i), k, layout)
+		}
+	}
+	return zero(layout)
+}
+
+// indexedEquation defines leaf k of a load of a constant index, from a slice
+// that has not been cut since it was made, and that only our own code can write.
+func (m *Model) indexedEquation(load Site, k int, layout *pointer.Layout) (e Equation, known bool) {
+	array, index, known := m.indexed(m.operand(load, 0))
+	if op := m.Instr(array).Op(); !known || op != ir.OpComposite && op != ir.OpMakeSlice {
+		return e, false
+	}
+	id, allocated := m.pts.Allocated(array.Instance, array.Value)
+	if !allocated {
+		return e, false
+	}
+	object := &m.pts.Objects()[id]
+	l := object.Base + object.Layout.Leaves[k].Offset
+	if len(m.writesTo(l)) > maxKeyedStores || m.held[l] != nil || m.isOpen(l) { // a sort would move the elements
+		return e, false
+	}
+	var writes []write
+	var sites []Site
+	replaces := false
+	for _, w := range m.writesTo(l) {
+		same, other, isConstant := m.indexed(m.operand(w.at, 0))
+		isConstant = isConstant && same == array && m.Instr(w.at).Op() == ir.OpStore
+		if (!isConstant || other.Int() == index.Int()) && !m.comesAfter(w, load) {
+			replaces = isConstant && m.comesBetween(sites, w.at, load)
+			writes, sites = append(writes, w), append(sites, w.at)
+		}
+	}
+	switch {
+	case replaces:
+		e, writes = join(), writes[len(writes)-1:]
+	case m.Instr(array).Op() == ir.OpComposite:
+		e = join(m.listedElement(array, index, k, layout))
+	default:
+		e = join(zero(layout))
+	}
+	for _, w := range writes {
+		e.add(m.writtenValue(w, layout), w.at)
+	}
+	return e, true
 }

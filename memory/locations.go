@@ -51,27 +51,27 @@ func (m *Model) contentsEquation(t Term) Equation {
 }
 
 // pointee returns leaf k of whatever a pointer, slice or channel may ever hold.
-func (m *Model) pointee(of Site, k int) (Term, bool) {
+func (m *Model) pointee(read, of Site, k int) (Term, bool) {
 	elem := m.layout(of).Elem()
 	if elem == nil || k >= len(elem.Leaves) {
 		return Term{}, false
 	}
-	return m.contents(m.pointsTo(of), elem.Leaves[k]), true
+	return m.contentsAt(read, m.pointsTo(of), elem.Leaves[k]), true
 }
 
 // entry returns leaf k of the keys (part 0) or the values (part 1) of a map.
-func (m *Model) entry(of Site, part, k int) (Term, bool) {
+func (m *Model) entry(read, of Site, part, k int) (Term, bool) {
 	layout := m.layout(of)
 	if !isMap(layout) {
 		return Term{}, false
 	}
 	first, _ := layout.Elem().Field(part)
-	return m.pointee(of, first+k)
+	return m.pointee(read, of, first+k)
 }
 
 // elements returns leaf k of what is copied out of a slice or a string.
-func (m *Model) elements(of Site, k int, layout *pointer.Layout) Term {
-	t, flows := m.pointee(of, k)
+func (m *Model) elements(read, of Site, k int, layout *pointer.Layout) Term {
+	t, flows := m.pointee(read, of, k)
 	switch {
 	case flows && m.pointsTo(of) == 0: // always nil
 		return Term{}
@@ -117,7 +117,8 @@ func leafAt(object *pointer.Object, l pointer.Loc) int {
 	return k
 }
 
-func (m *Model) storedEquation(l pointer.Loc) Equation {
+// storedEquation joins all that l may hold when the instruction read runs, which may be Everywhere.
+func (m *Model) storedEquation(l pointer.Loc, read Site) Equation {
 	object := m.object(l)
 	k := leafAt(object, l)
 	layout := object.Layout.Leaves[k].Layout
@@ -136,7 +137,9 @@ func (m *Model) storedEquation(l pointer.Loc) Equation {
 		e.add(zero(layout), Everywhere)
 	}
 	for _, w := range m.writesTo(l) {
-		e.add(m.writtenValue(w, layout), w.at)
+		if read == Everywhere || !m.comesAfter(w, read) {
+			e.add(m.writtenValue(w, layout), w.at)
+		}
 	}
 	return e
 }
@@ -167,7 +170,7 @@ func (m *Model) initial(object *pointer.Object, k int, layout *pointer.Layout) E
 			return e
 		}
 	case op == ir.OpBuiltin && in.Builtin() == ir.BuiltinAppend:
-		return join(m.elements(m.operand(at, 0), k, layout), zero(layout))
+		return join(m.elements(at, m.operand(at, 0), k, layout), zero(layout))
 	}
 	return join(m.opaque(at, layout))
 }

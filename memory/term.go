@@ -37,6 +37,7 @@ const (
 
 	termStored    // all that the location id ever holds
 	termContents  // the same for the set id, leaf being an offset
+	termEarlier   // the same, as the instruction at can see it
 	termBoxed     // a leaf of the boxes of the set id that hold a layout
 	termReachable // all that can be reached from the set id, which points to layout
 	termBehind    // all that can be reached from the value id, before the instruction at
@@ -128,7 +129,9 @@ func (m *Model) Equation(t Term) Equation {
 	case termExit:
 		return m.exitEquation(t.cell())
 	case termStored:
-		return m.storedEquation(pointer.Loc(t.id))
+		return m.storedEquation(pointer.Loc(t.id), Everywhere)
+	case termEarlier:
+		return m.earlierEquation(t)
 	case termContents:
 		return m.contentsEquation(t)
 	case termBoxed:

@@ -191,6 +191,9 @@ func isStruct(layout *pointer.Layout) bool { return layout != nil && layout.Kind
 func (m *Model) source(at Site, in ir.Instr, k int, layout *pointer.Layout) (Equation, bool) {
 	switch in.Op() {
 	case ir.OpLoad:
+		if e, known := m.indexedEquation(at, k, layout); known {
+			return e, true
+		}
 		return m.loaded(at, in, k)
 	case ir.OpField:
 		if whole := m.layout(m.operand(at, 0)); isStruct(whole) {
@@ -198,6 +201,9 @@ func (m *Model) source(at Site, in ir.Instr, k int, layout *pointer.Layout) (Equ
 			return join(m.leaf(m.operand(at, 0), first+k, layout)), true
 		}
 	case ir.OpIndex:
+		if array, index, known := m.indexed(at); known && m.Instr(array).Op() == ir.OpComposite {
+			return join(m.listedElement(array, index, k, layout)), true
+		}
 		if in.Arg(0).Kind() == ir.KindArray {
 			return join(m.leaf(m.operand(at, 0), k, layout)), true
 		}
@@ -205,9 +211,9 @@ func (m *Model) source(at Site, in ir.Instr, k int, layout *pointer.Layout) (Equ
 		if stores, known := m.storesFor(at); known {
 			return m.keyedEquation(at, stores, k, layout), true
 		}
-		return m.orZero(layout)(m.entry(m.operand(at, 0), 1, k))
+		return m.orZero(layout)(m.entry(at, m.operand(at, 0), 1, k))
 	case ir.OpRecv:
-		return m.orZero(layout)(m.pointee(m.operand(at, 0), k))
+		return m.orZero(layout)(m.pointee(at, m.operand(at, 0), k))
 	case ir.OpTypeAssert:
 		return m.asserted(at, in, k, layout)
 	case ir.OpExtract:
@@ -259,11 +265,11 @@ func (m *Model) extracted(at Site, in ir.Instr, k int, layout *pointer.Layout) (
 	switch m.Instr(from).Op() {
 	case ir.OpNext:
 		if iterator := m.operand(from, 0); m.Instr(iterator).Op() == ir.OpRange {
-			t, flows := m.entry(m.operand(iterator, 0), in.Index(), k)
+			t, flows := m.entry(at, m.operand(iterator, 0), in.Index(), k)
 			return join(t), flows
 		}
 	case ir.OpSelect:
-		return m.orZero(layout)(m.pointee(m.operand(m.operand(from, in.Index()), 0), k))
+		return m.orZero(layout)(m.pointee(at, m.operand(m.operand(from, in.Index()), 0), k))
 	case ir.OpCall, ir.OpCallValue, ir.OpInvoke:
 		return m.returned(at, from, in.Index(), k, layout)
 	}

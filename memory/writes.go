@@ -88,6 +88,9 @@ func (m *Model) findWrites() {
 			if writesVariables(in.Op()) && m.writesBlindly(at, in) {
 				m.calls.nodes[i].does |= writesOpen
 			}
+			if m.thorough && through == at {
+				targets = m.withRoom(at, targets)
+			}
 			switch {
 			case layout == nil:
 			case m.indexes(in, targets, layout):
@@ -243,7 +246,7 @@ func (m *Model) writtenValue(w write, layout *pointer.Layout) Term {
 	case in.Op() == ir.OpBuiltin && in.Builtin() == ir.BuiltinClear:
 		return zero(layout)
 	case in.Op() == ir.OpBuiltin:
-		return m.elements(m.operand(w.at, 1), k, layout)
+		return m.elements(w.at, m.operand(w.at, 1), k, layout)
 	}
 	return m.leaf(m.operand(w.at, 1), k, layout)
 }

@@ -117,12 +117,12 @@ func (p *program) connect(c *call, method *ir.Func) (found bool) {
 		}
 		found = true
 		for k, param := range p.parameters(i)[1:] {
-			p.receive(param, []site{within(c.site, c.args[k])})
+			p.links = append(p.links, [2]site{param, within(c.site, c.args[k])})
 		}
 		for k := range c.sig.Results().Len() {
 			for _, result := range p.results(c, k) {
 				for _, ret := range p.returns(i) {
-					p.receive(result, []site{p.operand(ret, k)})
+					p.links = append(p.links, [2]site{result, p.operand(ret, k)})
 				}
 			}
 		}

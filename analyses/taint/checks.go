@@ -5,7 +5,6 @@ import (
 
 	"github.com/sparseflow/sparseflow/analyses/taint/model"
 	"github.com/sparseflow/sparseflow/defuse"
-	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/graph"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
@@ -74,8 +73,13 @@ func (e *either) add(ps proofs) {
 
 // knowledge is what the branches of one instance prove.
 type knowledge struct {
-	inBlock []proofs
-	onEdge  [][2]proofs // by block and successor
+	inBlock  []proofs
+	onEdge   [][2]proofs // by block and successor
+	outcomes map[outcome]proofs
+}
+
+func (k *knowledge) along(fn *ir.Func, from, to ir.BlockID) proofs {
+	return k.onEdge[from][slices.Index(fn.Succs(from), to)]
 }
 
 type checker struct {
@@ -83,7 +87,6 @@ type checker struct {
 	known    []*knowledge // by instance
 	subjects map[defuse.NodeID]defuse.NodeID
 	elements map[element]defuse.NodeID
-	outcomes map[outcome]proofs
 	depth    int
 }
 
@@ -91,7 +94,7 @@ type checker struct {
 func (p *program) applyChecks() (changed bool) {
 	c := &checker{
 		program: p, known: make([]*knowledge, len(p.instances)),
-		subjects: map[defuse.NodeID]defuse.NodeID{}, elements: map[element]defuse.NodeID{}, outcomes: map[outcome]proofs{},
+		subjects: map[defuse.NodeID]defuse.NodeID{}, elements: map[element]defuse.NodeID{},
 	}
 	checked := map[defuse.UseID]model.Kinds{}
 	var order []defuse.UseID
@@ -152,23 +155,33 @@ func (c *checker) visitUses(i pointer.InstanceID, inherited proofs, visit func(d
 	}
 }
 
-// knowledge takes one pass in reverse postorder. A definition never changes, so
-// a proof is never lost, and an edge that closes a loop can take none away.
+// knowledge goes through the blocks in reverse postorder. A definition never
+// changes, so a proof is never lost, and an edge that closes a loop can take none
+// away. What follows a loop can learn from its body, in a second pass.
 func (c *checker) knowledge(i pointer.InstanceID) *knowledge {
 	if c.known[i] != nil {
 		return c.known[i]
 	}
 	fn := c.instances[i].Func
-	known := &knowledge{make([]proofs, fn.Len()), make([][2]proofs, fn.Len())}
+	known := &knowledge{make([]proofs, fn.Len()), make([][2]proofs, fn.Len()), map[outcome]proofs{}}
 	c.known[i] = known
-	if fn.Len() == 1 {
-		return known
+	if fn.Len() > 1 {
+		var dfs graph.DFS[ir.BlockID]
+		dfs.Compute(fn, ir.Entry)
+		if trips := c.learn(i, dfs.Postorder(), nil); trips != nil {
+			clear(known.outcomes)
+			c.learn(i, dfs.Postorder(), trips)
+		}
 	}
-	var dfs graph.DFS[ir.BlockID]
-	dfs.Compute(fn, ir.Entry)
-	incoming := make([]either, fn.Len())
-	for _, b := range slices.Backward(dfs.Postorder()) {
-		known.inBlock[b] = incoming[b].common
+	return known
+}
+
+// learn makes one pass. Trips is what holds on the edges that close each loop.
+func (c *checker) learn(i pointer.InstanceID, postorder []ir.BlockID, trips []either) (newTrips []either) {
+	fn, known := c.instances[i].Func, c.known[i]
+	incoming, done := make([]either, fn.Len()), make([]bool, fn.Len())
+	for _, b := range slices.Backward(postorder) {
+		known.inBlock[b], done[b] = incoming[b].common, true
 		last := site{Instance: i, Value: fn.Last(b)}
 		for slot, succ := range fn.Succs(b) {
 			if !c.solution.Taken[c.graph.Instances[i].Edge(b, succ)] {
@@ -176,122 +189,19 @@ func (c *checker) knowledge(i pointer.InstanceID) *knowledge {
 			}
 			out := known.inBlock[b]
 			if c.instr(last).Op() == ir.OpIf {
-				out = out.and(c.implied(c.operand(last, 0), slot == 1))
+				if out = out.and(c.implied(c.operand(last, 0), slot == 1)); slot == 1 && trips != nil {
+					out = out.and(c.everyElement(c.operand(last, 0), trips[b].common))
+				}
 			}
-			known.onEdge[b][slot] = out
-			incoming[succ].add(out)
+			if known.onEdge[b][slot] = out; !done[succ] {
+				incoming[succ].add(out)
+				continue
+			}
+			if newTrips == nil {
+				newTrips = make([]either, fn.Len())
+			}
+			newTrips[succ].add(out)
 		}
 	}
-	return known
-}
-
-// element names an element of a slice or a map by its operands.
-type element struct {
-	of, index defuse.NodeID
-	constant  ir.Constant
-}
-
-// subject returns the first node of which n is a mere copy, through variables,
-// memory and calls.
-func (c *checker) subject(n defuse.NodeID) defuse.NodeID {
-	var path []defuse.NodeID
-	for {
-		if known, seen := c.subjects[n]; seen {
-			n = known
-			break
-		}
-		c.subjects[n], path = n, append(path, n)
-		original, isCopy := c.copied(n)
-		if !isCopy {
-			break
-		}
-		n = original
-	}
-	for _, step := range path {
-		c.subjects[step] = n
-	}
-	return n
-}
-
-func (c *checker) copied(n defuse.NodeID) (original defuse.NodeID, isCopy bool) {
-	node := &c.graph.Nodes[n]
-	if at, inProgram := c.graph.Site(n); inProgram && n == c.node(at) {
-		// One node stands for all the elements, so it is no proof's subject.
-		switch in := c.instr(at); {
-		case in.Op() == ir.OpLoad && in.Arg(0).Op() == ir.OpIndexAddr:
-			return c.firstRead(n, c.operand(at, 0))
-		case in.Op() == ir.OpLookup, in.Op() == ir.OpIndex:
-			return c.firstRead(n, at)
-		case in.Op() == ir.OpExtract && !in.Arg(0).Op().IsCall():
-			return n, false
-		case in.Op() == ir.OpAssume, in.Op() == ir.OpBox:
-			return c.node(c.operand(at, 0)), in.Arg(0).Kind() < ir.KindStruct
-		}
-	}
-	if node.Rule != flow.RuleJoin {
-		return n, false
-	}
-	original, isCopy = c.onlyOperand(n)
-	if !isCopy {
-		return n, false
-	}
-	// A rule fills many fields at once, and a merged instance serves many calls.
-	at, inProgram := c.graph.Site(original)
-	isShared := inProgram && c.instances[at.Instance].Merged && int32(at.Instance) != node.Instance
-	return original, !isShared && c.ruleOf(c.graph.Instr(original)) == nil
-}
-
-// onlyOperand returns the one thing that a join takes in, apart from what unseen code might have stored.
-func (c *checker) onlyOperand(n defuse.NodeID) (only defuse.NodeID, exists bool) {
-	for use := range c.graph.Operands(n) {
-		_, inProgram := c.graph.Site(use.Def)
-		isUnknown := !inProgram && c.graph.Nodes[use.Def].Rule == flow.RuleTransfer && c.marksOf(use.Def) == live && c.graph.Instr(use.Def).Op() == ir.OpLoad
-		if !c.isOpen(use) || isUnknown {
-			continue
-		}
-		if exists && use.Def != only {
-			return n, false
-		}
-		only, exists = use.Def, true
-	}
-	return only, exists
-}
-
-// firstRead returns an earlier read of the element that the instruction at selects.
-func (c *checker) firstRead(n defuse.NodeID, at site) (defuse.NodeID, bool) {
-	if c.depth >= maxDepth {
-		return n, false
-	}
-	c.depth++
-	e := element{of: c.subject(c.node(c.operand(at, 0)))}
-	if index, isConstant := c.constant(c.operand(at, 1)); isConstant {
-		e.constant = index
-	} else {
-		e.index = c.subject(c.node(c.operand(at, 1)))
-	}
-	c.depth--
-	first, seen := c.elements[e]
-	if !seen {
-		c.elements[e] = n
-	}
-	return first, seen
-}
-
-// supplier returns the rule that alone put taint in a subject, or None. A proof
-// about that is one about every field that it filled.
-func (c *checker) supplier(subject defuse.NodeID) defuse.NodeID {
-	found := defuse.NodeID(defuse.None)
-	if c.graph.Nodes[subject].Rule != flow.RuleJoin {
-		return found
-	}
-	for use := range c.graph.Operands(subject) {
-		if c.marksOf(use.Def).harm() == 0 {
-			continue
-		}
-		if found != defuse.None || c.ruleOf(c.graph.Instr(use.Def)) == nil {
-			return defuse.None
-		}
-		found = use.Def
-	}
-	return found
+	return newTrips
 }

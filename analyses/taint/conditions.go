@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"cmp"
 	"go/types"
 	"regexp"
 	"regexp/syntax"
@@ -10,6 +11,7 @@ import (
 	"github.com/sparseflow/sparseflow/analyses/constprop"
 	"github.com/sparseflow/sparseflow/analyses/taint/model"
 	"github.com/sparseflow/sparseflow/defuse"
+	"github.com/sparseflow/sparseflow/internal/arith"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
@@ -35,13 +37,14 @@ func (c *checker) local(value site) site {
 
 func (c *checker) implied(value site, isZero bool) proofs {
 	o := outcome{c.local(value), isZero}
-	ps, seen := c.outcomes[o]
+	outcomes := c.knowledge(value.Instance).outcomes
+	ps, seen := outcomes[o]
 	if !seen && c.depth < maxDepth {
-		c.outcomes[o] = nil // for a cycle
+		outcomes[o] = nil // for a cycle
 		c.depth++
 		ps = c.impliedBy(o.value, isZero)
 		c.depth--
-		c.outcomes[o] = ps
+		outcomes[o] = ps
 	}
 	return ps
 }
@@ -50,9 +53,12 @@ func (c *checker) impliedBy(at site, isZero bool) proofs {
 	switch in := c.instr(at); in.Op() {
 	case ir.OpNot:
 		return c.implied(c.operand(at, 0), !isZero)
-	case ir.OpEq, ir.OpNe:
-		x, y, areEqual := c.operand(at, 0), c.operand(at, 1), isZero == (in.Op() == ir.OpNe)
-		return c.compared(x, y, areEqual).and(c.compared(y, x, areEqual))
+	case ir.OpEq, ir.OpNe, ir.OpLt, ir.OpLe, ir.OpGt, ir.OpGe:
+		x, y, relation := c.operand(at, 0), c.operand(at, 1), in.Op()
+		if isZero {
+			relation = relation.Negate()
+		}
+		return c.compared(x, relation, y).and(c.compared(y, relation.Swap(), x))
 	case ir.OpOK:
 		if in.Arg(0).Op() == ir.OpLookup {
 			return c.implied(c.operand(at, 0), isZero)
@@ -62,14 +68,7 @@ func (c *checker) impliedBy(at site, isZero bool) proofs {
 			return c.prove(c.operand(at, 1), ^c.marksOf(c.graph.Node(keys)).harm())
 		}
 	case ir.OpPhi:
-		var cases either
-		fn, known := in.Func(), c.knowledge(at.Instance)
-		for k, pred := range fn.Preds(in.Block()) {
-			if arg := c.operand(at, k); c.solution.Taken[c.graph.Instances[at.Instance].Edge(pred, in.Block())] && c.mayBe(arg, isZero) {
-				cases.add(known.onEdge[pred][slices.Index(fn.Succs(pred), in.Block())].and(c.implied(arg, isZero)))
-			}
-		}
-		return cases.common
+		return c.merged(at, isZero)
 	case ir.OpExtract:
 		if in.Arg(0).Op().IsCall() {
 			return c.returned(c.operand(at, 0), in.Index(), isZero)
@@ -80,15 +79,81 @@ func (c *checker) impliedBy(at site, isZero bool) proofs {
 	return nil
 }
 
-// compared returns what a comparison with y proves through x.
-func (c *checker) compared(x, y site, areEqual bool) (ps proofs) {
-	if value, isConstant := c.constant(y); isConstant {
-		if isZero := value.Bits == 0 && value.Text == ""; isZero || areEqual || value.Kind == ir.KindBool {
-			ps = c.implied(x, isZero == areEqual)
+// merged returns what holds wherever a flag can have been set to its outcome.
+func (c *checker) merged(flag site, isZero bool) proofs {
+	var cases either
+	known, instance := c.knowledge(flag.Instance), c.graph.Instances[flag.Instance]
+	for phis, i := []site{flag}, 0; i < len(phis); i++ {
+		if len(phis) > maxDepth {
+			return nil
+		}
+		block := c.instr(phis[i]).Block()
+		for k, pred := range instance.Func.Preds(block) {
+			switch arg := c.operand(phis[i], k); {
+			case !c.solution.Taken[instance.Edge(pred, block)] || !c.mayBe(arg, isZero):
+			case c.instr(c.local(arg)).Op() != ir.OpPhi:
+				cases.add(known.along(instance.Func, pred, block).and(c.implied(arg, isZero)))
+			case !slices.Contains(phis, c.local(arg)):
+				phis = append(phis, c.local(arg))
+			}
 		}
 	}
-	if areEqual && c.instr(x).Kind() == ir.KindString {
+	return cases.common
+}
+
+// compared returns what "x relation y" proves through x.
+func (c *checker) compared(x site, relation ir.Op, y site) (ps proofs) {
+	areEqual := relation == ir.OpEq
+	value, isConstant := c.constant(y)
+	switch isZero := value.Bits == 0 && value.Text == ""; {
+	case !isConstant:
+	case value.Kind.IsSigned() && !arith.Holds(relation, cmp.Compare(-1, value.Int())):
+		ps = c.accepted(c.local(x), 0, model.Found)
+	case areEqual, relation == ir.OpNe && (isZero || value.Kind == ir.KindBool):
+		ps = c.implied(x, isZero == areEqual)
+	}
+	if areEqual && c.layout(x).Kind == ir.KindString {
 		ps = ps.and(c.prove(x, ^c.marksOf(c.node(y)).harm()))
+	}
+	return ps
+}
+
+// accepted returns what the validators at a call prove, if their result has one of the outcomes.
+func (c *checker) accepted(at site, index int, outcomes ...model.Outcome) (ps proofs) {
+	for _, call := range c.calls[at] {
+		for _, v := range call.validators {
+			if index == call.sig.Results().Len()-1 && slices.Contains(outcomes, v.Returns) {
+				ps = ps.and(c.validated(call, v, v.Kinds))
+			}
+		}
+	}
+	return ps
+}
+
+// everyElement returns what a loop over all of a slice proves when it ends: the
+// same of the slice as each trip proves of its element.
+func (c *checker) everyElement(cond site, eachTrip proofs) (ps proofs) {
+	if c.instr(cond).Op() != ir.OpLt || c.instr(c.local(c.operand(cond, 1))).Op() != ir.OpLen {
+		return nil
+	}
+	counter, slice := c.local(c.operand(cond, 0)), c.operand(c.local(c.operand(cond, 1)), 0)
+	if c.instr(counter).Op() != ir.OpPhi {
+		return nil
+	}
+	if first, isConstant := c.constant(c.operand(counter, 0)); !isConstant || first.Bits != 0 {
+		return nil
+	}
+	// One array stands for all the entries of a map from unseen code.
+	if from := c.instr(c.local(slice)); from.Op() == ir.OpLookup && !from.Arg(0).Op().IsCall() {
+		return nil
+	}
+	whole := c.subject(c.node(slice))
+	for _, known := range eachTrip {
+		if c.elements[element{of: whole, index: c.subject(c.node(counter))}] == known.subject {
+			if contents, single := c.onlyOperand(known.subject); single {
+				ps = proofs{{whole, known.kinds}, {c.subject(contents), known.kinds}}
+			}
+		}
 	}
 	return ps
 }
@@ -112,12 +177,10 @@ func (c *checker) mayBe(value site, isZero bool) bool {
 
 // returned returns what one result of a call proves, by the callee's models or by its body.
 func (c *checker) returned(at site, index int, isZero bool) (ps proofs) {
-	for _, call := range c.calls[at] {
-		for _, v := range call.validators {
-			if v.Returns != model.Valid && index == call.sig.Results().Len()-1 && isZero == (v.Returns != model.True) {
-				ps = ps.and(c.validated(call, v, v.Kinds))
-			}
-		}
+	if isZero {
+		ps = c.accepted(at, index, model.False, model.Nil)
+	} else {
+		ps = c.accepted(at, index, model.True)
 	}
 	callees, outside := c.pts.Callees(at.Instance, at.Value)
 	if outside {

@@ -180,7 +180,15 @@ func (p *program) arrives(l pointer.Loc) bool {
 }
 
 func (p *program) retrieve(get *access, puts []*access) {
-	for _, result := range p.values(get.call, *get.store.Value) {
+	results := p.values(get.call, *get.store.Value)
+	if get.store.Value.Role == model.Argument { // a function, which is called with each value
+		results = nil
+		for _, callback := range p.pts.Callbacks(get.Instance, get.Value) {
+			params := p.parameters(callback)
+			results = append(results, params[max(len(params)-1, 0):]...)
+		}
+	}
+	for _, result := range results {
 		for _, put := range puts {
 			values := p.values(put.call, *put.store.Value)
 			p.receive(result, values)
@@ -213,11 +221,11 @@ func (p *program) receive(to site, from []site) {
 				}
 			}
 		case p.layout(original) == layout:
-			p.mirror(p.whole(to), p.whole(original))
+			p.mirror(p.whole(to), p.whole(original), true)
 		case kind == ir.KindInterface:
 			for _, box := range p.pointsTo(original) {
 				if contents := p.at(box, p.layout(original)); contents.layout == layout {
-					p.mirror(p.whole(to), contents)
+					p.mirror(p.whole(to), contents, true)
 				} else if p.object(box).Opaque {
 					p.fill(p.whole(to), p.d.Stored(box), filling{anyObject: true})
 				}

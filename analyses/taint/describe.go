@@ -31,6 +31,8 @@ type description struct {
 	bodies     map[*types.Func]*ir.Func
 	containers containers
 	pours      []pour
+	links      [][2]site            // a value, and one that it is a copy of
+	isStoredTo map[pointer.Loc]bool // for the leaves of opaque objects
 }
 
 // A use is a place where the data in a term does harm, or is lost sight of.
@@ -51,7 +53,7 @@ func (p *program) describe(d *memory.Description) {
 	p.description = description{
 		d: d, calls: map[site][]*call{}, keys: map[site]term{}, among: map[site]term{}, protected: map[pointer.Loc][]protection{},
 		leaves: map[*pointer.Layout][]leaf{}, writers: map[*pointer.Layout][]*model.Sink{},
-		extracts: map[*ir.Func]map[ir.Value][]ir.Instr{}, containers: containers{retrieved: map[pointer.Loc][]site{}},
+		extracts: map[*ir.Func]map[ir.Value][]ir.Instr{}, isStoredTo: map[pointer.Loc]bool{}, containers: containers{retrieved: map[pointer.Loc][]site{}},
 	}
 	var assertions, panics, recoveries []site
 	for i := range pointer.InstanceID(len(p.instances)) {
@@ -72,6 +74,9 @@ func (p *program) describe(d *memory.Description) {
 	// These look back at calls, which must all be known by now.
 	for _, w := range p.pours {
 		p.pour(w)
+	}
+	for _, link := range p.links {
+		p.receive(link[0], link[1:])
 	}
 	p.connectContainers()
 	p.addProtections()
@@ -96,6 +101,9 @@ func (p *program) describeInstr(at site, in ir.Instr) {
 		}
 	case ir.OpStore:
 		p.fieldSink(at, p.selected(in.Arg(0)), p.operand(at, 1))
+		p.noteStore(p.operand(at, 0))
+	case ir.OpMapStore, ir.OpSend:
+		p.noteStore(p.operand(at, 0))
 	case ir.OpComposite:
 		for i := 0; in.Kind() == ir.KindStruct && i < len(in.Args()); i++ {
 			p.fieldSink(at, p.field(in.Type(), in.Key(i)), p.operand(at, i))
@@ -105,6 +113,16 @@ func (p *program) describeInstr(at site, in ir.Instr) {
 	case ir.OpLookup:
 		if m := p.whole(p.operand(at, 0)); m.layout.Kind == ir.KindMap && p.mayCarry(p.operand(at, 1)) {
 			p.keys[at] = p.watch(at, p.read(nil, p.part(p.pointee(m), 0), at))
+		}
+	}
+}
+
+func (p *program) noteStore(through site) {
+	for _, l := range p.pointsTo(through) {
+		if elem := p.layout(through).Elem(); p.object(l).Opaque && elem != nil {
+			for _, leaf := range p.leavesOf(elem) {
+				p.isStoredTo[l+leaf.Offset] = true
+			}
 		}
 	}
 }

@@ -150,6 +150,13 @@ func (p *program) applyFlow(c *call, flow *model.Propagation) {
 			p.d.Reset(c.site, value.Value)
 		}
 	}
+	if flow.Copies != nil {
+		for _, original := range p.values(c, *flow.Copies) {
+			if result := p.results(c, 0); result != nil && p.layout(result[0]) == p.layout(original) {
+				p.mirror(p.whole(result[0]), p.whole(original), false)
+			}
+		}
+	}
 	var data []term
 	harmless := p.formatted(c, flow.Format)
 	for _, from := range p.inputs(c, flow.From...) {

@@ -100,10 +100,12 @@ func (p *program) pointerOptions() pointer.Options {
 	}
 	return pointer.Options{
 		Optimistic: true, CloneDepth: cloneDepth, CloneBudget: cloneFloor + cloneFactor*size,
-		Bodiless:  func(fn *types.Func) bool { return p.callee(fn).replaced },
-		StandIn:   standin.For,
-		Enter:     p.isSummarised,
-		PerObject: func(method *types.Func) bool { return slices.Contains(printers, method.Name()) },
+		Bodiless: func(fn *types.Func) bool { return p.callee(fn).replaced },
+		StandIn:  standin.For,
+		Enter:    p.isSummarised,
+		PerObject: func(method *types.Func) bool {
+			return isUnmarshaler(method) || slices.Contains(printers, method.Name())
+		},
 	}
 }
 

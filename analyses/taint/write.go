@@ -1,11 +1,14 @@
 package taint
 
 import (
+	"go/types"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/sparseflow/sparseflow/analyses/taint/model"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/memory"
 	"github.com/sparseflow/sparseflow/pointer"
 )
 
@@ -29,6 +32,9 @@ func (p *program) fill(start region, data term, how filling) {
 	for work := []region{start}; len(work) > 0; {
 		r := work[len(work)-1]
 		work = work[:len(work)-1]
+		if how.tag != "" {
+			p.feedUnmarshalers(r, data)
+		}
 		for _, leaf := range p.leavesOf(r.layout) {
 			if !p.put(r, leaf, data, how) || !leaf.Layout.Kind.IsNilable() {
 				continue
@@ -43,6 +49,21 @@ func (p *program) fill(start region, data term, how filling) {
 					seen = map[pointer.Loc]bool{}
 				}
 				seen[l], work = true, append(work, p.at(l, leaf.Layout))
+			}
+		}
+	}
+}
+
+func isUnmarshaler(method *types.Func) bool { return strings.HasPrefix(method.Name(), "Unmarshal") }
+
+// feedUnmarshalers passes data to the methods by which the parts of a region decode themselves.
+func (p *program) feedUnmarshalers(r region, data term) {
+	for _, base := range r.locs {
+		for offset := range pointer.Loc(r.layout.Size) {
+			for _, method := range p.pts.Lent(base + offset) {
+				if params := p.parameters(method); isUnmarshaler(p.instances[method].Func.Object) && len(params) > 1 {
+					p.fill(p.whole(params[1]), data, filling{owner: params[1]})
+				}
 			}
 		}
 	}
@@ -179,32 +200,41 @@ func (p *program) wrapped(o *pointer.Object) (inner []region) {
 }
 
 // mirror makes the new region to, and the opaque objects behind it, hold what
-// from does, field by field.
-func (p *program) mirror(to, from region) {
+// from does, field by field. If they are shared, what the program stores in
+// those objects goes back to the originals.
+func (p *program) mirror(to, from region, isShared bool) {
 	seen := map[[2]pointer.Loc]bool{}
 	for work := [][2]region{{to, from}}; len(work) > 0; {
 		to, from := work[len(work)-1][0], work[len(work)-1][1]
 		work = work[:len(work)-1]
 		for _, leaf := range p.leavesOf(to.layout) {
-			for _, data := range p.appendLeaf(nil, from, leaf.index, site{Instance: pointer.NoInstance}) {
+			held := p.appendLeaf(nil, from, leaf.index, memory.Everywhere)
+			for _, data := range held {
 				p.put(to, leaf, data, filling{})
+			}
+			if isShared && to.form == inMemory && p.isStoredTo[to.locs[0]+leaf.Offset] {
+				p.put(from, leaf, p.d.Stored(to.locs[0]+leaf.Offset), filling{})
 			}
 			if !leaf.Layout.Kind.IsNilable() {
 				continue
 			}
+			originals := p.targets(from, leaf.index)
 			for _, l := range p.targets(to, leaf.index) {
-				if !p.object(l).Opaque {
-					continue
-				}
-				if leaf.Layout.Elem() == nil {
+				switch o := p.object(l); {
+				case !o.Opaque, to.form == inMemory && maker(o) != maker(p.object(to.locs[0])):
+				case len(originals) == 0: // nothing has looked behind the original
+					for _, data := range held {
+						p.fill(p.at(l, leaf.Layout), data, filling{owner: maker(o)})
+					}
+				case leaf.Layout.Elem() == nil:
 					for _, set := range p.sets(from, leaf.index) {
 						p.d.Holds(l, p.d.Beyond(set, leaf.Layout))
 					}
-					continue
-				}
-				for _, original := range p.targets(from, leaf.index) {
-					if pair := [2]pointer.Loc{l, original}; !seen[pair] && l != original {
-						seen[pair], work = true, append(work, [2]region{p.at(l, leaf.Layout), p.at(original, leaf.Layout)})
+				default:
+					for _, original := range originals {
+						if pair := [2]pointer.Loc{l, original}; !seen[pair] && l != original {
+							seen[pair], work = true, append(work, [2]region{p.at(l, leaf.Layout), p.at(original, leaf.Layout)})
+						}
 					}
 				}
 			}

@@ -143,7 +143,7 @@ func (r *reader) validator(n *yaml.Node) {
 	v, arg := &Validator{Kinds: AllKinds}, new(Place)
 	r.entry(n, keys{
 		"function": r.patterns(&v.Function), "field": r.patterns(&v.Field), "arg": r.place(&arg), "kinds": r.kinds(&v.Kinds), "if": r.conditions(&v.If),
-		"returns": r.choice("outcome", []string{"true", "false", "nil", "valid"}, func(i int) { v.Returns = Outcome(i) }),
+		"returns": r.choice("outcome", []string{"true", "false", "nil", "index", "valid"}, func(i int) { v.Returns = Outcome(i) }),
 		"among":   r.place(&v.Among), "regexp": r.place(&v.Regexp), "prefix": r.place(&v.Prefix), "after": r.patterns(&v.After),
 	}, "function returns | arg kinds if among regexp prefix after", "field | kinds")
 	v.Arg = *arg
@@ -156,10 +156,9 @@ func (r *reader) propagation(n *yaml.Node) {
 	r.entry(n, keys{
 		"function": r.patterns(&p.Function), "from": r.places(&p.From), "to": r.places(&p.To),
 		"clears": r.kinds(&p.Clears), "restores": r.kinds(&p.Restores), "format": r.place(&p.Format), "tag": r.text(&p.Tag),
-		"via": r.texts(&p.Via), "wraps": r.places(&p.Wraps), "resets": r.place(&p.Resets),
-	}, "from to function | clears restores format tag via wraps resets", "to from function", "function | wraps resets")
+		"via": r.texts(&p.Via), "wraps": r.places(&p.Wraps), "copies": r.place(&p.Copies), "resets": r.place(&p.Resets),
+	}, "from to function | clears restores format tag via wraps copies resets", "to from function", "function | wraps copies resets")
 	r.inputs(n, "from", p.From...)
-	r.inputs(n, "wraps", p.Wraps...)
 	r.set.Propagation = append(r.set.Propagation, p)
 }
 

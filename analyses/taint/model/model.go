@@ -116,6 +116,7 @@ const (
 	True Outcome = iota
 	False
 	Nil
+	Found // an index that is not negative
 	Valid // the first result, in its turn, passes a check
 )
 
@@ -144,6 +145,7 @@ type Propagation struct {
 	Tag      string   // fields whose tag has "-" under this key are not written
 	Via      []string // a value that has one of these methods is read by calling it
 	Wraps    []Place  // what is written to the result, or looked up in it, goes to these
+	Copies   *Place   // the result holds what this does, field by field
 	Resets   *Place
 }
 

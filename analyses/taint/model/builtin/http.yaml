@@ -85,8 +85,7 @@ propagation:
   - function: net/http.Request.Context
     wraps: receiver
   - function: net/http.Request.{WithContext,Clone}
-    from: receiver
-    to: result
+    copies: receiver
     wraps: ctx
   - function: net/http.NewRequest{,WithContext}
     from: url

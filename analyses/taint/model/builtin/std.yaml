@@ -58,6 +58,10 @@ validators:
     arg: 1
     among: 0
     returns: true
+  - function: slices.Index
+    arg: 1
+    among: 0
+    returns: index
   - function: slices.BinarySearch
     arg: 1
     among: 0
@@ -163,6 +167,8 @@ propagation:
       - "{bufio,compress/gzip,compress/zlib,encoding/csv,text/tabwriter}.NewWriter*"
       - encoding/{json,xml,gob}.NewEncoder
     wraps: 0
+  - function: io.Pipe
+    wraps: result
   - function: io.MultiWriter
     wraps: writers
   - function: "{strings.Builder,bytes.Buffer}.Reset"
@@ -174,6 +180,7 @@ propagation:
     from: 0
     to: [1, result]
     tag: json
+    restores: xss
   - function: encoding/json.Decoder.Decode
     from: receiver
     to: [0, result]
@@ -220,6 +227,8 @@ stores:
     value: value
   - get: sync.Map.{Load,LoadOrStore,LoadAndDelete,Swap}
     key: key
+  - get: sync.Map.Range
+    value: f
   - put: sync/atomic.{Value,Pointer}.{Store,Swap}
     value: 0
   - get: sync/atomic.{Value,Pointer}.{Load,Swap}

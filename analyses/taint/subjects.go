@@ -1,0 +1,120 @@
+package taint
+
+import (
+	"github.com/sparseflow/sparseflow/defuse"
+	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+// This file finds which nodes surely hold the same value, so that a proof about one serves all.
+
+// element names an element of a slice or a map by its operands.
+type element struct {
+	of, index defuse.NodeID
+	constant  ir.Constant
+}
+
+// subject returns the first node of which n is a mere copy, through variables,
+// memory and calls.
+func (c *checker) subject(n defuse.NodeID) defuse.NodeID {
+	var path []defuse.NodeID
+	for {
+		if known, seen := c.subjects[n]; seen {
+			n = known
+			break
+		}
+		c.subjects[n], path = n, append(path, n)
+		original, isCopy := c.copied(n)
+		if !isCopy {
+			break
+		}
+		n = original
+	}
+	for _, step := range path {
+		c.subjects[step] = n
+	}
+	return n
+}
+
+func (c *checker) copied(n defuse.NodeID) (original defuse.NodeID, isCopy bool) {
+	node := &c.graph.Nodes[n]
+	if at, inProgram := c.graph.Site(n); inProgram && n == c.node(at) {
+		// One node stands for all the elements, so it is no proof's subject.
+		switch in := c.instr(at); {
+		case in.Op() == ir.OpLoad && in.Arg(0).Op() == ir.OpIndexAddr:
+			return c.firstRead(n, c.operand(at, 0))
+		case in.Op() == ir.OpLookup, in.Op() == ir.OpIndex:
+			return c.firstRead(n, at)
+		case in.Op() == ir.OpExtract && !in.Arg(0).Op().IsCall():
+			return n, false
+		case in.Op() == ir.OpAssume, in.Op() == ir.OpBox:
+			return c.node(c.operand(at, 0)), c.layout(c.operand(at, 0)).Kind < ir.KindStruct
+		}
+	}
+	if node.Rule != flow.RuleJoin {
+		return n, false
+	}
+	original, isCopy = c.onlyOperand(n)
+	if !isCopy {
+		return n, false
+	}
+	// A rule fills many fields at once, and a merged instance serves many calls.
+	at, inProgram := c.graph.Site(original)
+	isShared := inProgram && c.instances[at.Instance].Merged && int32(at.Instance) != node.Instance
+	return original, !isShared && c.ruleOf(c.graph.Instr(original)) == nil
+}
+
+// onlyOperand returns the one thing that a join takes in, apart from what unseen code might have stored.
+func (c *checker) onlyOperand(n defuse.NodeID) (only defuse.NodeID, exists bool) {
+	for use := range c.graph.Operands(n) {
+		_, inProgram := c.graph.Site(use.Def)
+		isUnknown := !inProgram && c.graph.Nodes[use.Def].Rule == flow.RuleTransfer && c.marksOf(use.Def) == live && c.graph.Instr(use.Def).Op() == ir.OpLoad
+		if !c.isOpen(use) || isUnknown {
+			continue
+		}
+		if exists && use.Def != only {
+			return n, false
+		}
+		only, exists = use.Def, true
+	}
+	return only, exists
+}
+
+// firstRead returns an earlier read of the element that the instruction at selects.
+func (c *checker) firstRead(n defuse.NodeID, at site) (defuse.NodeID, bool) {
+	if c.depth >= maxDepth {
+		return n, false
+	}
+	c.depth++
+	e := element{of: c.subject(c.node(c.operand(at, 0)))}
+	if index, isConstant := c.constant(c.operand(at, 1)); isConstant {
+		e.constant = index
+	} else {
+		e.index = c.subject(c.node(c.operand(at, 1)))
+	}
+	c.depth--
+	first, seen := c.elements[e]
+	if !seen {
+		c.elements[e] = n
+	}
+	return first, seen
+}
+
+// supplier returns the rule that alone put taint in a subject, or None. A proof
+// about that is one about every field that it filled.
+func (c *checker) supplier(subject defuse.NodeID) defuse.NodeID {
+	found := defuse.NodeID(defuse.None)
+	if c.graph.Nodes[subject].Rule != flow.RuleJoin {
+		return found
+	}
+	for use := range c.graph.Operands(subject) {
+		if c.marksOf(use.Def).harm() == 0 {
+			continue
+		}
+		if found != defuse.None || c.ruleOf(c.graph.Instr(use.Def)) == nil {
+			return defuse.None
+		}
+		found = use.Def
+	}
+	return found
+}

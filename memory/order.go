@@ -1,0 +1,129 @@
+package memory
+
+import (
+	"slices"
+
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/pointer"
+)
+
+// Elements, entries and deep fields have no cell to follow. A thorough model
+// still leaves out the writes to them that come after a read. It assumes that
+// what a call allocates is not fed back into a later run of that same call.
+
+// maxOrdered bounds the locations, and the writes to each, that one read sorts through.
+const maxOrdered = 16
+
+// contentsAt is contents as the instruction read can see them.
+func (m *Model) contentsAt(read Site, set pointer.Set, leaf pointer.Leaf) Term {
+	targets := m.pts.Locs(set)
+	if m.thorough && len(targets) <= maxOrdered && !hasOutside(targets) &&
+		slices.ContainsFunc(targets, func(base pointer.Loc) bool { return m.isWrittenAfter(read, base+leaf.Offset) }) {
+		return Term{kind: termEarlier, instance: read.Instance, at: int32(read.Value), id: int32(set), leaf: int32(leaf.Offset)}
+	}
+	return m.contents(set, leaf)
+}
+
+// everAt is ever as the instruction read can see it.
+func (m *Model) everAt(c Cell, read Site) Term {
+	if !m.thorough || c.root < 0 {
+		return m.ever(c)
+	}
+	return m.contentsAt(read, m.pointsTo(c.rootSite()), m.pointeeOf(c.instance, c.root).Leaves[c.leaf])
+}
+
+func (m *Model) earlierEquation(t Term) Equation {
+	e, read := join(), Site{t.instance, ir.Value(t.at)}
+	for _, base := range m.pts.Locs(pointer.Set(t.id)) {
+		if l := base + pointer.Loc(t.leaf); m.isWrittenAfter(read, l) {
+			e.Inputs = append(e.Inputs, m.storedEquation(l, read).Inputs...)
+		} else {
+			e.add(m.stored(l, nil), Everywhere)
+		}
+	}
+	return e
+}
+
+func (m *Model) isWrittenAfter(read Site, l pointer.Loc) bool {
+	writes := m.writesTo(l)
+	return len(writes) <= maxOrdered && slices.ContainsFunc(writes, func(w write) bool { return m.comesAfter(w, read) })
+}
+
+// comesAfter reports whether a write can only run after a read of the same variable.
+func (m *Model) comesAfter(w write, read Site) bool {
+	object := m.object(w.loc)
+	if m.locs[w.loc]&published != 0 || object.Instance == pointer.NoInstance || object.Kind == pointer.Chan {
+		return false
+	}
+	write, made, found := w.at, Site{object.Instance, object.Site.Value()}, true
+	for found && (write.Instance != read.Instance || made.Instance != read.Instance) {
+		switch max(write.Instance, read.Instance, made.Instance) {
+		case write.Instance:
+			write, found = m.onlyCaller(write.Instance)
+		case made.Instance:
+			made, found = m.onlyCaller(made.Instance)
+		default:
+			if found = m.isPrompt(read); found {
+				read, found = m.onlyCaller(read.Instance)
+			}
+		}
+	}
+	if !found || !m.isPrompt(read) {
+		return false
+	}
+	inLoop, first, then := m.inLoop(read), m.Instr(read), m.Instr(write)
+	s := m.shape(first.Func())
+	if first.Block() == then.Block() {
+		return !inLoop && s.pointOf[read.Value] < s.pointOf[write.Value]
+	}
+	return s.cycles.Of(first.Block()) < s.cycles.Of(then.Block())
+}
+
+// isPrompt reports whether an instruction does its work where it stands.
+func (m *Model) isPrompt(at Site) bool {
+	in := m.Instr(at)
+	return in.Op() != ir.OpRunDefers && (!in.Op().IsCall() || in.Mode() == ir.Now)
+}
+
+// onlyCaller returns the one call that runs an instance, if that lies in an older instance.
+func (m *Model) onlyCaller(i pointer.InstanceID) (Site, bool) {
+	if callers := m.Callers(i); len(callers) == 1 && !m.IsRoot(i) && callers[0].Instance < i {
+		return callers[0], true
+	}
+	return Everywhere, false
+}
+
+// withRoom returns the arrays that an append may write. That of a literal is
+// full, unless the slice has been cut.
+func (m *Model) withRoom(call Site, arrays []pointer.Loc) []pointer.Loc {
+	if m.Instr(m.origin(m.operand(call, 0))).Op() == ir.OpSlice {
+		return arrays
+	}
+	return slices.DeleteFunc(slices.Clone(arrays), func(l pointer.Loc) bool {
+		object := m.object(l)
+		return object.Instance != pointer.NoInstance && object.Site.Op() == ir.OpComposite
+	})
+}
+
+// deferredOrigin returns what a cell holds when a deferred call starts: what its
+// deferring function leaves in it. Panics aside, that is so if no other deferred
+// call writes it.
+func (m *Model) deferredOrigin(c Cell, call, p Site) (e Equation, known bool) {
+	node := &m.calls.nodes[call.Instance]
+	if !m.thorough || node.oddDefers || len(node.defers) > maxSteps || m.instances[call.Instance].Func.Role == ir.RangeBody || m.inLoop(call) {
+		return e, false
+	}
+	for _, other := range node.defers {
+		if other != call.Value && m.clobbers(m.reachOf(Site{call.Instance, other}), c, m.placeOf(c)) {
+			return e, false
+		}
+	}
+	s := m.resolved(call.Instance)
+	for at, in := range m.code(call.Instance) {
+		if in.Op() != ir.OpRunDefers || in.Block() == node.recovered || s.cycles.Of(in.Block()) < s.cycles.Of(m.Instr(call).Block()) {
+			continue
+		}
+		e.add(m.through(c, p, at.Value), at)
+	}
+	return e, len(e.Inputs) > 0
+}
