@@ -26,7 +26,25 @@ type plugin struct {
 
 func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	flags := &analyzers.Taint.Flags
-	return analyzers.All(), errors.Join(flags.Set("config", p.Config), flags.Set("deps", strconv.FormatBool(p.Deps)))
+	all := analyzers.All()
+	for i, a := range all {
+		all[i] = withoutTraces(a)
+	}
+	return all, errors.Join(flags.Set("config", p.Config), flags.Set("deps", strconv.FormatBool(p.Deps)))
+}
+
+// withoutTraces keeps golangci-lint from making an issue of each step.
+func withoutTraces(a *analysis.Analyzer) *analysis.Analyzer {
+	brief := *a
+	brief.Run = func(pass *analysis.Pass) (any, error) {
+		inner := *pass
+		inner.Report = func(d analysis.Diagnostic) {
+			d.Related = nil
+			pass.Report(d)
+		}
+		return a.Run(&inner)
+	}
+	return &brief
 }
 
 func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }
