@@ -127,7 +127,7 @@ func (m *Model) storedEquation(l pointer.Loc, read Site) Equation {
 		e.add(unknown(layout), Everywhere)
 	}
 	switch {
-	case object.Opaque:
+	case object.Opaque, object.Kind == pointer.Func:
 	case object.Kind != pointer.Global:
 		made := Site{object.Instance, object.Site.Value()}
 		for _, first := range m.initial(object, k, layout).Inputs {
