@@ -75,14 +75,14 @@ func (p *plan) addCalls(program *sparseflow.Program, c Claims) {
 			to.add(edge.Site)
 		}
 	}
-	alsoOutside := outsideBuilds(program)
+	alsoOutside, adapted := outsideBuilds(program), adaptedMethods(program)
 
 	p.checks = append(p.checks, func(r *Report) {
 		tally := Tally{Name: c.name}
 		for _, to := range callees {
 			for _, from := range to.site.callers {
-				if f := p.files[from.file]; f == nil || f.relined {
-					continue
+				if f := p.files[from.file]; f == nil || f.relined || to.fn.Sig.Recv() != nil && adapted[adapter{from, to.fn.Object.Name()}] {
+					continue // the real caller is not known
 				}
 				tally.Facts++
 				if to.has(from) || alsoOutside[to.fn.Pkg.Types.Path()] && ofOutside.has(from) || isReflectable(to.fn) && ofOutsideValues.has(from) {
@@ -96,6 +96,27 @@ func (p *plan) addCalls(program *sparseflow.Program, c Claims) {
 		tally.Exercised = tally.Facts
 		r.Tallies = append(r.Tallies, tally)
 	})
+}
+
+// An adapter is a method value or method expression, by its line and its method's name.
+type adapter struct {
+	line
+	method string
+}
+
+// adaptedMethods returns the adapters. In generic code the compiler makes each
+// a closure, whose frame then stands in for that of the caller.
+func adaptedMethods(program *sparseflow.Program) map[adapter]bool {
+	adapted := map[adapter]bool{}
+	for fn := range program.Funcs() {
+		for in := range fn.Instrs() {
+			if in.Op() == ir.OpClosure && in.Closure().Role == ir.Wrapper {
+				at := in.Position()
+				adapted[adapter{line{at.Filename, at.Line}, in.Closure().Object.Name()}] = true
+			}
+		}
+	}
+	return adapted
 }
 
 // outsideBuilds returns the import paths that have a build that was not

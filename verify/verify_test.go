@@ -177,7 +177,7 @@ func TestMissingCallEdges(t *testing.T) {
 	})
 	report := p.run(verify.Calls(slices.Values(p.edges())), verify.Calls(slices.Values(dropped)))
 	require.NoError(t, report.Failure)
-	assert.Equal(t, verify.Tally{Name: "calls", Facts: 10, Exercised: 10}, report.Tallies[0])
+	assert.Equal(t, verify.Tally{Name: "calls", Facts: 11, Exercised: 11}, report.Tallies[0])
 	assert.Equal(t, []string{
 		"this line called main.rarely, but the call graph has no such edge",
 		"this line called main.cleanUp, but the call graph has no such edge",

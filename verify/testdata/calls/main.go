@@ -20,7 +20,17 @@ func rarely(int) int { return 0 }
 
 func (square) Draw() {}
 
+type box[T any] struct{}
+
+func (box[T]) open() {}
+
+func generic[T any]() {
+	open := box[T].open
+	open(box[T]{})
+}
+
 func main() {
+	generic[int]()
 	defer cleanUp()
 	var s shape = framed{&square{2}}
 	bound := s.area
