@@ -71,6 +71,7 @@ type instance[T any] struct {
 	cells      []memory.Cell
 	slots      map[memory.Cell]int // in cells
 	probes     map[ir.Value][]probe[T]
+	entered    bool
 	queued     bool
 }
 
@@ -132,7 +133,8 @@ func (p *program[T]) start() {
 }
 
 func (p *program[T]) enter(inst *instance[T]) {
-	if !inst.executable[ir.Entry] {
+	if !inst.entered {
+		inst.entered = true
 		p.schedule(inst)
 	}
 }
@@ -183,7 +185,7 @@ func (p *program[T]) quantity(t memory.Term) *quantity[T] {
 		inst.slots[cell], inst.cells = slot, append(inst.cells, cell)
 	}
 	inst.probes[before] = append(inst.probes[before], probe[T]{slot, q})
-	if inst.executable[ir.Entry] {
+	if inst.entered {
 		p.schedule(inst)
 	}
 	return q

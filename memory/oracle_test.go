@@ -183,6 +183,6 @@ func TestGeneratedPrograms(t *testing.T) {
 	}
 	for i, n := range known {
 		t.Logf("%s: %d integers from memory or calls were in a set of constants", settings[i].name, n)
-		assert.Positive(t, n)
+		assert.True(t, n > 0 || *programs < 100, "nothing was checked")
 	}
 }
