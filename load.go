@@ -69,6 +69,20 @@ func (p *Program) Funcs() iter.Seq[*ir.Func] {
 	}
 }
 
+// Files returns the names of the targets' Go files, sorted.
+func (p *Program) Files() []string {
+	var names []string
+	for _, pkg := range p.Packages {
+		for _, file := range pkg.Source.Files {
+			if pkg.Source.Target {
+				names = append(names, file.Name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // targets returns the builds of each target together.
 func (p *Program) targets() [][]*ir.Package {
 	byDir := map[string][]*ir.Package{}

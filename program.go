@@ -30,7 +30,7 @@ func SolveProgram[T any](ctx context.Context, prog *Program, a flow.Analysis[T],
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	pts, err := pointer.Analyze(prog.Packages, pointer.Options{EnterUnreached: true})
+	pts, err := prog.pointers()
 	if err != nil {
 		return nil, err
 	}
@@ -45,6 +45,10 @@ func SolveProgram[T any](ctx context.Context, prog *Program, a flow.Analysis[T],
 		}
 	}
 	return s, nil
+}
+
+func (p *Program) pointers() (*pointer.Result, error) {
+	return pointer.Analyze(p.Packages, pointer.Options{EnterUnreached: true})
 }
 
 // solveModel returns a result for each instance of a function.
@@ -77,13 +81,16 @@ func solveModel[T any](ctx context.Context, m *memory.Model, a flow.Analysis[T],
 
 // add joins the result for one instance into that of its function.
 func (s *Solution[T]) add(r flow.Result[T]) {
-	all, known := s.results[r.Func]
-	if !known {
+	if all, known := s.results[r.Func]; known {
+		joinInto(all, r)
+	} else {
 		s.results[r.Func] = r
-		return
 	}
+}
+
+func joinInto[T any](all, r flow.Result[T]) {
 	for v, fact := range r.Facts {
-		all.Facts[v] = s.analysis.Join(all.Facts[v], fact)
+		all.Facts[v] = r.Analysis.Join(all.Facts[v], fact)
 	}
 	for b, executable := range r.Executable {
 		all.Executable[b] = all.Executable[b] || executable

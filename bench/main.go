@@ -28,6 +28,7 @@ type suite struct {
 var suites = []suite{
 	{"const", wholeProcess},
 	{"program", programScope},
+	{"report", reportPage},
 	{"ssa", syntaxToSSA},
 	{"solve", solveAlone},
 	{"analyses", analysesAgainstConstants},

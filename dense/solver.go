@@ -21,6 +21,9 @@ import (
 
 // Solver is the dense [flow.Solver]. It reuses its memory.
 type Solver[T any] struct {
+	// Observer, if not nil, hears of each step.
+	Observer func(flow.Event[T])
+
 	eval rules.Evaluator[T]
 	opts flow.Options
 	fn   *ir.Func
@@ -147,4 +150,19 @@ func (s *Solver[T]) stopped(ctx context.Context) bool {
 		s.err = ctx.Err()
 	}
 	return s.err != nil
+}
+
+// observe is only a test, so that it is inlined.
+func (s *Solver[T]) observe(kind flow.EventKind, b ir.BlockID, v ir.Value) {
+	if s.Observer != nil {
+		s.tell(kind, b, v)
+	}
+}
+
+func (s *Solver[T]) tell(kind flow.EventKind, b ir.BlockID, v ir.Value) {
+	event := flow.Event[T]{Kind: kind, Block: int32(b), Node: int32(v), Work: s.eval.Work}
+	if v != ir.NoValue {
+		event.Fact = s.facts[v]
+	}
+	s.Observer(event)
 }

@@ -38,6 +38,7 @@ func (s *Solver[T]) soil(b ir.BlockID) {
 	if !s.blocks[b].dirty {
 		s.blocks[b].dirty = true
 		s.pending++
+		s.observe(flow.Queued, b, ir.NoValue)
 	}
 }
 
@@ -68,6 +69,7 @@ func (s *Solver[T]) merge(b ir.BlockID, cyclic bool) {
 // run carries the state through b, and reports which successors it can reach.
 // With again, the facts of its values may only rise.
 func (s *Solver[T]) run(b ir.BlockID, again bool) (open [2]bool) {
+	s.observe(flow.Started, b, ir.NoValue)
 	copy(s.state, s.row(s.entries, b))
 	for slot := range s.fn.Succs(b) {
 		open[slot] = true
@@ -83,6 +85,7 @@ func (s *Solver[T]) run(b ir.BlockID, again bool) (open [2]bool) {
 		if rule == flow.RuleBranch {
 			cond := in.Args()[0]
 			open[0], open[1] = s.eval.Decide(s.facts[cond], s.values[cond].live)
+			s.observe(flow.Evaluated, b, v)
 			continue
 		}
 		switch fact, live := s.evaluate(rule, in); {
@@ -91,6 +94,7 @@ func (s *Solver[T]) run(b ir.BlockID, again bool) (open [2]bool) {
 		case live:
 			s.raise(in, fact)
 		}
+		s.observe(flow.Evaluated, b, v)
 		if variable := in.Defines(); variable != ir.NoVar && s.slots[variable] != none {
 			s.state[s.slots[variable]] = s.facts[v]
 		}
@@ -190,6 +194,7 @@ func (s *Solver[T]) lower(b ir.BlockID) (changed bool) {
 		s.executable[b] = false
 		for in := range s.fn.Code(b) {
 			s.facts[in.Value()], s.values[in.Value()].live = s.eval.Bottom, false
+			s.observe(flow.Evaluated, b, in.Value())
 		}
 		return true
 	}

@@ -25,6 +25,7 @@ func (s *Solver[T]) reach(b defuse.BlockID) {
 	if !s.executable[b] {
 		s.executable[b] = true
 		s.queue.push(task{rankOf(b, 0), defuse.None})
+		s.observe(flow.Queued, b, defuse.None)
 	}
 }
 
@@ -33,6 +34,7 @@ func (s *Solver[T]) visit(b defuse.BlockID) {
 	var mayBeTrue, mayBeFalse bool
 	nodes, uses, facts, states := s.g.Nodes, s.g.Uses, s.facts, s.nodes
 	position := int32(0)
+	s.observe(flow.Started, b, defuse.None)
 	for n := s.g.Blocks[b].FirstNode; n != defuse.None; n = nodes[n].Next {
 		node, state := &nodes[n], &states[n]
 		s.current = n
@@ -46,6 +48,7 @@ func (s *Solver[T]) visit(b defuse.BlockID) {
 		case rule != flow.RuleNone:
 			facts[n], state.live = s.evaluate(n)
 		}
+		s.observe(flow.Evaluated, b, n)
 		position++
 		state.position = position
 		if state.awaited && state.live {
@@ -60,14 +63,19 @@ func (s *Solver[T]) revisit(n defuse.NodeID) {
 	state := &s.nodes[n]
 	cyclic := state.cyclic
 	s.current, state.queued, state.cyclic = n, false, false
+	s.observe(flow.Started, defuse.None, n)
 	switch node := &s.g.Nodes[n]; node.Rule {
 	case flow.RuleJoin: // it has risen already, in deliver
 		s.notify(n)
 	case flow.RuleBranch:
 		mayBeTrue, mayBeFalse := s.decide(n)
+		s.observe(flow.Evaluated, node.Block, n)
 		s.leave(node.Block, mayBeTrue, mayBeFalse)
 	default:
-		if fact, live := s.evaluate(n); live && s.raise(n, fact, cyclic) {
+		fact, live := s.evaluate(n)
+		rose := live && s.raise(n, fact, cyclic)
+		s.observe(flow.Evaluated, node.Block, n)
+		if rose {
 			s.notify(n)
 		}
 	}
@@ -149,7 +157,9 @@ func (s *Solver[T]) deliver(use *defuse.Use, cyclic bool) {
 	switch n := use.User; s.g.Nodes[n].Rule {
 	case flow.RuleNone, flow.RuleTop:
 	case flow.RuleJoin:
-		if s.raise(n, s.facts[use.Def], cyclic) {
+		rose := s.raise(n, s.facts[use.Def], cyclic)
+		s.observe(flow.Evaluated, defuse.None, n)
+		if rose {
 			s.enqueue(n)
 		}
 	default:
@@ -162,6 +172,7 @@ func (s *Solver[T]) enqueue(n defuse.NodeID) {
 	if state := &s.nodes[n]; !state.queued {
 		state.queued = true
 		s.queue.push(task{s.rank(n), n})
+		s.observe(flow.Queued, defuse.None, n)
 	}
 }
 

@@ -30,7 +30,9 @@ func (s *Solver[T]) descend(ctx context.Context) {
 		for s.busy(ctx) {
 			t := s.queue.pop()
 			s.now, s.current, s.nodes[t.node].queued = t.rank, t.node, false
+			s.observe(flow.Started, defuse.None, t.node)
 			s.lower(t.node)
+			s.observe(flow.Evaluated, defuse.None, t.node)
 		}
 	}
 }
@@ -93,6 +95,7 @@ func (s *Solver[T]) close(first defuse.EdgeID) {
 		s.executable[b] = false
 		for n := g.Blocks[b].FirstNode; n != defuse.None; n = g.Nodes[n].Next {
 			s.facts[n], s.nodes[n].live = s.eval.Bottom, false
+			s.observe(flow.Evaluated, b, n)
 			s.scheduleUsers(n)
 		}
 		for out := g.Blocks[b].FirstEdge; out != defuse.None; out = g.Edges[out].Next {

@@ -20,6 +20,9 @@ import (
 // Solver is the sparse [flow.Solver]. It stops allocating once it has met its
 // largest graph.
 type Solver[T any] struct {
+	// Observer, if not nil, hears of each step.
+	Observer func(flow.Event[T])
+
 	eval rules.Evaluator[T]
 	link func(*defuse.Graph, *ir.Func) error // builds own
 	own  defuse.Graph                        // of the function given to Solve
@@ -164,4 +167,22 @@ func (s *Solver[T]) busy(ctx context.Context) bool {
 		s.err = ctx.Err()
 	}
 	return len(s.queue) > 0 && s.err == nil
+}
+
+// observe is only a test, so that it is inlined.
+func (s *Solver[T]) observe(kind flow.EventKind, b defuse.BlockID, n defuse.NodeID) {
+	if s.Observer != nil {
+		s.tell(kind, b, n)
+	}
+}
+
+func (s *Solver[T]) tell(kind flow.EventKind, b defuse.BlockID, n defuse.NodeID) {
+	event := flow.Event[T]{Kind: kind, Block: int32(b), Node: int32(n), Work: s.eval.Work}
+	if n != defuse.None {
+		if s.g.Nodes[n].Rule == flow.RuleNone {
+			return
+		}
+		event.Block, event.Fact = int32(s.g.Nodes[n].Block), s.facts[n]
+	}
+	s.Observer(event)
 }

@@ -21,7 +21,7 @@ func TestDocs(t *testing.T) {
 		return timing.ReplaceAllString(filepath.ToSlash(strings.TrimSpace(text)), "...")
 	}
 
-	for _, page := range []string{"README.md", "docs/commands.md", "docs/verify.md", "docs/check.md"} {
+	for _, page := range []string{"README.md", "docs/commands.md", "docs/explorer.md", "docs/verify.md", "docs/check.md"} {
 		text, err := os.ReadFile(filepath.Join(repo, page))
 		require.NoError(t, err)
 		examples := block.FindAllStringSubmatch(strings.ReplaceAll(string(text), "\r\n", "\n"), -1)

@@ -187,7 +187,7 @@ func comparerFor[T any](a flow.Analysis[T]) comparer {
 			return []comparison{compareProgram(ctx, prog, a, widens)}
 		}
 		conditional, allEdges := newTrio(a, flow.Options{}), newTrio(a, flow.Options{AllEdges: true})
-		for fn := range distinctFuncs(prog) {
+		for fn := range output.DistinctFuncs(prog) {
 			c := conditional.compare(ctx, fn, flow.LessPrecise[T], "")
 			if widens {
 				c.widened, c.mismatches = len(c.mismatches) > 0, nil
@@ -213,7 +213,7 @@ func compareProgram[T any](ctx context.Context, prog *sparseflow.Program, a flow
 		}
 		solutions[i], c.costs[i] = solution, cost{solution.Work, time.Since(start)}
 	}
-	for fn := range distinctFuncs(prog) {
+	for fn := range output.DistinctFuncs(prog) {
 		one := solutions.compare(ctx, fn, flow.LessPrecise[T], "")
 		c.funcs, c.mismatches, c.err = c.funcs+1, append(c.mismatches, one.mismatches...), cmp.Or(c.err, one.err)
 	}

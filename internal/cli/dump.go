@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"go/token"
 	"io"
-	"iter"
 	"regexp"
 	"strings"
 
@@ -56,7 +54,7 @@ func dump(cmd *cobra.Command, flags dumpFlags, patterns []string) error {
 	shown := false
 	err := stream(cmd, flags.targets, patterns, func(prog *sparseflow.Program) []byte {
 		var out bytes.Buffer
-		for fn := range distinctFuncs(prog) {
+		for fn := range output.DistinctFuncs(prog) {
 			if flags.function == "" || isNamed(fn, flags.function) {
 				show(&out, fn)
 			}
@@ -81,28 +79,6 @@ func dump(cmd *cobra.Command, flags dumpFlags, patterns []string) error {
 
 func errNoSuchFunc(name string) error {
 	return fmt.Errorf("no function named %q has a body in the targets", name)
-}
-
-// distinctFuncs yields each function once, though several builds have it, and
-// leaves out an initialiser that does nothing.
-func distinctFuncs(prog *sparseflow.Program) iter.Seq[*ir.Func] {
-	type identity struct {
-		name string
-		pos  token.Pos
-	}
-	return func(yield func(*ir.Func) bool) {
-		seen := map[identity]bool{}
-		for fn := range prog.Funcs() {
-			id := identity{fn.Name(), fn.Pos}
-			if seen[id] || fn.Role == ir.Initializer && fn.NumValues() <= 1 {
-				continue
-			}
-			seen[id] = true
-			if !yield(fn) {
-				return
-			}
-		}
-	}
 }
 
 var receiverMarks = regexp.MustCompile(`[(*)]|\[.*\]`)

@@ -90,7 +90,7 @@ func opt(cmd *cobra.Command, flags optFlags, patterns []string) error {
 			return errors.Join(loadErr, fmt.Errorf("%w; --loads=false does without it", err))
 		}
 	}
-	for fn := range distinctFuncs(prog) {
+	for fn := range output.DistinctFuncs(prog) {
 		if err == nil && (flags.function == "" || isNamed(fn, flags.function)) {
 			err = o.optimise(cmd.Context(), fn)
 		}

@@ -35,6 +35,8 @@ func commands() []*cobra.Command {
 		constants.command(),
 		signs.command(),
 		intervals.command(),
+		explainCommand(),
+		reportCommand(),
 		compareCommand(),
 		pointstoCommand(),
 		callgraphCommand(),

@@ -51,19 +51,20 @@ for each run of statements that can never start. Every line holds in every
 race-free run of the build that was analysed.`,
 		Example: strings.ReplaceAll(`  sparseflow NAME main.go
   sparseflow NAME --tests --tags=integration ./...
+  sparseflow NAME --format=source main.go
   GOARCH=386 sparseflow NAME --format=json net/http`, "NAME", v.name),
 		RunE: func(cmd *cobra.Command, args []string) error { return v.run(cmd, flags, args) },
 	}
-	flags.addFlags(cmd)
+	flags.addFlags(cmd, "source")
 	return cmd
 }
 
-func (flags *valueFlags) addFlags(cmd *cobra.Command) {
+func (flags *valueFlags) addFlags(cmd *cobra.Command, moreFormats ...string) {
 	flags.targets.addFlags(cmd)
 	flags.addDepsFlag(cmd)
 	choiceFlag(cmd, &flags.options.Scope, "scope", "how far values are followed", sparseflow.ProgramScope, sparseflow.FuncScope)
 	choiceFlag(cmd, &flags.options.Solver, "solver", "the solver", sparseflow.Solvers()...)
-	choiceFlag(cmd, &flags.format, "format", "the output format", "text", "json")
+	choiceFlag(cmd, &flags.format, "format", "the output format", append([]string{"text", "json"}, moreFormats...)...)
 }
 
 // valueReport is the formatted result for some of the targets.
@@ -77,9 +78,14 @@ func (v valueAnalysis[T]) run(cmd *cobra.Command, flags valueFlags, patterns []s
 	analyze := func(prog *sparseflow.Program) valueReport {
 		result, err := sparseflow.Analyze(cmd.Context(), prog, v.analysis, flags.options)
 		report := valueReport{nil, len(result.Facts), len(result.Unreachable), result.Reads, result.Funcs, result.Packages, err}
-		if flags.format == "json" {
+		switch flags.format {
+		case "json":
 			report.text = output.ValuesJSON(result)
-		} else {
+		case "source":
+			var readErr error
+			report.text, readErr = output.ValuesSource(prog, result, v.verb, inColour())
+			report.err = errors.Join(err, readErr)
+		default:
 			report.text = output.ValuesText(result, v.verb)
 		}
 		return report
@@ -96,7 +102,7 @@ func (v valueAnalysis[T]) run(cmd *cobra.Command, flags valueFlags, patterns []s
 		_, err := w.Write(r.text)
 		return err
 	})
-	if flags.format == "text" && cmd.Context().Err() == nil && (err == nil || total.packages > 0) {
+	if flags.format != "json" && cmd.Context().Err() == nil && (err == nil || total.packages > 0) {
 		_, writeErr := fmt.Fprintf(cmd.OutOrStdout(), "%s in %s, and %s (%s, %s)\n",
 			output.Count(total.facts, v.noun), output.Count(total.reads, "variable read"), output.Count(total.ranges, "unreachable range"),
 			output.Count(total.funcs, "function"), output.Count(total.packages, "package"))

@@ -1,0 +1,243 @@
+package explain
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/sparseflow/sparseflow/defuse"
+	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/memory"
+)
+
+// This file looks through what the user never wrote, such as phis and copies,
+// to the assignments, stores, calls and branches behind a value.
+
+// The limits that keep the cost of one step constant, but for its own operands.
+const (
+	maxLookedThrough = 64  // edges; the joins beyond them become steps of their own
+	maxDeadBlocks    = 256 // searched for the branches that cut them off
+)
+
+// sources is what reaches a join.
+type sources struct {
+	values   []ref
+	branches []ref // that keep other values away
+	meeting  time  // unless 0, when the values met and made the join unknown
+}
+
+func (s sources) all() []ref { return slices.Concat(s.values, s.branches) }
+
+// A loss is where a join became unknown: at a source that already was, or at a
+// join where known values met.
+type loss struct {
+	ref
+	met bool
+}
+
+// isPlumbing reports whether n only passes on what reaches it.
+func (g *Graph[T]) isPlumbing(n defuse.NodeID) bool {
+	node, in := &g.graph.Nodes[n], g.graph.Instr(n)
+	switch {
+	case node.Rule == flow.RuleRefine:
+		return g.analysis.Equal(g.solution.Facts[n], g.solution.Facts[g.graph.Uses[node.FirstOperand].Def])
+	case node.Rule != flow.RuleJoin:
+		return false
+	case in.Func() == nil:
+		return true
+	case g.isBeside(n):
+		return !writes(in)
+	}
+	return in.Op() != ir.OpSet || in.VarName() == ""
+}
+
+// isBeside reports whether n has an instruction, but is not that instruction's own node.
+func (g *Graph[T]) isBeside(n defuse.NodeID) bool {
+	node := &g.graph.Nodes[n]
+	return node.Instance != defuse.None && g.graph.Instances[node.Instance].Node(node.Value) != n
+}
+
+func writes(in ir.Instr) bool {
+	return in.Op() == ir.OpStore || in.Op() == ir.OpRunDefers || in.Op().IsCall()
+}
+
+// inflow yields the operands whose values n passes on.
+func (g *Graph[T]) inflow(n defuse.NodeID) iter.Seq[defuse.Use] {
+	return func(yield func(defuse.Use) bool) {
+		for use := range g.graph.Operands(n) {
+			if !yield(use) || g.graph.Nodes[n].Rule == flow.RuleRefine {
+				return
+			}
+		}
+	}
+}
+
+func (g *Graph[T]) isOpen(use defuse.Use) bool {
+	return use.Gate == defuse.None || g.solution.Taken[use.Gate]
+}
+
+// follow returns the step for the definition of a use.
+func (g *Graph[T]) follow(use defuse.Use, kind ir.Kind) ref {
+	r := ref{node: use.Def, via: memory.Everywhere, load: defuse.None, kind: kind}
+	if g.world != nil {
+		r.via, _ = g.world.Via(use)
+	}
+	return r
+}
+
+func (g *Graph[T]) passesOn(r ref) bool { return r.via == memory.Everywhere && g.isPlumbing(r.node) }
+
+// sourcesOf returns what gives a join its fact. For an unknown one, that is the
+// first thing that made it so.
+func (g *Graph[T]) sourcesOf(r ref) sources {
+	if g.lostAt(r.node, r.kind) == 0 {
+		return g.gather(r, 0)
+	}
+	l := g.lossOf(r.node, r.kind)
+	if l.met {
+		r.node = l.node
+		return g.gather(r, g.lostAt(l.node, r.kind))
+	}
+	if l.load == defuse.None && g.isMemory(l.ref) {
+		l.load = r.load
+	}
+	return sources{values: []ref{l.ref}}
+}
+
+// isMemory reports whether r is no value of the program, so that only the read
+// that leads to it gives it a name.
+func (g *Graph[T]) isMemory(r ref) bool {
+	return g.graph.Nodes[r.node].Instance == defuse.None || g.isBeside(r.node)
+}
+
+func (g *Graph[T]) isLoad(n defuse.NodeID) bool {
+	return !g.isMemory(ref{node: n}) && readsMemory(g.graph.Instr(n))
+}
+
+func (g *Graph[T]) lossOf(start defuse.NodeID, kind ir.Kind) loss {
+	var path []defuse.NodeID
+	l, known := g.losses[start]
+	for n := start; !known; {
+		path = append(path, n)
+		l = loss{ref{node: n}, true}
+		earliest := g.lostAt(n, kind)
+		for use := range g.inflow(n) {
+			if t := g.lostAt(use.Def, kind); t != 0 && t < earliest && g.isOpen(use) {
+				l, earliest = loss{g.follow(use, kind), false}, t
+			}
+		}
+		if l.met || !g.passesOn(l.ref) {
+			break
+		}
+		n = l.node
+		l, known = g.losses[n]
+	}
+	for _, n := range slices.Backward(path) {
+		if !l.met && l.load == defuse.None && g.isMemory(l.ref) && g.isLoad(n) {
+			l.load = n
+		}
+		g.losses[n] = l
+	}
+	return l
+}
+
+// gather returns the sources of a join as they were at some time.
+func (g *Graph[T]) gather(start ref, when time) sources {
+	s := sources{meeting: when}
+	seen := map[ref]bool{{node: start.node, via: memory.Everywhere, load: defuse.None, kind: start.kind}: true}
+	budget := maxLookedThrough
+	for joins := []ref{start}; len(joins) > 0; joins = joins[1:] {
+		join := joins[0]
+		if g.isLoad(join.node) {
+			join.load = join.node
+		}
+		for use := range g.inflow(join.node) {
+			r, fact := g.follow(use, start.kind), g.factAt(use.Def, when)
+			if !g.isOpen(use) {
+				if when == 0 {
+					s.branches = g.addBranches(s.branches, g.gateOf(use))
+				}
+				continue
+			}
+			if seen[r] || g.isBottom(fact) {
+				continue
+			}
+			if seen[r] = true; g.isMemory(r) {
+				r.load = join.load
+			}
+			if g.passesOn(r) && g.spend(&budget, r.node) {
+				joins = append(joins, r)
+				continue
+			}
+			if !g.analysis.Equal(fact, g.solution.Facts[r.node]) {
+				r.when = when
+			}
+			s.values = append(s.values, r)
+		}
+	}
+	slices.SortStableFunc(s.values, g.compare)
+	slices.SortStableFunc(s.branches, g.compare)
+	return s
+}
+
+// spend takes the operands of n out of a budget, if they fit.
+func (g *Graph[T]) spend(budget *int, n defuse.NodeID) bool {
+	left := *budget
+	for range g.inflow(n) {
+		if left--; left < 0 {
+			return false
+		}
+	}
+	*budget = left
+	return true
+}
+
+// gateOf returns a block that decides whether a gated use counts.
+func (g *Graph[T]) gateOf(use defuse.Use) defuse.BlockID {
+	if r := g.follow(use, ir.KindVoid); r.via != memory.Everywhere {
+		return g.graph.Nodes[g.world.Value(r.via.Instance, r.via.Value)].Block
+	}
+	instance := g.instanceOf(g.graph.Edges[use.Gate].To)
+	return instance.Block(ir.BlockID(use.Gate-instance.FirstEdge) / 2)
+}
+
+// instanceOf returns the copy of a function that a block belongs to.
+func (g *Graph[T]) instanceOf(b defuse.BlockID) defuse.Instance {
+	n := g.graph.Blocks[b].FirstNode
+	for g.graph.Nodes[n].Instance == defuse.None {
+		n = g.graph.Nodes[n].Next
+	}
+	return g.graph.Instances[g.graph.Nodes[n].Instance]
+}
+
+// addBranches adds the branches that keep control from leaving a block as it
+// might, or from ever getting there.
+func (g *Graph[T]) addBranches(branches []ref, from defuse.BlockID) []ref {
+	blocks := []defuse.BlockID{from}
+	visit := func(b defuse.BlockID) {
+		if len(blocks) < maxDeadBlocks && !slices.Contains(blocks, b) {
+			blocks = append(blocks, b)
+		}
+	}
+	for i := 0; i < len(blocks) && len(branches) <= maxBecause; i++ {
+		instance := g.instanceOf(blocks[i])
+		fn, b := instance.Func, ir.BlockID(blocks[i]-instance.FirstBlock)
+		last := instance.Node(fn.Last(b))
+		switch {
+		case g.solution.Executable[blocks[i]]:
+			if r := g.refTo(last); !slices.Contains(branches, r) {
+				branches = append(branches, r)
+			}
+		case b == ir.Entry:
+			site, _ := g.world.Site(last)
+			for _, call := range g.world.model.Callers(site.Instance) {
+				visit(g.graph.Nodes[g.world.Value(call.Instance, call.Value)].Block)
+			}
+		default:
+			for _, pred := range fn.Preds(b) {
+				visit(instance.Block(pred))
+			}
+		}
+	}
+	return branches
+}

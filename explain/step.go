@@ -1,0 +1,97 @@
+// Package explain says why a fact holds, or why a value is unknown, for any
+// analysis. Most users start at sparseflow.NewExplainer.
+//
+// It solves a def-use graph while noting when each fact changed, and then walks
+// the edges backwards. The order of the changes tells a cause from its effects:
+// in a loop, i + 1 is unknown because i is, and i because 0 met 1.
+package explain
+
+import (
+	"go/token"
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+// A Step is one link of an explanation. Steps are shared, and those of a loop
+// form a cycle. Do not modify them.
+type Step struct {
+	Position token.Position // invalid if the step has no place in the source
+	At       ir.Instr       // the instruction there, or the zero Instr
+	Subject  string         // what it is about, as in "x + 1"; empty if that is no value
+	Fact     string         // what is known about Subject; empty if nothing is
+	Reason   string         // may be empty, where Because says it all
+	Because  []*Step        // none for a cause
+}
+
+func positionOf(in ir.Instr) token.Position {
+	if in.Func() == nil {
+		return token.Position{}
+	}
+	return in.Position()
+}
+
+// Text returns the step as a sentence. The verb stands between subject and fact.
+func (s *Step) Text(verb string) string {
+	claim := s.Subject + " " + verb + " " + s.Fact
+	switch {
+	case s.Subject == "":
+		return s.Reason
+	case s.Fact == "":
+		claim = s.Subject + " is unknown"
+	case s.Fact == s.Subject:
+		claim = s.Fact
+	case verb == "in" && (s.Fact == "true" || s.Fact == "false"):
+		claim = s.Subject + " is " + s.Fact
+	}
+	if s.Reason == "" {
+		return claim
+	}
+	return claim + ": " + s.Reason
+}
+
+// All yields s and each step behind it once, depth first.
+func (s *Step) All() iter.Seq[*Step] {
+	return func(yield func(*Step) bool) {
+		seen := map[*Step]bool{}
+		for stack := []*Step{s}; len(stack) > 0; {
+			step := stack[len(stack)-1]
+			if stack = stack[:len(stack)-1]; seen[step] {
+				continue
+			}
+			if seen[step] = true; !yield(step) {
+				return
+			}
+			for i := range step.Because {
+				stack = append(stack, step.Because[len(step.Because)-1-i])
+			}
+		}
+	}
+}
+
+// Format returns a fact as a [Step] shows it: abridged, and with the outcome of
+// a condition that the analysis decides and does not print.
+func Format[T any](a flow.Analysis[T], fact T, kind ir.Kind) string {
+	if a.Equal(fact, a.Bottom()) {
+		return ""
+	}
+	text := flow.Format(a, fact, kind)
+	if decider, decides := a.(flow.Decider[T]); decides && text == "" && kind == ir.KindBool {
+		if mayBeTrue, mayBeFalse := decider.Decide(fact); mayBeTrue != mayBeFalse {
+			return strconv.FormatBool(mayBeTrue)
+		}
+	}
+	return Abridge(text)
+}
+
+// Abridge cuts a long fact or literal short.
+func Abridge(text string) string {
+	const width = 60
+	if len(text) <= width {
+		return text
+	}
+	return strings.ToValidUTF8(text[:width], "") + "…"
+}

@@ -1,0 +1,102 @@
+package output
+
+import (
+	"bytes"
+	"fmt"
+	"go/token"
+	"strings"
+
+	"github.com/sparseflow/sparseflow/explain"
+)
+
+// maxIndent is how deep a tree is drawn. Deeper steps stay at that depth.
+const maxIndent = 24
+
+// ExplanationText returns a step and those behind it as a tree, with their
+// source lines. The only reason for a step follows it at the same depth.
+func ExplanationText(root *explain.Step, verb string, colour Colour) []byte {
+	type entry struct {
+		step         *explain.Step
+		lead, indent string // before its first line, and before the others
+		depth        int
+	}
+	var out bytes.Buffer
+	var quoted token.Position
+	files, shown := map[string][]string{}, map[*explain.Step]bool{}
+	for stack := []entry{{step: root}}; len(stack) > 0; {
+		e := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		at, because, text := e.step.Position, e.step.Because, displayed(e.step.Text(verb))
+		switch {
+		case shown[e.step] && len(because) > 0:
+			because, text = nil, text+colour.dim(" (as above)")
+		case len(because) == 0:
+			text = colour.fact(text)
+		}
+		if at.IsValid() {
+			text = colour.bold(displayed(Path(at.String()))+":") + " " + text
+		}
+		fmt.Fprintln(&out, colour.dim(e.lead)+text)
+
+		if at.IsValid() && !shown[e.step] && (at.Line != quoted.Line || at.Filename != quoted.Filename) {
+			if _, read := files[at.Filename]; !read {
+				files[at.Filename], _ = readLines(at.Filename) // the steps stand without their quotes
+			}
+			bar := " "
+			if len(because) > 0 {
+				bar = "│"
+			}
+			if lines := files[at.Filename]; at.Line <= len(lines) {
+				fmt.Fprintln(&out, colour.dim(e.indent+bar+"     "+abridged(displayed(strings.TrimSpace(lines[at.Line-1])))))
+			}
+			quoted = at
+		}
+		shown[e.step] = true
+
+		for i := len(because) - 1; i >= 0; i-- {
+			next := entry{because[i], e.indent + "├─ ", e.indent + "│  ", e.depth + 1}
+			switch {
+			case len(because) == 1:
+				next = entry{because[i], e.indent, e.indent, e.depth}
+			case i == len(because)-1:
+				next.lead, next.indent = e.indent+"└─ ", e.indent+"   "
+			}
+			if next.depth > maxIndent {
+				next.indent = e.indent
+			}
+			stack = append(stack, next)
+		}
+	}
+	return out.Bytes()
+}
+
+type stepRecord struct {
+	Kind    string `json:"kind"`
+	ID      int    `json:"id"`
+	File    string `json:"file,omitempty"`
+	Line    int    `json:"line,omitempty"`
+	Col     int    `json:"col,omitempty"`
+	Subject string `json:"subject,omitempty"`
+	Value   string `json:"value,omitempty"`
+	Reason  string `json:"reason,omitempty"`
+	Because []int  `json:"because"`
+}
+
+// ExplanationJSON returns a line of JSON for each step, with root as number 0.
+func ExplanationJSON(root *explain.Step) []byte {
+	ids := map[*explain.Step]int{}
+	for step := range root.All() {
+		ids[step] = len(ids)
+	}
+	var out bytes.Buffer
+	encoder := JSONLines(&out)
+	for step := range root.All() {
+		at, because := step.Position, make([]int, len(step.Because))
+		for i, reason := range step.Because {
+			because[i] = ids[reason]
+		}
+		// Neither this record nor a buffer can make the encoder fail.
+		_ = encoder.Encode(&stepRecord{"step", ids[step], Path(at.Filename), at.Line, at.Column, step.Subject, step.Fact, step.Reason, because})
+	}
+	return out.Bytes()
+}

@@ -1,0 +1,177 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/explain"
+	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/graph"
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+// Past each limit, a function is shown with less.
+const (
+	maxListed    = 50_000 // instructions; then there is only its source
+	maxFrontiers = 2_000  // blocks; frontiers can grow as their square
+	maxText      = 200    // bytes in the line of an instruction
+)
+
+type funcRecord struct {
+	Omitted string        `json:"omitted,omitempty"` // why there are no blocks
+	Blocks  []blockRecord `json:"blocks,omitempty"`
+}
+
+type blockRecord struct {
+	ID       ir.BlockID    `json:"id"`
+	Dead     bool          `json:"dead,omitempty"`
+	Number   int           `json:"number"` // in depth-first preorder
+	Idom     ir.BlockID    `json:"idom"`
+	Frontier []ir.BlockID  `json:"frontier,omitempty"`
+	Edges    []edgeRecord  `json:"edges,omitempty"`
+	Code     []instrRecord `json:"code"`
+}
+
+type edgeRecord struct {
+	To    ir.BlockID `json:"to"`
+	Class string     `json:"class"`
+	Dead  bool       `json:"dead,omitempty"`
+}
+
+type instrRecord struct {
+	ID   ir.Value   `json:"id"`
+	At   place      `json:"at"`
+	Text string     `json:"text"`
+	Args []ir.Value `json:"args,omitempty"`
+	Fact string     `json:"fact,omitempty"`
+	Why  int        `json:"why"`            // its step, or -1
+	Rank int        `json:"rank,omitempty"` // of those at one place, a click picks the highest
+}
+
+type stepRecord struct {
+	note
+	Because []int `json:"because,omitempty"`
+}
+
+func (b *builder[T]) addFunc(ctx context.Context, fn *ir.Func, all *sparseflow.Result[T]) {
+	start, end := fn.Pkg.Position(fn.Pos), fn.Pkg.Position(fn.End)
+	entry := funcEntry{Name: fn.Name()}
+	if fn.Role == ir.Initializer {
+		for _, file := range fn.Pkg.Source.Files {
+			if id := b.file(file.Name); b.index.Files[id].Init < 0 {
+				b.index.Files[id].Init = len(b.index.Funcs)
+			}
+		}
+	} else {
+		entry.Start, entry.End, entry.Facts = b.place(start), b.place(end), factsBefore(all, end)-factsBefore(all, start)
+	}
+	b.index.Funcs = append(b.index.Funcs, entry)
+
+	var record funcRecord
+	if fn.NumValues() > maxListed {
+		record.Omitted = fmt.Sprintf("This function has %d instructions, and the page lists at most %d. The dump and explain commands have no such limit.", fn.NumValues(), maxListed)
+	} else if result, err := b.explainer.Solve(ctx, fn); err != nil {
+		record.Omitted = err.Error()
+	} else {
+		record.Blocks = b.blocks(ctx, result)
+	}
+	put(&b.page.funcs, record)
+}
+
+func factsBefore[T any](result *sparseflow.Result[T], at token.Position) int {
+	n, _ := slices.BinarySearchFunc(result.Facts, at, func(f sparseflow.Fact[T], at token.Position) int {
+		return sparseflow.ComparePositions(f.Position, at)
+	})
+	return n
+}
+
+func (b *builder[T]) blocks(ctx context.Context, r flow.Result[T]) (blocks []blockRecord) {
+	fn := r.Func
+	var dfs graph.DFS[ir.BlockID]
+	var dom graph.Dominators[ir.BlockID]
+	var frontier graph.Frontier[ir.BlockID]
+	dfs.Compute(fn, ir.Entry)
+	dom.Compute(fn, ir.Entry)
+	frontier.Reset(fn, &dom)
+	for id := range fn.Blocks() {
+		block := blockRecord{ID: id, Dead: !r.Executable[id], Number: dfs.Number(id), Idom: dom.Idom(id)}
+		if fn.Len() <= maxFrontiers {
+			block.Frontier = slices.Sorted(slices.Values(frontier.Of(id)))
+		}
+		open := b.ways(r, id)
+		for i, to := range fn.Succs(id) {
+			block.Edges = append(block.Edges, edgeRecord{to, dfs.Class(fn, id, i).String(), !open[i] || !r.Executable[to]})
+		}
+		for in := range fn.Code(id) {
+			block.Code = append(block.Code, b.instr(ctx, r, in))
+		}
+		blocks = append(blocks, block)
+	}
+	return blocks
+}
+
+// ways reports which successors a block may go to.
+func (b *builder[T]) ways(r flow.Result[T], id ir.BlockID) [2]bool {
+	open := [2]bool{r.Executable[id], r.Executable[id]}
+	decider, decides := b.analysis.(flow.Decider[T])
+	if last := r.Func.Instr(r.Func.Last(id)); open[0] && last.Op() == ir.OpIf && decides && !b.allEdges {
+		if cond := r.Facts[last.Args()[0]]; !b.analysis.Equal(cond, b.analysis.Bottom()) {
+			open[0], open[1] = decider.Decide(cond)
+		}
+	}
+	return open
+}
+
+func (b *builder[T]) instr(ctx context.Context, r flow.Result[T], in ir.Instr) instrRecord {
+	record := instrRecord{ID: in.Value(), At: b.place(in.Position()), Text: in.String(), Args: in.Args(), Why: -1}
+	if len(record.Text) > maxText {
+		record.Text = strings.ToValidUTF8(record.Text[:maxText], "") + "…"
+	}
+	switch op := in.Op(); {
+	case in.IsRead():
+		record.Rank = 3
+	case op == ir.OpSet || op == ir.OpParam || op == ir.OpStore:
+		record.Rank = 2
+	case in.Kind() != ir.KindVoid && op != ir.OpPhi && op != ir.OpAssume:
+		record.Rank = 1
+	}
+	about := in
+	if in.Op() == ir.OpStore && r.Executable[in.Block()] {
+		about = in.Arg(1)
+	}
+	if flow.RuleOf(about) != flow.RuleNone || !r.Executable[in.Block()] {
+		if step, err := b.explainer.Why(ctx, about); err == nil { // else the run was cancelled
+			record.Why = b.step(step)
+			if about == in {
+				record.Fact = step.Fact
+			}
+		}
+	}
+	return record
+}
+
+// step puts root and all behind it on the shelf, unless they are there, and returns its number.
+func (b *builder[T]) step(root *explain.Step) int {
+	var queue []*explain.Step
+	number := func(step *explain.Step) int {
+		id, known := b.steps[step]
+		if !known {
+			id = len(b.steps)
+			b.steps[step], queue = id, append(queue, step)
+		}
+		return id
+	}
+	id := number(root)
+	for ; len(queue) > 0; queue = queue[1:] {
+		record := stepRecord{note: note{b.place(queue[0].Position), queue[0].Text(b.verb)}}
+		for _, reason := range queue[0].Because {
+			record.Because = append(record.Because, number(reason))
+		}
+		put(&b.page.steps, record)
+	}
+	return id
+}

@@ -1,0 +1,91 @@
+// Building blocks. Text only ever enters the page as text nodes.
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @typedef {Node | string | false | undefined} Child */
+
+/** @param {string} tag @param {string} className @param {Child[]} children */
+function el(tag, className, ...children) {
+  const element = document.createElement(tag);
+  element.className = className;
+  for (const child of children) if (child) element.append(child);
+  return element;
+}
+
+/** @param {string} className @param {Child[]} children */
+const span = (className, ...children) => el("span", className, ...children);
+
+/** @param {string} text */
+const notice = (text) => el("p", "notice", text);
+
+/** @param {string} tag @param {Record<string, string | number>} attributes @param {Child[]} children */
+function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  for (const child of children) if (child) element.append(child);
+  return element;
+}
+
+/** @param {string} text @param {number} width */
+const cut = (text, width) => (text.length > width ? text.slice(0, width - 1) + "…" : text);
+
+/** A row of buttons of which one is pressed. */
+class Tabs {
+  /** @param {HTMLElement} bar @param {() => void} changed */
+  constructor(bar, changed) {
+    this.buttons = [...bar.querySelectorAll("button")];
+    this.current = "";
+    for (const button of this.buttons) button.onclick = () => (this.press(button), changed());
+    this.press(this.buttons[0]);
+  }
+
+  /** @param {HTMLButtonElement} pressed */
+  press(pressed) {
+    this.current = pressed.dataset.tab ?? "";
+    for (const button of this.buttons) button.ariaPressed = String(button === pressed);
+  }
+}
+
+/** A scrolling list that builds only the rows in view, so that its length costs nothing. */
+class Rows {
+  static height = 20; // as in page.css
+
+  /** @param {HTMLElement} view @param {(index: number) => HTMLElement} row */
+  constructor(view, row) {
+    this.view = view;
+    this.row = row;
+    this.count = 0;
+    this.shown = "";
+    this.sheet = el("div", "sheet");
+    view.onscroll = () => this.draw(false);
+    new ResizeObserver(() => this.draw(false)).observe(view);
+  }
+
+  /** @param {number} count @param {string} [whenEmpty] */
+  reset(count, whenEmpty = "") {
+    this.count = count;
+    this.sheet.style.height = `${count * Rows.height}px`;
+    this.view.replaceChildren(count > 0 ? this.sheet : notice(whenEmpty));
+    this.view.scrollTo(0, 0);
+    this.draw();
+  }
+
+  draw(changed = true) {
+    const batch = 32, top = this.view.scrollTop / Rows.height;
+    const from = Math.max(0, Math.floor(top / batch - 1) * batch);
+    const to = Math.min(this.count, Math.ceil((top + this.view.clientHeight / Rows.height) / batch + 1) * batch);
+    if (!changed && this.shown === `${from}-${to}`) return;
+    this.shown = `${from}-${to}`;
+    this.sheet.style.paddingTop = `${from * Rows.height}px`;
+    this.sheet.replaceChildren(...Array.from({ length: to - from }, (_, i) => this.row(from + i)));
+  }
+
+  /** Scrolls to a row unless it is in view, and draws. @param {number} index */
+  reveal(index, atTop = false) {
+    const y = index * Rows.height, { scrollTop, clientHeight } = this.view;
+    if (atTop) this.view.scrollTop = y - Rows.height;
+    else if (y < scrollTop || y + Rows.height > scrollTop + clientHeight) this.view.scrollTop = y - clientHeight / 3;
+    this.draw();
+  }
+}
