@@ -65,6 +65,7 @@ func (b *Builder) setSuccs(targets [2]BlockID, n uint8) {
 	for slot, old := range b.fn.Succs(b.block) {
 		if i := slices.Index(targets[:n], old); i >= 0 {
 			kept[i] = old
+			b.fn.flow.cut++ // the order of successors decides the header of an irreducible loop
 		} else if old != NoBlock {
 			b.Unlink(b.block, slot)
 		}

@@ -27,7 +27,7 @@ func (f *Func) Block(b BlockID) Block { return Block{f, b} }
 // flowVersion counts the changes to a function's control flow.
 type flowVersion struct {
 	grown uint32 // blocks and edges added
-	cut   uint32 // blocks and edges removed
+	cut   uint32 // blocks and edges removed, and edges reordered
 }
 
 // A Tree shows a function as nested loops of blocks, and knows which block

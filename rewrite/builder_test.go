@@ -167,3 +167,13 @@ func TestLocalEditTakesLocalWork(t *testing.T) {
 	assert.Less(t, second.Work.Transfers, 30)
 	w.check(t)
 }
+
+func TestTreeFollowsSwappedSuccessors(t *testing.T) {
+	fn := funcNamed(build(t, "package main\nfunc f(c bool) { if c { goto b }; a: println(1); b: println(2); goto a }"), "main.f")
+	w, branch := watch(t, fn), fn.Instr(find(fn, ir.OpIf))
+	loop := w.Tree().Loops()[0]
+	require.ErrorIs(t, w.SetBeforeLoop(loop), ir.ErrNoPreheader)
+	require.NoError(t, w.Replace(branch.Value(), w.Make().If(branch.Args()[0], branch.Succs()[1], branch.Succs()[0])))
+	assert.NotEqual(t, loop.Header(), w.Tree().Loops()[0].Header())
+	requireFreshTree(t, fn, w.Tree())
+}
