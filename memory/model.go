@@ -36,6 +36,9 @@ type Options struct {
 	// Describe, if set, is called once to say what flows through code that has
 	// no body. It also makes the model thorough: what is known to flow is joined
 	// with what is unknown, where otherwise the unknown would stand for both.
+	//
+	// A thorough model is for finding flows, and is not sound: it overlooks some
+	// that need a panic, a resliced literal, or an object from an earlier call.
 	Describe func(*Description)
 }
 

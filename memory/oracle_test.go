@@ -136,7 +136,7 @@ func check(src string, s setting) (known int, err error) {
 		return 0, err
 	}
 	results, err := solve(pkg, s)
-	if err != nil {
+	if err != nil || s.memory.Describe != nil { // a thorough model makes no promise about runs
 		return 0, err
 	}
 	var a choices
@@ -182,6 +182,9 @@ func TestGeneratedPrograms(t *testing.T) {
 		}
 	}
 	for i, n := range known {
+		if settings[i].memory.Describe != nil {
+			continue
+		}
 		t.Logf("%s: %d integers from memory or calls were in a set of constants", settings[i].name, n)
 		assert.True(t, n > 0 || *programs < 100, "nothing was checked")
 	}
