@@ -62,10 +62,7 @@ func (p *program) describeUnknownMethod(at site, in ir.Instr) {
 		return
 	}
 	found := false
-	for _, method := range p.methodsNamed(abstract.Name()) {
-		if !types.Implements(types.NewPointer(withoutPointer(method.Signature().Recv().Type())), iface) {
-			continue
-		}
+	for _, method := range p.implementations(iface, abstract) {
 		if callee := p.callee(method); callee.replaced || callee.summary != nil {
 			p.apply(p.newCall(at, callee, method.Signature()))
 			found = true
@@ -76,9 +73,33 @@ func (p *program) describeUnknownMethod(at site, in ir.Instr) {
 	if !found {
 		p.apply(c)
 		if !p.Summarize { // one package at a time, this is the rule
-			p.addUse(use{at: at, gap: "untrusted data goes to " + c.name + ", of which no implementation is in sight"}, p.readAll(c, p.inputs(c, everyArgument))...)
+			p.addUse(use{at: at, gap: "untrusted data goes to " + c.name + ", whose implementation is not known"}, p.readAll(c, p.inputs(c, everyArgument))...)
 		}
 	}
+}
+
+// maxImplementations is how many methods one call is taken to reach by their types alone.
+const maxImplementations = 16
+
+func (p *program) implementations(iface *types.Interface, abstract *types.Func) []*types.Func {
+	methods, known := p.implemented[abstractMethod{iface, abstract}]
+	if !known {
+		for _, method := range p.methodsNamed(abstract.Name()) {
+			if types.Implements(types.NewPointer(withoutPointer(method.Signature().Recv().Type())), iface) {
+				methods = append(methods, method)
+			}
+		}
+		if len(methods) > maxImplementations {
+			methods = nil
+		}
+		p.implemented[abstractMethod{iface, abstract}] = methods
+	}
+	return methods
+}
+
+type abstractMethod struct {
+	of     *types.Interface
+	method *types.Func
 }
 
 func (p *program) methodsNamed(name string) []*types.Func {

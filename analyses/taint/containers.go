@@ -191,7 +191,7 @@ func (p *program) retrieve(get *access, puts []*access) {
 	for _, result := range results {
 		for _, put := range puts {
 			values := p.values(put.call, *put.store.Value)
-			p.receive(result, values)
+			p.receive(result, values, true)
 			if p.layout(result).Kind != ir.KindInterface {
 				continue
 			}
@@ -208,7 +208,7 @@ func (p *program) retrieve(get *access, puts []*access) {
 }
 
 // receive makes a value that unseen code supplies a copy of any of some others.
-func (p *program) receive(to site, from []site) {
+func (p *program) receive(to site, from []site, isShared bool) {
 	layout := p.layout(to)
 	for _, original := range from {
 		switch kind := p.layout(original).Kind; {
@@ -216,20 +216,34 @@ func (p *program) receive(to site, from []site) {
 			// Which fields hold the data shows only when it is asserted to a type.
 			p.d.Feed(to, 0, p.d.Leaf(original, 0))
 			for _, box := range p.pointsTo(to) {
-				if p.object(box).Opaque {
+				if p.object(box).Opaque && len(p.containers.retrieved[box]) < maxMirrored {
 					p.containers.retrieved[box] = append(p.containers.retrieved[box], original)
 				}
 			}
 		case p.layout(original) == layout:
-			p.mirror(p.whole(to), p.whole(original), true)
+			p.mirror(p.whole(to), p.whole(original), isShared)
 		case kind == ir.KindInterface:
-			for _, box := range p.pointsTo(original) {
+			boxes := p.pointsTo(original)
+			if len(boxes) > maxMirrored {
+				p.smear(to, p.d.Behind(original, original.Value))
+				continue
+			}
+			for _, box := range boxes {
 				if contents := p.at(box, p.layout(original)); contents.layout == layout {
-					p.mirror(p.whole(to), contents, true)
+					p.mirror(p.whole(to), contents, isShared)
 				} else if p.object(box).Opaque {
-					p.fill(p.whole(to), p.d.Stored(box), filling{anyObject: true})
+					p.smear(to, p.d.Stored(box))
 				}
 			}
 		}
 	}
+}
+
+// smear fills all of a value that unseen code supplies.
+func (p *program) smear(to site, data term) {
+	owner := to
+	if locs := p.pointsTo(to); len(locs) > 0 {
+		owner = maker(p.object(locs[0]))
+	}
+	p.fill(p.whole(to), data, filling{owner: owner})
 }

@@ -24,15 +24,17 @@ type description struct {
 	protectors []*call
 	entries    []entry
 
-	leaves     map[*pointer.Layout][]leaf
-	writers    map[*pointer.Layout][]*model.Sink
-	extracts   map[*ir.Func]map[ir.Value][]ir.Instr
-	methods    map[string][]*types.Func // of all concrete types, by name
-	bodies     map[*types.Func]*ir.Func
-	containers containers
-	pours      []pour
-	links      [][2]site            // a value, and one that it is a copy of
-	isStoredTo map[pointer.Loc]bool // for the leaves of opaque objects
+	leaves      map[*pointer.Layout][]leaf
+	writers     map[*pointer.Layout][]*model.Sink
+	extracts    map[*ir.Func]map[ir.Value][]ir.Instr
+	methods     map[string][]*types.Func // of all concrete types, by name
+	implemented map[abstractMethod][]*types.Func
+	families    map[site][]pointer.Loc // the opaque objects, by their maker
+	bodies      map[*types.Func]*ir.Func
+	containers  containers
+	pours       []pour
+	links       [][2]site            // a value, and one that it is a copy of
+	isStoredTo  map[pointer.Loc]bool // for the leaves of opaque objects
 }
 
 // A use is a place where the data in a term does harm, or is lost sight of.
@@ -53,7 +55,8 @@ func (p *program) describe(d *memory.Description) {
 	p.description = description{
 		d: d, calls: map[site][]*call{}, keys: map[site]term{}, among: map[site]term{}, protected: map[pointer.Loc][]protection{},
 		leaves: map[*pointer.Layout][]leaf{}, writers: map[*pointer.Layout][]*model.Sink{},
-		extracts: map[*ir.Func]map[ir.Value][]ir.Instr{}, isStoredTo: map[pointer.Loc]bool{}, containers: containers{retrieved: map[pointer.Loc][]site{}},
+		extracts: map[*ir.Func]map[ir.Value][]ir.Instr{}, implemented: map[abstractMethod][]*types.Func{},
+		isStoredTo: map[pointer.Loc]bool{}, containers: containers{retrieved: map[pointer.Loc][]site{}},
 	}
 	var assertions, panics, recoveries []site
 	for i := range pointer.InstanceID(len(p.instances)) {
@@ -76,7 +79,7 @@ func (p *program) describe(d *memory.Description) {
 		p.pour(w)
 	}
 	for _, link := range p.links {
-		p.receive(link[0], link[1:])
+		p.receive(link[0], link[1:], false)
 	}
 	p.connectContainers()
 	p.addProtections()
@@ -185,7 +188,7 @@ func (p *program) fieldSource(at site, f *field) {
 	}
 	for _, s := range f.sources {
 		data := p.source(rule{at: at, step: s.Label + " is read from " + f.name, label: s.Label}, s.Kinds)
-		p.fill(p.whole(at), data, filling{anyObject: true})
+		p.fill(p.whole(at), data, filling{owner: at, anyObject: true})
 	}
 }
 
@@ -216,11 +219,22 @@ func (p *program) describeConversion(at site, in ir.Instr) {
 
 // describeAssertion opens the interface values that unseen code has made.
 func (p *program) describeAssertion(at site) {
+	if p.layout(at).Kind == ir.KindInterface || len(p.leavesOf(p.layout(at))) == 0 {
+		return
+	}
+	opened := 0
 	for _, box := range p.pointsTo(p.operand(at, 0)) {
-		if o := p.object(box); o.Opaque && p.layout(at).Kind != ir.KindInterface {
-			p.fill(p.whole(at), p.d.Stored(box), filling{owner: maker(o)})
-			p.receive(at, p.containers.retrieved[box])
+		o := p.object(box)
+		if !o.Opaque {
+			continue
 		}
+		if opened++; opened > maxMirrored {
+			x := p.operand(at, 0)
+			p.addUse(use{at: at, gap: "this assertion may open more values from other packages than are followed"}, p.d.Leaf(x, 0))
+			return
+		}
+		p.fill(p.whole(at), p.d.Stored(box), filling{owner: maker(o)})
+		p.receive(at, p.containers.retrieved[box], true)
 	}
 }
 

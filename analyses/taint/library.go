@@ -15,10 +15,11 @@ type library struct {
 	callees map[*types.Func]*callee
 	fields  map[*types.Var]*field
 	inert   map[types.Type]bool
+	names   map[types.Type][]string
 }
 
 func newLibrary(cfg Config) *library {
-	return &library{cfg, map[*types.Func]*callee{}, map[*types.Var]*field{}, map[types.Type]bool{}}
+	return &library{cfg, map[*types.Func]*callee{}, map[*types.Var]*field{}, map[types.Type]bool{}, map[types.Type][]string{}}
 }
 
 // callee is all that the models say of one function.
@@ -131,11 +132,21 @@ func (l *library) selected(in ir.Instr) *field {
 	return l.field(in.Arg(0).Type(), in.Index())
 }
 
+func (l *library) namesOf(t types.Type) []string {
+	t = withoutPointer(t)
+	names, known := l.names[t]
+	if !known {
+		names = typeNames(t)
+		l.names[t] = names
+	}
+	return names
+}
+
 // isInert reports whether values of a type never hold untrusted data.
 func (l *library) isInert(t types.Type) bool {
 	inert, known := l.inert[t]
 	if !known {
-		names := typeNames(t)
+		names := l.namesOf(t)
 		inert = slices.ContainsFunc(l.Models.Sanitizers, func(s *model.Sanitizer) bool { return s.Type.Match(names...) })
 		l.inert[t] = inert
 	}
@@ -165,7 +176,7 @@ func (l *library) parameterSources(in ir.Instr) []*model.Source {
 	for declared.Object == nil && declared.Parent != nil {
 		declared = declared.Parent
 	}
-	names := typeNames(v.Type())
+	names := l.namesOf(v.Type())
 	return filter(l.Models.Sources, func(s *model.Source) bool {
 		switch {
 		case s.Parameter == nil && s.Type == nil:

@@ -15,7 +15,7 @@ import (
 func partition(pkgs []*ir.Package, cfg Config) (parts [][]*ir.Package) {
 	pkgs = slices.DeleteFunc(slices.Clone(pkgs), func(pkg *ir.Package) bool { return pkg.Source.Standard && !pkg.Source.Target })
 	index, imports := map[*types.Package]int{}, make([][]int, len(pkgs))
-	needed, scan := make([]bool, len(pkgs)), sourceScan{newLibrary(cfg), map[*types.Func]bool{}}
+	needed, scan := make([]bool, len(pkgs)), newSourceScan(pkgs, cfg)
 	for i, pkg := range pkgs {
 		for _, imported := range pkg.Types.Imports() {
 			if j, analysed := index[imported]; analysed {
@@ -63,6 +63,27 @@ func partition(pkgs []*ir.Package, cfg Config) (parts [][]*ir.Package) {
 type sourceScan struct {
 	*library
 	isSource map[*types.Func]bool
+	// onlyCalled is true for the functions that the code calls, and never takes
+	// as a value. Unseen code does not supply their parameters.
+	onlyCalled map[types.Object]bool
+}
+
+func newSourceScan(pkgs []*ir.Package, cfg Config) sourceScan {
+	s := sourceScan{newLibrary(cfg), map[*types.Func]bool{}, map[types.Object]bool{}}
+	for _, pkg := range pkgs {
+		for _, fn := range pkg.Funcs {
+			for in := range fn.Instrs() {
+				if in.Op() == ir.OpFunc {
+					s.onlyCalled[in.Object()] = false
+				} else if in.Op() == ir.OpCall && in.Object() != fn.Object {
+					if _, seen := s.onlyCalled[in.Object()]; !seen {
+						s.onlyCalled[in.Object()] = true
+					}
+				}
+			}
+		}
+	}
+	return s
 }
 
 func (s sourceScan) hasSource(fn *ir.Func) bool {
@@ -73,7 +94,9 @@ func (s sourceScan) hasSource(fn *ir.Func) bool {
 		found := false
 		switch in.Op() {
 		case ir.OpParam:
-			found = s.parameterSources(in) != nil
+			found = slices.ContainsFunc(s.parameterSources(in), func(source *model.Source) bool {
+				return !source.Entry || fn.Role != ir.Declared || fn.Sig.Recv() != nil || !s.onlyCalled[fn.Object]
+			})
 		case ir.OpField, ir.OpFieldAddr:
 			f := s.selected(in)
 			found = f != nil && f.sources != nil

@@ -23,7 +23,7 @@ import (
 const (
 	cloneDepth  = 32
 	cloneFactor = 2
-	cloneFloor  = 200_000
+	cloneFloor  = 50_000
 )
 
 type (

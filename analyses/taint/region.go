@@ -51,8 +51,13 @@ func (p *program) sets(r region, k int) (sets []pointer.Set) {
 	return sets
 }
 
+// targets returns the members of those sets. Do not modify them.
 func (p *program) targets(r region, k int) (locs []pointer.Loc) {
-	for _, set := range p.sets(r, k) {
+	sets := p.sets(r, k)
+	if len(sets) == 1 {
+		return p.pts.Locs(sets[0])
+	}
+	for _, set := range sets {
 		locs = append(locs, p.pts.Locs(set)...)
 	}
 	return locs

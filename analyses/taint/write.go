@@ -15,6 +15,12 @@ import (
 // This file has the three ways in which unseen code puts data somewhere: it
 // fills a value, pours into a writer, or hands back a copy of what it was given.
 
+// These keep the work for one call constant.
+const (
+	maxVisited  = 256 // objects that one call writes; past them is a gap
+	maxMirrored = 32  // objects whose fields a copy keeps apart
+)
+
 // filling says how a region comes to hold data.
 type filling struct {
 	// Unless writes is set, the region is new, and so are the opaque objects of
@@ -39,11 +45,15 @@ func (p *program) fill(start region, data term, how filling) {
 			if !p.put(r, leaf, data, how) || !leaf.Layout.Kind.IsNilable() {
 				continue
 			}
-			for _, l := range p.targets(r, leaf.index) {
+			for _, l := range p.candidates(r, leaf.index, how) {
 				o := p.object(l)
 				isOurs := how.writes || how.anyObject || o.Opaque && maker(o) == how.owner
 				if seen[l] || !isOurs || !o.Opaque && leaf.Layout.Kind == ir.KindFunc {
 					continue
+				}
+				if !o.Opaque && len(seen) >= maxVisited {
+					p.giveUpWriting(how.owner, data)
+					return
 				}
 				if seen == nil {
 					seen = map[pointer.Loc]bool{}
@@ -52,6 +62,43 @@ func (p *program) fill(start region, data term, how filling) {
 			}
 		}
 	}
+}
+
+// candidates returns targets among which are all that a filling goes on to. A
+// set may be far larger than what one call has made.
+func (p *program) candidates(r region, k int, how filling) []pointer.Loc {
+	if how.writes || how.anyObject {
+		return p.targets(r, k)
+	}
+	var locs []pointer.Loc
+	for _, set := range p.sets(r, k) {
+		if members := p.pts.Locs(set); len(members) <= maxMirrored {
+			locs = append(locs, members...)
+			continue
+		}
+		for _, l := range p.madeBy(how.owner) {
+			if p.pts.Contains(set, l) {
+				locs = append(locs, l)
+			}
+		}
+	}
+	return locs
+}
+
+func (p *program) madeBy(owner site) []pointer.Loc {
+	if p.families == nil {
+		p.families = map[site][]pointer.Loc{}
+		for id, objects := 0, p.pts.Objects(); id < len(objects); id++ {
+			if o := &objects[id]; o.Opaque {
+				p.families[maker(o)] = append(p.families[maker(o)], o.Base)
+			}
+		}
+	}
+	return p.families[owner]
+}
+
+func (p *program) giveUpWriting(call site, data term) {
+	p.addUse(use{at: call, gap: "this call may write untrusted data to more objects than are followed"}, data)
 }
 
 func isUnmarshaler(method *types.Func) bool { return strings.HasPrefix(method.Name(), "Unmarshal") }
@@ -107,7 +154,7 @@ func (p *program) pour(w pour) {
 	var work []region
 	follow := func(r region, k int) {
 		for _, l := range p.targets(r, k) {
-			if !seen[l] {
+			if !seen[l] && len(seen) <= maxVisited {
 				seen[l], work = true, append(work, p.at(l, r.layout.Leaves[k].Layout))
 			}
 		}
@@ -120,6 +167,10 @@ func (p *program) pour(w pour) {
 		}
 	}
 	for followAll(w.into); len(work) > 0; {
+		if len(seen) > maxVisited {
+			p.giveUpWriting(w.call.site, w.data)
+			return
+		}
 		r := work[len(work)-1]
 		work = work[:len(work)-1]
 		l := r.locs[0]
@@ -219,17 +270,16 @@ func (p *program) mirror(to, from region, isShared bool) {
 				continue
 			}
 			originals := p.targets(from, leaf.index)
-			for _, l := range p.targets(to, leaf.index) {
+			copies := p.targets(to, leaf.index)
+			for _, l := range copies[:min(len(copies), maxVisited)] {
 				switch o := p.object(l); {
 				case !o.Opaque, to.form == inMemory && maker(o) != maker(p.object(to.locs[0])):
 				case len(originals) == 0: // nothing has looked behind the original
 					for _, data := range held {
 						p.fill(p.at(l, leaf.Layout), data, filling{owner: maker(o)})
 					}
-				case leaf.Layout.Elem() == nil:
-					for _, set := range p.sets(from, leaf.index) {
-						p.d.Holds(l, p.d.Beyond(set, leaf.Layout))
-					}
+				case leaf.Layout.Elem() == nil, len(seen)+len(originals) > maxMirrored:
+					p.fill(p.at(l, leaf.Layout), p.d.Beyond(p.sets(from, leaf.index)[0], leaf.Layout), filling{owner: maker(o)})
 				default:
 					for _, original := range originals {
 						if pair := [2]pointer.Loc{l, original}; !seen[pair] && l != original {
