@@ -34,6 +34,7 @@ type Instance struct {
 	Merged bool
 
 	depth    int32
+	inFocus  bool
 	env      *instantiation
 	shape    *signature
 	byTypeID *[]*Layout // by TypeID, if env is nil; shared by the package
@@ -67,13 +68,14 @@ type callable struct {
 	typ *Layout
 }
 
-// context tells the instances of a function apart. All but function are zero
-// for the shared one.
+// context tells the instances of a function apart. The site and the closure are
+// zero for a shared one.
 type context struct {
 	fn      *ir.Func
 	env     *instantiation
 	site    siteID
 	closure ObjectID
+	inFocus bool
 }
 
 // declared returns a function or a concrete method, given type arguments in the scope of from.
@@ -124,7 +126,8 @@ func (a *analysis) instanceFor(f function, site siteID, closure ObjectID) Instan
 func (a *analysis) selectInstance(f function, site siteID, closure ObjectID) InstanceID {
 	key, merged := context{fn: f.fn, env: f.env}, false
 	if a.CloneDepth > 0 {
-		clone, depth := context{f.fn, f.env, site, closure}, int32(0)
+		key.inFocus = site != noSite && a.instances[a.sites[site].caller].inFocus || a.Focus != nil && a.Focus(f.fn)
+		clone, depth := context{f.fn, f.env, site, closure, key.inFocus}, int32(0)
 		if id, known := a.contexts[clone]; known {
 			return id
 		}
@@ -137,8 +140,11 @@ func (a *analysis) selectInstance(f function, site siteID, closure ObjectID) Ins
 			}
 			depth = a.instances[caller].depth + 1
 		}
-		if merged = clone != key; merged && int(depth) <= a.CloneDepth && f.fn.NumValues() <= a.budget {
-			a.budget -= f.fn.NumValues()
+		budget := &a.budget
+		if key.inFocus {
+			budget = &a.focusBudget
+		}
+		if merged = clone != key; merged && int(depth) <= a.CloneDepth && budget.afford(f.fn.NumValues()) {
 			return a.newInstance(clone, depth)
 		}
 	}
@@ -152,12 +158,27 @@ func (a *analysis) selectInstance(f function, site siteID, closure ObjectID) Ins
 	return id
 }
 
+// budget is the instructions that clones may still add. Large functions may
+// have only half: small ones, such as constructors, gain most from being cloned.
+type budget struct{ left, forLarge int }
+
+func (b *budget) afford(size int) bool {
+	const small = 96
+	if size > b.left || size > small && size > b.forLarge {
+		return false
+	}
+	if b.left -= size; size > small {
+		b.forLarge -= size
+	}
+	return true
+}
+
 func (a *analysis) newInstance(c context, depth int32) InstanceID {
 	id := InstanceID(len(a.instances))
 	if id > maxInstances {
 		panic(tooLarge(fmt.Sprintf("it has more than %d instances of functions, such as %s", maxInstances, c.fn.Name())))
 	}
-	in := Instance{Func: c.fn, Caller: NoInstance, Site: ir.NoValue, depth: depth, env: c.env, shape: a.signatureOf(c.fn, c.env)}
+	in := Instance{Func: c.fn, Caller: NoInstance, Site: ir.NoValue, depth: depth, inFocus: c.inFocus, env: c.env, shape: a.signatureOf(c.fn, c.env)}
 	if c.site != noSite {
 		in.Caller, in.Site = a.sites[c.site].caller, a.sites[c.site].call
 	}

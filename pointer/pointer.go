@@ -34,6 +34,10 @@ type Options struct {
 	// uses the function's shared instance. Shallow calls are served first.
 	// Cloning is sound.
 	CloneDepth, CloneBudget int
+	// Focus, if not nil, picks the functions that matter most. They and all that
+	// they call are cloned out of FocusBudget, and share no instance with the rest.
+	Focus       func(*ir.Func) bool
+	FocusBudget int
 
 	// EnterUnreached lets outside code call each function of the target
 	// packages that nothing else does.
@@ -109,7 +113,8 @@ type analysis struct {
 
 	instances   []Instance
 	waiting     [][]InstanceID // by depth: those without constraints yet
-	budget      int            // instructions that clones may still add
+	budget      budget
+	focusBudget budget
 	contexts    map[context]InstanceID
 	instancesOf map[*ir.Func][]InstanceID
 	bound       pairs // of an instance and a closure
@@ -144,13 +149,13 @@ func Analyze(pkgs []*ir.Package, opts Options) (result *Result, err error) {
 		}
 	}
 	a := newAnalysis(pkgs, opts)
-	a.budget = opts.CloneBudget
+	a.budget, a.focusBudget = budget{opts.CloneBudget, opts.CloneBudget / 2}, budget{opts.FocusBudget, opts.FocusBudget / 2}
 	a.addRoots(pkgs)
 	if opts.EnterUnreached || opts.Optimistic {
-		reserve := a.budget / 3
-		a.budget -= reserve
+		reserve, focusReserve := a.budget.left/3, a.focusBudget.left/3
+		a.budget.left, a.focusBudget.left = a.budget.left-reserve, a.focusBudget.left-focusReserve
 		a.settle()
-		a.budget += reserve
+		a.budget.left, a.focusBudget.left = a.budget.left+reserve, a.focusBudget.left+focusReserve
 		a.enterUnreached(pkgs)
 	}
 	a.settle()

@@ -44,6 +44,7 @@ func isTarget(pkg *ir.Package) bool { return pkg.Source.Target }
 // and the linker can reach by name.
 func (a *analysis) addRoots(pkgs []*ir.Package) {
 	whole := a.isWholeProgram(pkgs)
+	isLibrary := !slices.ContainsFunc(pkgs, func(pkg *ir.Package) bool { return a.mainOf(pkg) != nil })
 	for _, pkg := range pkgs {
 		for _, fn := range []*ir.Func{pkg.Init, a.mainOf(pkg)} {
 			if fn != nil && fn.HasBody() {
@@ -53,11 +54,22 @@ func (a *analysis) addRoots(pkgs []*ir.Package) {
 		}
 		if !a.Optimistic {
 			a.shareNames(pkg, whole)
+		} else if isLibrary {
+			a.shareVariables(pkg)
 		}
 		for _, fn := range pkg.Funcs {
 			if a.Enter != nil && fn.Role == ir.Declared && a.Enter(fn) {
 				a.enter(a.declared(fn.Object, nil, nil), 0, 0)
 			}
+		}
+	}
+}
+
+// shareVariables lets importers set the exported variables.
+func (a *analysis) shareVariables(pkg *ir.Package) {
+	for _, name := range pkg.Types.Scope().Names() {
+		if v, ok := pkg.Types.Scope().Lookup(name).(*types.Var); ok && v.Exported() {
+			a.shareWithGo(v)
 		}
 	}
 }

@@ -1,19 +1,28 @@
 package taint_test
 
 import (
+	"bytes"
+	"encoding/gob"
+	"encoding/json"
+	"go/types"
+	"os"
+	"runtime"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/marked"
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/standin"
+	"github.com/sparseflow/sparseflow/analyses/taint/model"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
-func load(t *testing.T, dir string) []*ir.Package {
+func load(t *testing.T, dir string, patterns ...string) []*ir.Package {
 	t.Helper()
-	prog, err := sparseflow.Load(t.Context(), sparseflow.Config{Dir: dir}, "./...")
+	prog, err := sparseflow.Load(t.Context(), sparseflow.Config{Dir: dir}, patterns...)
 	require.NoError(t, err)
 	return prog.Packages
 }
@@ -25,11 +34,130 @@ func analyze(t *testing.T, pkgs []*ir.Package, cfg taint.Config) *taint.Result {
 	return result
 }
 
-func TestCases(t *testing.T) {
-	for name, dir := range map[string]string{"basic": "../../testdata/cases/taint", "harder": "testdata/harder"} {
-		t.Run(name, func(t *testing.T) {
-			pkgs := load(t, dir)
-			marked.Check(t, pkgs, analyze(t, pkgs, taint.Config{}).Findings)
-		})
+func TestBasicCases(t *testing.T) {
+	pkgs := load(t, "../../testdata/cases/taint", "./...")
+	result := analyze(t, pkgs, taint.Config{})
+	marked.Check(t, pkgs, result.Findings)
+	assert.Empty(t, result.Gaps)
+}
+
+func TestHarderCases(t *testing.T) {
+	pkgs := load(t, "testdata/harder", "./...")
+	first := analyze(t, pkgs, taint.Config{})
+	marked.Check(t, pkgs, first.Findings)
+
+	t.Run("traces run from a source to the sink", func(t *testing.T) {
+		for _, f := range first.Findings {
+			require.GreaterOrEqual(t, len(f.Trace), 2)
+			assert.Equal(t, "request data enters as the parameter r", f.Trace[0].Message)
+			assert.Equal(t, f.Position, f.Trace[len(f.Trace)-1].Position)
+		}
+	})
+
+	t.Run("every run gives the same bytes", func(t *testing.T) {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+		want, err := json.Marshal([]any{first.Findings, first.Gaps})
+		require.NoError(t, err)
+		for run := range 20 {
+			runtime.GOMAXPROCS(1 + run%5)
+			result := analyze(t, pkgs, taint.Config{})
+			got, err := json.Marshal([]any{result.Findings, result.Gaps})
+			require.NoError(t, err)
+			require.Equal(t, string(want), string(got))
+		}
+	})
+
+	t.Run("stand-ins have the shape of the real functions", func(t *testing.T) {
+		checked := 0
+		for _, pkg := range load(t, ".", "cmp", "maps", "slices", "sync") {
+			for _, fn := range pkg.Funcs {
+				if fn.Role != ir.Declared || standin.For(fn.Object) == nil {
+					continue
+				}
+				shape := func(sig *types.Signature) []any {
+					return []any{sig.TypeParams().Len(), sig.Params().Len(), sig.Results().Len(), sig.Variadic()}
+				}
+				assert.Equal(t, shape(fn.Sig), shape(standin.For(fn.Object).Sig), fn.Name())
+				checked++
+			}
+		}
+		assert.Positive(t, checked)
+	})
+}
+
+func TestUsersModels(t *testing.T) {
+	pkgs := load(t, "testdata/custom", "./...")
+	data, err := os.ReadFile("testdata/custom/" + model.FileName)
+	require.NoError(t, err)
+	models, err := model.Builtin().With(model.FileName, data)
+	require.NoError(t, err)
+	result := analyze(t, pkgs, taint.Config{Models: models})
+	marked.Check(t, pkgs, result.Findings)
+	assert.Empty(t, result.Unmatched)
+	assert.Equal(t, "the environment reaches an LDAP filter in (*directory.Conn).SearchAll", result.Findings[0].Message)
+
+	models, err = models.With("typos", []byte(`version: 1
+sanitizers:
+  - function:
+      - custom/directory.Escape
+      - custom/directory.Escpe
+sinks:
+  - {kind: ldap, function: custom/directory.Export, args: fiel}
+  - {kind: ldap, function: custom/directory.Export, args: 2}
+sources:
+  - field: custom/directory.Message.Text
+  - parameter: nobody
+`))
+	require.NoError(t, err)
+	var lines []int
+	for _, origin := range analyze(t, pkgs, taint.Config{Models: models}).Unmatched {
+		lines = append(lines, origin.Line)
 	}
+	assert.Equal(t, []int{5, 7, 8, 10, 11}, lines)
+}
+
+// Read as a user's file, a model has its names and places checked.
+func TestStandardModelsMatch(t *testing.T) {
+	pkgs := load(t, "testdata/imports", ".")
+	for _, name := range []string{"model/builtin/http.yaml", "model/builtin/std.yaml"} {
+		data, err := os.ReadFile(name)
+		require.NoError(t, err)
+		models, err := model.Builtin().With(name, data)
+		require.NoError(t, err)
+		for _, origin := range analyze(t, pkgs, taint.Config{Models: models}).Unmatched {
+			assert.Contains(t, string(bytes.Split(data, []byte("\n"))[origin.Line-1]), "github.com/", origin)
+		}
+	}
+}
+
+func TestSummaries(t *testing.T) {
+	pkgs := load(t, "testdata/layers", "./...")
+	encoded := map[*types.Func][]byte{}
+	imported := func(fn *types.Func) *taint.Summary {
+		if encoded[fn] == nil {
+			return nil
+		}
+		summary := new(taint.Summary)
+		assert.NoError(t, gob.NewDecoder(bytes.NewReader(encoded[fn])).Decode(summary))
+		return summary
+	}
+	var findings []taint.Finding
+	for _, pkg := range pkgs {
+		result := analyze(t, []*ir.Package{pkg}, taint.Config{Imported: imported, Summarize: true})
+		findings = append(findings, result.Findings...)
+		for fn, summary := range result.Summaries {
+			var buf bytes.Buffer
+			require.NoError(t, gob.NewEncoder(&buf).Encode(summary))
+			encoded[fn] = buf.Bytes()
+		}
+	}
+	marked.Check(t, pkgs, findings)
+	assert.Equal(t, `main.handle:13: request data enters as the parameter r
+main.handle:14: passes through (*http.Request).FormValue
+main.handle:15: is passed to mid.Search
+layers/mid.Search:5: arrives as the parameter where
+layers/mid.Search:5: is passed to (*lib.Store).Find
+(*layers/lib.Store).Find:20: arrives as the parameter q
+(*layers/lib.Store).Find:20: reaches an SQL query in (*sql.DB).Query
+`, marked.Trace(findings[0]))
 }

@@ -167,12 +167,24 @@ func (p *program) describeParameter(at site, in ir.Instr) {
 		how := filling{owner: at, anyObject: !s.Entry}
 		if !s.Entry || instance.FromOutside && !p.isEnteredOnlyForSummary(at.Instance) {
 			step := s.Label + " enters as " + describeParameter(in)
-			p.fill(p.whole(at), p.source(rule{at: at, step: step, label: s.Label}, s.Kinds), how)
+			p.fill(p.whole(at), p.source(rule{at: p.declaration(at), step: step, label: s.Label}, s.Kinds), how)
 		}
 	}
-	if instance.Merged && p.mayCarry(at) {
-		p.addUse(use{at: at, gap: "the calls of " + shortFunc(instance.Func) + " are too deep or too many to tell apart, so a flow through it may be false"}, p.d.Leaf(at, p.leavesOf(p.layout(at))[0].index))
+}
+
+// declaration returns the parameter that one of a wrapper is passed on to.
+func (p *program) declaration(param site) site {
+	fn := p.instances[param.Instance].Func
+	if fn.Role != ir.Wrapper {
+		return param
 	}
+	for in := range fn.Instrs() {
+		if callees, _ := p.pts.Callees(param.Instance, in.Value()); len(callees) > 0 {
+			inner := p.parameters(callees[0])
+			return inner[max(0, len(inner)-fn.Sig.Params().Len()+p.instr(param).Index())]
+		}
+	}
+	return param
 }
 
 func describeParameter(in ir.Instr) string {

@@ -78,27 +78,33 @@ func (p *program) readAll(c *call, regions []region) (data []term) {
 }
 
 // readCallbacks adds what the functions that a call is given return or yield.
-func (p *program) readCallbacks(data []term, c *call) []term {
+// Their errors are kept apart.
+func (p *program) readCallbacks(data []term, c *call) (_, errs []term) {
 	for _, i := range p.pts.Callbacks(c.Instance, c.Value) {
-		data = p.readResults(data, i)
+		results, failures := p.readResults(i)
+		data, errs = append(data, results...), append(errs, failures...)
 		for _, param := range p.parameters(i) {
 			if layout := p.layout(param); layout.Kind == ir.KindFunc {
 				data = append(data, p.d.Beyond(p.pts.PointsTo(i, param.Value), layout))
 			}
 		}
 	}
-	return data
+	return data, errs
 }
 
-func (p *program) readResults(data []term, i pointer.InstanceID) []term {
+func (p *program) readResults(i pointer.InstanceID) (data, errs []term) {
 	for _, ret := range p.returns(i) {
 		for k := range p.instr(ret).Args() {
-			if returned, flows := p.pass(rule{at: ret, step: "is returned"}, p.read(nil, p.whole(p.operand(ret, k)), ret)); flows {
+			result := p.whole(p.operand(ret, k))
+			switch returned, flows := p.pass(rule{at: ret, step: "is returned"}, p.read(nil, result, ret)); {
+			case flows && isError(result.layout.Type):
+				errs = append(errs, returned)
+			case flows:
 				data = append(data, returned)
 			}
 		}
 	}
-	return data
+	return data, errs
 }
 
 // output sends data to a region of a call, as a model says.
@@ -162,7 +168,7 @@ func (p *program) applyFlow(c *call, flow *model.Propagation) {
 	for _, from := range p.inputs(c, flow.From...) {
 		read := p.readVia(c, from, flow.Via)
 		if from.layout.Kind == ir.KindFunc {
-			read = p.readCallbacks(read, c)
+			read, _ = p.readCallbacks(read, c)
 		}
 		if kinds := harmless[from.value.Value]; kinds == 0 {
 			data = append(data, read...)
@@ -203,7 +209,8 @@ func (p *program) readVia(c *call, r region, names []string) (data []term) {
 		return p.read(nil, r, c.site)
 	}
 	for _, method := range methods {
-		data = p.readResults(data, method)
+		text, _ := p.readResults(method)
+		data = append(data, text...)
 	}
 	return data
 }
@@ -277,14 +284,15 @@ func (p *program) literal(value site) (ir.Constant, bool) {
 func (p *program) applyDefault(c *call) {
 	args := p.inputs(c, everyArgument)
 	given, held := p.readAll(c, args), p.readAll(c, p.inputs(c, theReceiver))
+	var errs []term
 	if p.pts.Callbacks(c.Instance, c.Value) != nil {
 		if data, flows := p.pass(rule{at: c.site, step: "is handed on by " + c.name}, slices.Concat(given, held)); flows {
 			p.feedCallbacks(c, data)
 		}
-		given = p.readCallbacks(given, c)
+		given, errs = p.readCallbacks(given, c)
 	}
 	all := slices.Concat(given, held)
-	if len(all) == 0 {
+	if len(all)+len(errs) == 0 {
 		return
 	}
 	if strings.HasPrefix(c.name, "(reflect.Value).Call") || strings.HasPrefix(c.name, "(reflect.Value).Set") {
@@ -292,6 +300,9 @@ func (p *program) applyDefault(c *call) {
 	}
 	for _, to := range p.inputs(c, everyResult) {
 		from := all
+		if isError(to.layout.Type) {
+			from = slices.Concat(all, errs)
+		}
 		if c.sinks != nil { // what a sink returns is not the data, but its error may quote that
 			if from = nil; isError(to.layout.Type) {
 				from = p.readAll(c, p.sinkInputs(c, c.sinks[0]))
@@ -307,7 +318,7 @@ func (p *program) applyDefault(c *call) {
 		return
 	}
 	for _, to := range p.inputs(c, theReceiver) {
-		if data, flows := p.pass(through(c, to), given); flows {
+		if data, flows := p.pass(through(c, to), slices.Concat(given, errs)); flows {
 			p.pours = append(p.pours, pour{c, to, data, false})
 		}
 	}
@@ -322,13 +333,15 @@ func (p *program) applyDefault(c *call) {
 	}
 }
 
-// returnsData reports whether a call returns more than errors, numbers and its own receiver.
+// returnsData reports whether a call returns more than errors, numbers and its own
+// receiver. The boolean of a function value, such as a yield, does not count.
 func (p *program) returnsData(c *call) bool {
 	for result := range c.sig.Results().Variables() {
 		t := result.Type()
 		basic, isBasic := t.Underlying().(*types.Basic)
 		isSelf := c.sig.Recv() != nil && types.Identical(t, c.sig.Recv().Type()) && structOf(t) != nil
-		if !isError(t) && !isSelf && (!isBasic || basic.Info()&types.IsString != 0) {
+		isAnswer := isBasic && (basic.Info()&types.IsString != 0 || basic.Info()&types.IsBoolean != 0 && c.callee != unknownFunction)
+		if !isError(t) && !isSelf && (!isBasic || isAnswer) {
 			return true
 		}
 	}

@@ -59,7 +59,7 @@ func (l *library) callee(fn *types.Func) *callee {
 	}
 	c.sources = filter(l.Models.Sources, func(s *model.Source) bool { return matches(s.Function) })
 	c.sinks = filter(l.Models.Sinks, func(s *model.Sink) bool { return matches(s.Function) })
-	c.validators = filter(l.Models.Validators, func(v *model.Validator) bool { return v.Function.Match(names...) })
+	c.validators = filter(l.Models.Validators, func(v *model.Validator) bool { return matches(v.Function) })
 	c.puts = filter(l.Models.Stores, func(s *model.Store) bool { return matches(s.Put) })
 	c.gets = filter(l.Models.Stores, func(s *model.Store) bool { return matches(s.Get) })
 	c.flows = filter(l.Models.Propagation, func(p *model.Propagation) bool { return matches(p.Function) })
@@ -183,7 +183,7 @@ func (l *library) parameterSources(in ir.Instr) []*model.Source {
 		case s.Type != nil && !s.Type.Match(names...):
 		case s.Parameter != nil && !s.Parameter.Match(v.Name()):
 		case s.In != nil && (declared.Object == nil || !s.In.Match(funcNames(declared.Object)...)):
-		case s.ReceiverHas != nil && !receiverHas(fn, s.ReceiverHas):
+		case s.Overrides != nil && !l.overrides(fn, s.Overrides):
 		case mentions(fn.Sig, s.Except), l.isInert(v.Type()):
 		default:
 			return true
@@ -192,22 +192,13 @@ func (l *library) parameterSources(in ir.Instr) []*model.Source {
 	})
 }
 
-// receiverHas reports whether fn is an exported method of a type that has a method of one of the names.
-func receiverHas(fn *ir.Func, names model.Patterns) bool {
-	recv := fn.Sig.Recv()
-	if recv == nil || !fn.Object.Exported() {
+// overrides reports whether fn takes the place of a method of an embedded type with one of the names.
+func (l *library) overrides(fn *ir.Func, names model.Patterns) bool {
+	if fn.Sig.Recv() == nil || structOf(fn.Sig.Recv().Type()) == nil {
 		return false
 	}
-	t, named := withoutPointer(recv.Type()).(*types.Named)
-	if !named {
-		return false
-	}
-	// Method sets are costly, and only embedding adds to the declared methods.
-	if s := structOf(t); s != nil && slices.ContainsFunc(slices.Collect(s.Fields()), (*types.Var).Embedded) {
-		return names.Match(methodNames(t)...)
-	}
-	for method := range t.Methods() {
-		if names.Match(method.Name()) {
+	for f := range structOf(fn.Sig.Recv().Type()).Fields() {
+		if f.Embedded() && names.Match(l.namesOf(f.Type())...) && slices.Contains(methodNames(f.Type()), fn.Object.Name()) {
 			return true
 		}
 	}

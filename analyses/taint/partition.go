@@ -12,10 +12,9 @@ import (
 // that share none. Data can go from a package to its importers, and from those
 // to all that they import. The standard library is known by its models, so each
 // of its packages that is a target stands alone.
-func partition(pkgs []*ir.Package, cfg Config) (parts [][]*ir.Package) {
-	pkgs = slices.DeleteFunc(slices.Clone(pkgs), func(pkg *ir.Package) bool { return pkg.Source.Standard && !pkg.Source.Target })
+func partition(pkgs []*ir.Package, withSource map[*ir.Func]bool, all bool) (parts [][]*ir.Package) {
 	index, imports := map[*types.Package]int{}, make([][]int, len(pkgs))
-	needed, scan := make([]bool, len(pkgs)), newSourceScan(pkgs, cfg)
+	needed := make([]bool, len(pkgs))
 	for i, pkg := range pkgs {
 		for _, imported := range pkg.Types.Imports() {
 			if j, analysed := index[imported]; analysed {
@@ -25,7 +24,7 @@ func partition(pkgs []*ir.Package, cfg Config) (parts [][]*ir.Package) {
 		if !pkg.Source.Standard {
 			index[pkg.Types] = i
 		}
-		needed[i] = needed[i] || cfg.Summarize || slices.ContainsFunc(pkg.Funcs, scan.hasSource)
+		needed[i] = needed[i] || all || slices.ContainsFunc(pkg.Funcs, func(fn *ir.Func) bool { return withSource[fn] })
 	}
 
 	leader := make([]int, len(pkgs))
@@ -68,7 +67,8 @@ type sourceScan struct {
 	onlyCalled map[types.Object]bool
 }
 
-func newSourceScan(pkgs []*ir.Package, cfg Config) sourceScan {
+// findSources returns the functions in which untrusted data may enter.
+func findSources(pkgs []*ir.Package, cfg Config) map[*ir.Func]bool {
 	s := sourceScan{newLibrary(cfg), map[*types.Func]bool{}, map[types.Object]bool{}}
 	for _, pkg := range pkgs {
 		for _, fn := range pkg.Funcs {
@@ -83,7 +83,15 @@ func newSourceScan(pkgs []*ir.Package, cfg Config) sourceScan {
 			}
 		}
 	}
-	return s
+	found := map[*ir.Func]bool{}
+	for _, pkg := range pkgs {
+		for _, fn := range pkg.Funcs {
+			if s.hasSource(fn) {
+				found[fn] = true
+			}
+		}
+	}
+	return found
 }
 
 func (s sourceScan) hasSource(fn *ir.Func) bool {

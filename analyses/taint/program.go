@@ -18,12 +18,11 @@ import (
 )
 
 // Calling contexts are told apart by cloning, within limits that keep the cost
-// linear. Clones may add cloneFactor times the instructions of the program, and
-// cloneFloor more.
+// linear. Clones may add cloneFloor instructions and as many as the program has,
+// below the functions that hold a source; and half of that elsewhere.
 const (
-	cloneDepth  = 32
-	cloneFactor = 2
-	cloneFloor  = 50_000
+	cloneDepth = 32
+	cloneFloor = 50_000
 )
 
 type (
@@ -35,10 +34,11 @@ type (
 type program struct {
 	*library
 	*analysis
-	pkgs      []*ir.Package
-	analysed  map[*types.Package]*ir.Package
-	pts       *pointer.Result
-	instances []pointer.Instance
+	pkgs       []*ir.Package
+	analysed   map[*types.Package]*ir.Package
+	withSource map[*ir.Func]bool
+	pts        *pointer.Result
+	instances  []pointer.Instance
 
 	description
 	graph      *defuse.Program
@@ -46,9 +46,9 @@ type program struct {
 	dominators map[*ir.Func]*graph.Dominators[ir.BlockID]
 }
 
-func analyze(ctx context.Context, pkgs []*ir.Package, cfg Config, result *Result) error {
+func analyze(ctx context.Context, pkgs []*ir.Package, withSource map[*ir.Func]bool, cfg Config, result *Result) error {
 	p := &program{
-		library: newLibrary(cfg), analysis: newAnalysis(cfg.Models, pkgs[0]), pkgs: pkgs,
+		library: newLibrary(cfg), analysis: newAnalysis(cfg.Models, pkgs[0]), pkgs: pkgs, withSource: withSource,
 		analysed: map[*types.Package]*ir.Package{}, dominators: map[*ir.Func]*graph.Dominators[ir.BlockID]{},
 	}
 	for _, pkg := range pkgs {
@@ -99,12 +99,14 @@ func (p *program) pointerOptions() pointer.Options {
 		printers = append(printers, flow.Via...)
 	}
 	return pointer.Options{
-		Optimistic: true, CloneDepth: cloneDepth, CloneBudget: cloneFloor + cloneFactor*size,
+		Optimistic: true, CloneDepth: cloneDepth, CloneBudget: (cloneFloor + size) / 2, FocusBudget: cloneFloor + size,
+		Focus:    func(fn *ir.Func) bool { return p.withSource[fn] || p.isSummarised(fn) },
 		Bodiless: func(fn *types.Func) bool { return p.callee(fn).replaced },
 		StandIn:  standin.For,
 		Enter:    p.isSummarised,
 		PerObject: func(method *types.Func) bool {
-			return isUnmarshaler(method) || slices.Contains(printers, method.Name())
+			// An entry for a summary must not share its receiver with other methods.
+			return p.Summarize || isUnmarshaler(method) || slices.Contains(printers, method.Name())
 		},
 	}
 }

@@ -48,6 +48,7 @@ func (p *program) report(ps *paths, result *Result) {
 		case u.gap != "":
 			result.Gaps = append(result.Gaps, Gap{in.Pos(), in.Position(), u.gap})
 		default:
+			result.Gaps = append(result.Gaps, p.merges(moves)...)
 			result.Findings = append(result.Findings, Finding{
 				Rule: "taint/" + p.Models.Kinds[u.kind].Name, Pos: in.Pos(), Position: in.Position(), Func: in.Func().Name(),
 				Message: source.label + " " + p.reaches(u),
@@ -55,6 +56,17 @@ func (p *program) report(ps *paths, result *Result) {
 			})
 		}
 	}
+}
+
+// merges returns the first function on a trace whose calls were not told apart.
+func (p *program) merges(moves []move) []Gap {
+	for _, m := range moves[1:] {
+		if instance := &p.instances[m.at.Instance]; instance.Merged && m.at.Instance != moves[len(moves)-1].at.Instance {
+			fn := instance.Func
+			return []Gap{{fn.Pos, fn.Pkg.Position(fn.Pos), "the calls of " + shortFunc(fn) + " are too deep or too many to tell apart, so a flow through it may be false"}}
+		}
+	}
+	return nil
 }
 
 func (p *program) reaches(u use) string {

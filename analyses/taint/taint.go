@@ -78,12 +78,14 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, cfg Config) (*Result, erro
 	if cfg.Models == nil {
 		cfg.Models = model.Builtin()
 	}
-	parts := partition(pkgs, cfg)
+	pkgs = slices.DeleteFunc(slices.Clone(pkgs), func(pkg *ir.Package) bool { return pkg.Source.Standard && !pkg.Source.Target })
+	withSource := findSources(pkgs, cfg)
+	parts := partition(pkgs, withSource, cfg.Summarize)
 	results := make([]Result, len(parts))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, part := range parts {
-		group.Go(func() error { return analyze(ctx, part, cfg, &results[i]) })
+		group.Go(func() error { return analyze(ctx, part, withSource, cfg, &results[i]) })
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err

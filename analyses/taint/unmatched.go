@@ -11,10 +11,10 @@ import (
 
 // universe is all that the names in models can refer to.
 type universe struct {
-	funcs                              []*types.Func
-	funcNames                          [][]string
-	fields, types, methods, parameters []string
-	missing                            []model.Origin
+	funcs                     []*types.Func
+	funcNames                 [][]string
+	fields, types, parameters []string
+	missing                   []model.Origin
 }
 
 // unmatched returns the user's names that match nothing. A function does not
@@ -30,7 +30,7 @@ func unmatched(models *model.Set, pkgs []*ir.Package) []model.Origin {
 		u.need(s.Field, u.fields)
 		u.need(s.Type, u.types)
 		u.need(s.Parameter, u.parameters)
-		u.need(s.ReceiverHas, u.methods)
+		u.need(s.Overrides, u.types)
 	}
 	for _, s := range models.Sinks {
 		u.needFuncs(s.Function, slices.Concat(s.Args, conditioned(s.If), conditioned(s.Unless))...)
@@ -105,9 +105,7 @@ func newUniverse(pkgs []*ir.Package) *universe {
 
 func (u *universe) addType(t *types.Named) {
 	u.types = append(u.types, typeNames(t)...)
-	for _, method := range declaredMethods(t) {
-		u.funcs, u.methods = append(u.funcs, method), append(u.methods, method.Name())
-	}
+	u.funcs = append(u.funcs, declaredMethods(t)...)
 	if s, ok := t.Underlying().(*types.Struct); ok {
 		for f := range s.Fields() {
 			u.fields = append(u.fields, memberNames(t, f.Name())...)

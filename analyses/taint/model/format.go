@@ -101,8 +101,8 @@ func (r *reader) source(n *yaml.Node) {
 		"label": r.text(&s.Label), "kinds": r.kinds(&s.Kinds),
 		"function": r.patterns(&s.Function), "to": r.places(&s.To), "tag": r.text(&s.Tag), "field": r.patterns(&s.Field),
 		"parameter": r.patterns(&s.Parameter), "type": r.patterns(&s.Type), "in": r.patterns(&s.In),
-		"receiver-has": r.patterns(&s.ReceiverHas), "except": r.patterns(&s.Except), "entry": r.flag(&s.Entry),
-	}, "function | to tag"+common, "field |"+common, "parameter | type in receiver-has except entry"+common, "type | in receiver-has except entry"+common)
+		"overrides": r.patterns(&s.Overrides), "except": r.patterns(&s.Except), "entry": r.flag(&s.Entry),
+	}, "function | to tag"+common, "field |"+common, "parameter | type in overrides except entry"+common, "type | in overrides except entry"+common)
 	if s.To == nil {
 		s.To = []Place{{Role: Result}}
 	}

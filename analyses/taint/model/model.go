@@ -72,12 +72,12 @@ type Source struct {
 	Field Patterns
 
 	// A parameter is a source if it fits all of these that are set.
-	Parameter   Patterns // its name
-	Type        Patterns
-	In          Patterns // its function
-	ReceiverHas Patterns // the name of another method of its function's receiver
-	Except      Patterns // no type in its function's signature is one of these
-	Entry       bool     // code that is not analysed supplies it
+	Parameter Patterns // its name
+	Type      Patterns
+	In        Patterns // its function
+	Overrides Patterns // its function takes the place of a method of this embedded type
+	Except    Patterns // no type in its function's signature is one of these
+	Entry     bool     // code that is not analysed supplies it
 }
 
 // Sink is where untrusted data does harm. It has one of Function, Field,

@@ -20,11 +20,11 @@ sources:
     tag: json
   - label: request data
     field: github.com/gin-gonic/gin.Context.{Request,Params}
-  # The generated code makes every gRPC server embed a type with this method.
+  # A gRPC server embeds a generated type that has a stub for each handler.
   - label: request data
     parameter: "*"
     entry: true
-    receiver-has: mustEmbedUnimplemented*Server
+    overrides: "*.Unimplemented*Server"
 
 sinks:
   - kind: redirect

@@ -40,6 +40,7 @@ sanitizers:
       - math/big.{Int,Float,Rat}
       - database/sql.{DB,Tx,Conn,Stmt,Rows,Row}
       - os.File
+      - regexp.Regexp
       - log{,/slog}.Logger
       - github.com/{google,gofrs}/uuid*.UUID
   - function:
@@ -123,8 +124,15 @@ propagation:
       - sync.{Pool,Once,Mutex,RWMutex,WaitGroup}.*
       - os.{Getenv,LookupEnv,Setenv,File.Write*}
       - errors.Is
+      - mime.TypeByExtension
       - context.Context.{Err,Done,Deadline}
       - "*.{Close,Flush}"
+  # A name chooses what is read, but is no part of it.
+  - function:
+      - io/fs.{FS.Open,ReadFile,ReadDir,Stat,Sub}
+      - "{embed.FS,os.Root,net/http.FileSystem,net/http.Dir}.{Open,OpenFile,Create,ReadFile,ReadDir,Stat}"
+    from: arguments
+    to: result1
   - function: context.With*
     wraps: 0
   - function: fmt.Sprintf

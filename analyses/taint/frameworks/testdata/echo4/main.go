@@ -1,0 +1,46 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+
+	"github.com/labstack/echo/v4"
+)
+
+func handle(c echo.Context) error {
+	os.Open(c.Param("f"))                // taint: path
+	os.Open(c.QueryParams().Get("f"))    // taint: path
+	os.Open(c.Request().Header.Get("f")) // taint: path
+	os.Open(c.Path())                    // clean
+	var in struct{ Name string }
+	c.Bind(&in)
+	os.Open(in.Name) // taint: path
+
+	s := c.FormValue("s")
+	c.HTML(http.StatusOK, s)        // taint: xss
+	c.String(http.StatusOK, s)      // clean
+	c.JSON(http.StatusOK, s)        // clean
+	c.Redirect(http.StatusFound, s) // taint: redirect
+	c.Attachment(s, "a.txt")        // taint: path
+	c.Attachment("/srv/a", s)       // clean
+	fmt.Fprint(c.Response(), s)     // taint: xss
+
+	os.Open(c.Get("user").(string)) // taint: path
+	os.Open(c.Get("zone").(string)) // clean
+	return nil
+}
+
+func remember(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		c.Set("user", c.QueryParam("user"))
+		c.Set("zone", "eu")
+		return next(c)
+	}
+}
+
+func main() {
+	e := echo.New()
+	e.GET("/:f", handle, remember)
+	e.Start("127.0.0.1:8080")
+}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+
+	"github.com/gin-gonic/gin"
+)
+
+type upload struct {
+	Name string `json:"name"`
+	Dir  string `json:"-"`
+}
+
+func sources(c *gin.Context) {
+	os.Open(c.Param("f"))             // taint: path
+	os.Open(c.DefaultQuery("f", "a")) // taint: path
+	os.Open(c.PostFormArray("f")[0])  // taint: path
+	os.Open(c.GetHeader("f"))         // taint: path
+	os.Open(c.Request.URL.Path)       // taint: path
+	os.Open(c.Params.ByName("f"))     // taint: path
+	os.Open(c.FullPath())             // clean
+	in := upload{Dir: "/srv"}
+	c.ShouldBindJSON(&in)
+	os.Open(in.Name) // taint: path
+	os.Open(in.Dir)  // clean
+}
+
+func sinks(c *gin.Context) {
+	s := c.Query("s")
+	c.Redirect(http.StatusFound, s)                      // taint: redirect
+	c.File(s)                                            // taint: path
+	c.Data(http.StatusOK, "text/html", []byte(s))        // taint: xss
+	c.Data(http.StatusOK, "application/json", []byte(s)) // clean
+	c.String(http.StatusOK, "%s", s)                     // clean
+	c.JSON(http.StatusOK, gin.H{"s": s})                 // clean
+	c.Writer.WriteString(s)                              // taint: xss
+	fmt.Fprint(c.Writer, s)                              // taint: xss
+	file, _ := c.FormFile("f")
+	c.SaveUploadedFile(file, "/srv/"+file.Filename) // taint: path
+	c.SaveUploadedFile(file, "/srv/upload")         // clean
+}
+
+func remember(c *gin.Context) {
+	c.Set("user", c.GetHeader("X-User"))
+	c.Set("zone", "eu")
+	c.Next()
+}
+
+func recall(c *gin.Context) {
+	os.Open(c.GetString("user"))        // taint: path
+	os.Open(c.MustGet("user").(string)) // taint: path
+	os.Open(c.GetString("zone"))        // clean
+}
+
+func main() {
+	router := gin.Default()
+	router.GET("/:f", remember, sources, sinks, recall)
+	router.Run("127.0.0.1:8080")
+}
