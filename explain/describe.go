@@ -256,7 +256,7 @@ func (g *Graph[T]) computed(step *Step, r ref) []ref {
 	if g.isSample(r.node) {
 		switch {
 		case in.Op() != ir.OpLoad:
-			step.Reason = "the zero value, which memory starts with and a missing entry gives"
+			step.Reason = "the zero value, as of fresh memory, a missing key or a closed channel"
 		case r.load == defuse.None:
 			step.Reason = "it comes from code or memory that is not followed"
 		default:

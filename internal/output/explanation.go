@@ -9,8 +9,11 @@ import (
 	"github.com/sparseflow/sparseflow/explain"
 )
 
-// maxIndent is how deep a tree is drawn. Deeper steps stay at that depth.
-const maxIndent = 24
+const (
+	maxIndent = 24  // deeper steps are drawn at this depth
+	maxSteps  = 200 // of the rest, only some causes are shown
+	maxCauses = 10
+)
 
 // ExplanationText returns a step and those behind it as a tree, with their
 // source lines. The only reason for a step follows it at the same depth.
@@ -24,6 +27,12 @@ func ExplanationText(root *explain.Step, verb string, colour Colour) []byte {
 	var quoted token.Position
 	files, shown := map[string][]string{}, map[*explain.Step]bool{}
 	for stack := []entry{{step: root}}; len(stack) > 0; {
+		if len(shown) == maxSteps {
+			if rest := summary(root, shown); rest != nil {
+				out.Write(ExplanationText(rest, verb, colour))
+			}
+			break
+		}
 		e := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		at, because, text := e.step.Position, e.step.Because, displayed(e.step.Text(verb))
@@ -68,6 +77,27 @@ func ExplanationText(root *explain.Step, verb string, colour Colour) []byte {
 		}
 	}
 	return out.Bytes()
+}
+
+// summary returns a step that stands for all that were not shown, or nil if there are none.
+func summary(root *explain.Step, shown map[*explain.Step]bool) *explain.Step {
+	rest, count := new(explain.Step), 0
+	for step := range root.All() {
+		if shown[step] {
+			continue
+		}
+		if count++; len(step.Because) == 0 && step.Position.IsValid() && len(rest.Because) < maxCauses {
+			rest.Because = append(rest.Because, step)
+		}
+	}
+	if count == 0 {
+		return nil
+	}
+	rest.Reason = "... and " + Count(count, "more step") + ", which --format=json lists"
+	if len(rest.Because) > 0 {
+		rest.Reason += ". Some end in:"
+	}
+	return rest
 }
 
 type stepRecord struct {
