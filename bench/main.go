@@ -39,6 +39,7 @@ var suites = []suite{
 	{"callgraph", callGraphs},
 	{"rewrite", rewriting},
 	{"taint", taintAgainstGosec},
+	{"tour", tour},
 }
 
 // children are the peers that need a process of their own. This program runs

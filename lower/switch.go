@@ -54,7 +54,7 @@ func (l *lowerer) switchStmt(s *ast.SwitchStmt, name string) {
 	l.stmt(s.Init, "")
 	l.revive()
 	c := l.newClauses(s.Body, name)
-	if s.Tag == nil {
+	if s.Tag == nil || l.isTrue(s.Tag) {
 		l.testCases(c, s.Body, func(i int, e ast.Expr, miss label) { l.taglessCase(e, c.at(i), miss) })
 	} else {
 		tag := l.fn.Instr(l.expr(s.Tag))
@@ -66,6 +66,12 @@ func (l *lowerer) switchStmt(s *ast.SwitchStmt, name string) {
 	}
 	l.Pos = s.Body.Rbrace
 	l.place(c.done())
+}
+
+// isTrue reports whether e is the predeclared true.
+func (l *lowerer) isTrue(e ast.Expr) bool {
+	id, ok := e.(*ast.Ident)
+	return ok && id.Name == "true" && l.info.Uses[id].Parent() == types.Universe
 }
 
 func (l *lowerer) taglessCase(e ast.Expr, match, miss label) {

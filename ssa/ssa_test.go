@@ -173,6 +173,7 @@ func TestAChainOfAMillionBlocks(t *testing.T) {
 
 func TestOnlyUsedAssumptionsStay(t *testing.T) {
 	for body, want := range map[string]int{
+		"switch true { case x > 0: x++ }":  1,
 		"if x > 0 { println() }":           0,
 		"if x > 0 { println(x) }":          1,
 		"if x > 0 { x = 0 }; println(x)":   1,
