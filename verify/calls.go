@@ -75,13 +75,13 @@ func (p *plan) addCalls(program *sparseflow.Program, c Claims) {
 			to.add(edge.Site)
 		}
 	}
-	alsoOutside, adapted := outsideBuilds(program), adaptedMethods(program)
+	alsoOutside, adapted := outsideBuilds(program), adapters(program)
 
 	p.checks = append(p.checks, func(r *Report) {
 		tally := Tally{Name: c.name}
 		for _, to := range callees {
 			for _, from := range to.site.callers {
-				if f := p.files[from.file]; f == nil || f.relined || to.fn.Sig.Recv() != nil && adapted[adapter{from, to.fn.Object.Name()}] {
+				if f := p.files[from.file]; f == nil || f.relined || to.fn.Object != nil && adapted[adapter{from, to.fn.Object.Name()}] {
 					continue // the real caller is not known
 				}
 				tally.Facts++
@@ -98,25 +98,33 @@ func (p *plan) addCalls(program *sparseflow.Program, c Claims) {
 	})
 }
 
-// An adapter is a method value or method expression, by its line and its method's name.
+// An adapter is a function value made of a method or of a generic function, by
+// its line and that function's name.
 type adapter struct {
 	line
-	method string
+	name string
 }
 
-// adaptedMethods returns the adapters. In generic code the compiler makes each
-// a closure, whose frame then stands in for that of the caller.
-func adaptedMethods(program *sparseflow.Program) map[adapter]bool {
-	adapted := map[adapter]bool{}
+// adapters finds them all. In generic code the compiler makes each a closure,
+// whose frame then stands in for that of the caller.
+func adapters(program *sparseflow.Program) map[adapter]bool {
+	all := map[adapter]bool{}
 	for fn := range program.Funcs() {
 		for in := range fn.Instrs() {
-			if in.Op() == ir.OpClosure && in.Closure().Role == ir.Wrapper {
-				at := in.Position()
-				adapted[adapter{line{at.Filename, at.Line}, in.Closure().Object.Name()}] = true
+			var name string
+			switch {
+			case in.Op() == ir.OpClosure && in.Closure().Role == ir.Wrapper:
+				name = in.Closure().Object.Name()
+			case in.Op() == ir.OpFunc && in.TypeArgs() != nil:
+				name = in.Object().Name()
+			default:
+				continue
 			}
+			at := in.Position()
+			all[adapter{line{at.Filename, at.Line}, name}] = true
 		}
 	}
-	return adapted
+	return all
 }
 
 // outsideBuilds returns the import paths that have a build that was not

@@ -27,6 +27,8 @@ func (box[T]) open() {}
 func generic[T any]() {
 	open := box[T].open
 	open(box[T]{})
+	identity := same[*T]
+	identity(nil)
 }
 
 func main() {
