@@ -92,6 +92,8 @@ func (b *Builder) mayPanic(ctx context.Context, in ir.Instr, args []ir.Value) bo
 		return (from == ir.KindSlice || from == ir.KindGeneric) && (to == ir.KindArray || to == ir.KindPointer || to == ir.KindGeneric)
 	case ir.OpTypeAssert:
 		return !in.CommaOK()
+	case ir.OpClosure: // a method value, if the type argument is an interface and the receiver nil
+		return len(args) == 1 && arg(0).Kind() == ir.KindGeneric
 	case ir.OpLoad, ir.OpFieldAddr:
 		return !isNotNil(arg(0))
 	case ir.OpIndex, ir.OpIndexAddr:

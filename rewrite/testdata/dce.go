@@ -46,3 +46,8 @@ func folded(n int) {
 	}
 	println(n / zero) // kept: div
 }
+
+func methodValue[E error](e E, n int) {
+	_ = e.Error                 // kept: closure
+	_ = func() int { return n } // erased: closure
+}
