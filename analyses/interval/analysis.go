@@ -92,8 +92,9 @@ func (Analysis) Refine(in ir.Instr, x, y Interval) Interval {
 	return x.Meet(whole).Where(in.Relation(), y.Meet(whole))
 }
 
-// Widen sends a bound that moved to the end of the range, but stops where a
-// sign would be lost.
+// Widen sends a bound that moved towards the end of the range. It stops where a
+// sign would be lost, and just short of where an int32 or an int64 would wrap:
+// a loop may step its counter before it tests it.
 func (Analysis) Widen(prev, next Interval) Interval {
 	x := prev.Join(next)
 	if prev.IsEmpty() {
@@ -101,15 +102,25 @@ func (Analysis) Widen(prev, next Interval) Interval {
 	}
 	if x.lo != prev.lo {
 		if x.lo = x.lo.min(one); x.lo.isNegative() {
-			x.lo = least
+			x.lo = minusOne.sub(nextStop(minusOne.sub(x.lo))).max(least)
 		}
 	}
 	if x.hi != prev.hi {
 		if x.hi = x.hi.max(minusOne); zero.less(x.hi) {
-			x.hi = greatest
+			x.hi = nextStop(x.hi)
 		}
 	}
 	return x
+}
+
+// nextStop returns the first place from n up at which a widened bound stops.
+func nextStop(n wide) wide {
+	for _, stop := range [...]wide{signed(math.MaxInt32 - 1), signed(math.MaxInt64 - 1)} {
+		if !stop.less(n) {
+			return stop
+		}
+	}
+	return greatest
 }
 
 // Narrow moves only the bounds that widening or wrapping may have left.
@@ -126,14 +137,16 @@ func (Analysis) Narrow(prev, next Interval) Interval {
 	return between(prev.lo, prev.hi)
 }
 
-// isLandmark reports whether n is within one of zero, or at an end of some type.
+// isLandmark reports whether n is within one of zero, at an end of some
+// type, or a stop of widening.
 func isLandmark(n wide) bool {
 	if n.isNegative() {
 		n = minusOne.sub(n)
 	}
 	switch n.low {
 	case 0, 1, math.MaxInt8, math.MaxUint8, math.MaxInt16, math.MaxUint16,
-		math.MaxInt32, math.MaxUint32, math.MaxInt64, math.MaxUint64:
+		math.MaxInt32, math.MaxUint32, math.MaxInt64, math.MaxUint64,
+		math.MaxInt32 - 1, math.MaxInt64 - 1:
 		return true
 	}
 	return false

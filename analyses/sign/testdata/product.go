@@ -42,3 +42,34 @@ func constants(x int, p *int) {
 		println(x) // want: dead
 	}
 }
+
+func testedAfterTheStep(n int, m int32) {
+	for i := 0; ; {
+		i++
+		println(i) // want: +
+		if i >= n {
+			break
+		}
+	}
+	for i := int32(0); ; {
+		i--
+		println(i) // want: -
+		if i <= m {
+			break
+		}
+	}
+	p := 1
+again:
+	p *= 3
+	println(p) // want: +
+	if p < 1000 {
+		goto again
+	}
+	for i := 0; ; {
+		i += 2
+		println(i) // want: unknown
+		if i >= n {
+			break
+		}
+	}
+}
