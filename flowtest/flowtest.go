@@ -53,6 +53,10 @@ func Programs(n uint64) Option { return func(s *settings) { s.programs = n } }
 // Values are compared with facts only if the analysis is a [flow.Matcher].
 func Check[T any](t TB, analysis flow.Analysis[T], options ...Option) Coverage {
 	t.Helper()
+	if err := checkMethods(analysis); err != nil {
+		assert.Fail(t, err.Error())
+		return Coverage{}
+	}
 	var s settings
 	for _, option := range options {
 		option(&s)

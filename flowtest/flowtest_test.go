@@ -230,3 +230,20 @@ func TestReportShowsFactValueAndLine(t *testing.T) {
 	assert.Regexp(t, `> +\d+ .*\+`, r.message)
 	assert.Contains(t, r.message, "-flowtest.seed=")
 }
+
+type mistypedWiden struct{ signs }
+
+func (mistypedWiden) Widen(next sign) sign { return next }
+
+type pointerWiden struct{ signs }
+
+func (*pointerWiden) Widen(prev, next sign) sign { return prev | next }
+
+func TestCatchesOptionalMethodThatIsNeverCalled(t *testing.T) {
+	r := &recorder{TB: t}
+	Check(r, mistypedWiden{})
+	assert.Contains(t, r.message, "Widen is never called: its type must be func(flowtest.sign, flowtest.sign) flowtest.sign")
+	Check(r, pointerWiden{})
+	assert.Contains(t, r.message, "pointer receiver")
+	Check(t, &pointerWiden{}, Programs(1))
+}
