@@ -22,9 +22,13 @@ func Before(in Instr) Point { return Point{in.fn, in.Block(), in.id} }
 func After(in Instr) Point { return Point{in.fn, in.Block(), in.Next()} }
 
 // StartOf returns the first point of a body that is past its phis and
-// parameters. A loop starts in its header.
+// parameters. A loop starts in its header. In a function without a body, this
+// point and that of [EndOf] are [Detached].
 func StartOf(body Body) Point {
 	f, b, _ := body.ends()
+	if !f.HasBody() {
+		return Detached(f)
+	}
 	v := f.First(b)
 	for v != NoValue && (f.instrs[v].op == OpPhi || f.instrs[v].op == OpParam) {
 		v = f.instrs[v].next
@@ -36,6 +40,9 @@ func StartOf(body Body) Point {
 // ends at its last jump back to the header, and a function at its last return.
 func EndOf(body Body) Point {
 	f, _, b := body.ends()
+	if !f.HasBody() {
+		return Detached(f)
+	}
 	return f.endOf(b)
 }
 

@@ -86,6 +86,9 @@ func verifyOperands(in Instr, b BlockID) error {
 	if op == OpPhi && !f.inSSA || op == OpAddrOf && f.inSSA {
 		return errors.New("not allowed in this form")
 	}
+	if needsEntry(op) && in.data().aux < 0 {
+		return errors.New("needs a method of Builder other than Emit")
+	}
 	if least, most := arity(in, b); len(in.Args()) < least || len(in.Args()) > most {
 		return fmt.Errorf("%d operands", len(in.Args()))
 	}
@@ -98,6 +101,16 @@ func verifyOperands(in Instr, b BlockID) error {
 		}
 	}
 	return nil
+}
+
+// needsEntry reports whether op holds an index, or an entry in a table.
+func needsEntry(op Op) bool {
+	switch op {
+	case OpParam, OpAssume, OpConst, OpGlobal, OpFunc, OpFreeVar, OpField, OpSlice, OpExtract, OpClosure,
+		OpFieldAddr, OpCall, OpInvoke, OpBuiltin:
+		return true
+	}
+	return false
 }
 
 func arity(in Instr, b BlockID) (least, most int) {

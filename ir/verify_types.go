@@ -27,6 +27,9 @@ func verifyTypes(in Instr) error {
 		return nil
 	}
 
+	if !isDefinedOn(in.Op(), in.Kind()) {
+		return fmt.Errorf("%s is not defined on %s", in.Op(), in.Type())
+	}
 	switch op := in.Op(); op {
 	case OpGet, OpSet, OpPhi, OpNeg, OpCom:
 		for i := range in.Args() {
@@ -47,7 +50,7 @@ func verifyTypes(in Instr) error {
 	case OpIf:
 		return require(in.Arg(0).Kind() == KindBool, "a boolean")
 	case OpConst:
-		return require(KindVoid < in.Kind() && in.Kind() < KindStruct, "a scalar type")
+		return errors.Join(require(KindVoid < in.Kind() && in.Kind() < KindStruct, "a scalar type"), require(fits(in.Const()), "a value of its type"))
 	case OpAlloc:
 		if len(in.Args()) == 1 {
 			return same(0, Pointee(in.Type()))
@@ -85,6 +88,36 @@ func verifyTypes(in Instr) error {
 		}
 	}
 	return nil
+}
+
+// isDefinedOn is false for an operator that cannot give a result of the kind.
+func isDefinedOn(op Op, kind Kind) bool {
+	integer := kind.IsInteger() || kind == KindGeneric
+	number := integer || kind.IsFloat() || kind == KindComplex
+	switch op {
+	case OpAdd, OpMin, OpMax:
+		return number || kind == KindString
+	case OpSub, OpMul, OpDiv, OpNeg:
+		return number
+	case OpRem, OpAnd, OpOr, OpXor, OpAndNot, OpShl, OpShr, OpCom:
+		return integer
+	case OpEq, OpNe, OpLt, OpLe, OpGt, OpGe, OpNot:
+		return kind == KindBool || kind == KindGeneric
+	}
+	return true
+}
+
+// fits reports whether c holds a value in the way that its kind does.
+func fits(c Constant) bool {
+	switch kind := c.Kind; {
+	case kind == KindString || kind == KindComplex:
+		return c.Bits == 0
+	case c.Text != "":
+		return false
+	case kind.IsInteger():
+		return c.Bits == kind.Wrap(c.Bits)
+	}
+	return c.Kind != KindBool || c.Bits <= 1
 }
 
 func verifyCall(in Instr, same func(int, types.Type) error) error {

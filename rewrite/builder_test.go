@@ -62,6 +62,11 @@ func TestMisuseChangesNothing(t *testing.T) {
 		{"no block of the function", at(ir.StartOf(other), clone(two))},
 		{"is not attached", at(ir.EndOf(fn), w.Make().Emit(ir.OpNeg, ir.IntType, clone(two)))},
 		{"1 operands", at(ir.EndOf(fn), w.Make().Emit(ir.OpAdd, ir.IntType, phi))},
+		{"other than Emit", at(ir.EndOf(fn), w.Make().Emit(ir.OpConst, ir.IntType))},
+		{"other than Emit", at(ir.EndOf(fn), w.Make().Emit(ir.OpCall, ir.IntType))},
+		{"a value of its type", at(ir.EndOf(fn), w.Make().Const(ir.IntType, ir.String("2")))},
+		{"a value of its type", at(ir.EndOf(fn), w.Make().Const(ir.BoolType, ir.Int(ir.KindInt64, 2)))},
+		{"not defined on bool", w.Update(find(fn, ir.OpLt), func(d *ir.Draft) { d.Op = ir.OpSub })},
 		{"cannot take the result", at(ir.EndOf(fn), w.Make().Emit(ir.OpOK, ir.BoolType, phi))},
 		{"not computed on every path", w.Replace(two, clone(two))},
 		{"not computed on every path", w.ReplaceUses(phi, two)},
@@ -90,6 +95,15 @@ func TestMisuseChangesNothing(t *testing.T) {
 	require.NoError(t, err)
 	_, err = rewrite.NewBuilder(ir.StartOf(funcNamed(pkg, "main.main")))
 	require.ErrorContains(t, err, "SSA form")
+}
+
+func TestAFunctionWithoutABodyIsRefused(t *testing.T) {
+	fn, _ := doubling()
+	fn.Discard()
+	for _, at := range []ir.Point{ir.StartOf(fn), ir.EndOf(fn)} {
+		_, err := rewrite.NewBuilder(at)
+		require.ErrorContains(t, err, "with a body")
+	}
 }
 
 func TestEachPosition(t *testing.T) {

@@ -51,6 +51,7 @@ func doubling() (*ir.Func, ir.Value) {
 
 	b.SetEnd(done)
 	b.Emit(ir.OpReturn, ir.NoType, b.Get(x, true))
+	check(ir.Verify(fn))
 	check(ssa.Convert(fn))
 	return fn, two
 }

@@ -66,7 +66,8 @@ func Convert(f *ir.Func) error { return new(Converter).Convert(f) }
 // reaches and assumptions that nothing uses are removed.
 //
 // If f is too large, or reads a variable that has no value, it is left without
-// a body and the error says so.
+// a body and the error says so. Convert checks nothing else: give a function
+// that you built to [ir.Verify] first.
 func (c *Converter) Convert(f *ir.Func) error {
 	if f.InSSA() || !f.HasBody() {
 		return nil
