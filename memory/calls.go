@@ -2,6 +2,7 @@ package memory
 
 import (
 	"go/types"
+	"slices"
 
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
@@ -74,9 +75,24 @@ func (m *Model) returns(i pointer.InstanceID) (sites []Site) {
 	fn, node := m.instances[i].Func, &m.calls.nodes[i]
 	for b := range fn.Blocks() {
 		last := fn.Last(b)
-		if fn.Instr(last).Op() == ir.OpReturn && (b != node.recovered || m.deferredReach(i).does&recovers != 0) {
+		if fn.Instr(last).Op() == ir.OpReturn && (b != node.recovered || m.mayRecover(i)) {
 			sites = append(sites, Site{i, last})
 		}
 	}
 	return sites
+}
+
+// mayRecover reports whether a call that an instance defers may stop a panic.
+func (m *Model) mayRecover(i pointer.InstanceID) bool {
+	node := &m.calls.nodes[i]
+	return node.oddDefers || slices.ContainsFunc(node.defers, func(call ir.Value) bool {
+		callees, outside := m.callees(Site{i, call})
+		return outside || slices.ContainsFunc(callees, m.stopsPanic)
+	})
+}
+
+// stopsPanic reports whether deferring an instance may stop a panic. A recover
+// in a function that it calls does not, unless it is a wrapper of that function.
+func (m *Model) stopsPanic(i pointer.InstanceID) bool {
+	return m.calls.nodes[i].recovers || m.instances[i].Func.Role == ir.Wrapper
 }

@@ -103,13 +103,31 @@ func (m *Model) callEffect(c Cell, at Site) (keeps bool, inputs []Term) {
 		return false, []Term{unknown(c.layout)}
 	}
 	r, p := m.frames[c.instance].reachOf(at.Value), m.placeOf(c)
-	if !m.clobbers(r, c, p) {
+	if !m.clobbers(r, c, p) || m.isKeptFrom(at, p) {
 		return m.weakEffect(c, p, at, r.does&writesOpen != 0)
 	}
 	if in := m.Instr(at); in.Op().IsCall() && in.Mode() == ir.Now {
 		return false, []Term{m.afterCall(c, at)}
 	}
 	return false, []Term{m.ever(c)}
+}
+
+// isKeptFrom reports whether a call cannot get the address of a cell, though
+// other calls of the same function may.
+func (m *Model) isKeptFrom(call Site, p place) bool {
+	in, f := m.Instr(call), m.frames[call.Instance]
+	if m.thorough || !in.Op().IsCall() || m.mayBeOpen(p) || p.has(func(l pointer.Loc) bool { return m.locs[l]&published != 0 }) {
+		return false
+	}
+	given, known := f.given[call.Value]
+	if !known {
+		given = m.reachable(func(walk *heapWalk) { walk.fromOperands(call) })
+		if f.given == nil {
+			f.given = map[ir.Value]objectSet{}
+		}
+		f.given[call.Value] = given
+	}
+	return !p.has(func(l pointer.Loc) bool { return given.mayHold(m.object(l)) })
 }
 
 // afterCall returns what a cell holds once a call has returned. If the callee

@@ -14,8 +14,9 @@ type frame struct {
 	freeVars  []ir.Value // the first read of each binding
 	calls     []call     // those that may run code or synchronise
 	deferred  *reach
-	inherited map[pointer.Loc]bool
-	crowded   bool // too large to follow any but its private cells
+	inherited objectSet              // what its parameters and bindings lead to
+	given     map[ir.Value]objectSet // by call: what the operands lead to
+	crowded   bool                   // too large to follow any but its private cells
 
 	chains                     map[pointer.Loc]chain
 	recovery, blind, openStore lazyChain
@@ -64,13 +65,20 @@ func (m *Model) resolved(i pointer.InstanceID) *frame {
 		}
 	}
 	f.crowded = loads*(writes+len(f.calls)) > maxPairs
+	earlier := accesses{}
 	for _, v := range f.what { // a value after all that dominates it
 		if v < 0 {
 			continue
 		}
 		f.addresses[v] = address{root: v}
-		if in := f.fn.Instr(ir.Value(v)); in.Kind() == ir.KindPointer || in.Kind() == ir.KindFunc || in.Kind() == ir.KindGeneric {
+		in := f.fn.Instr(ir.Value(v))
+		if in.Kind() == ir.KindPointer || in.Kind() == ir.KindFunc || in.Kind() == ir.KindGeneric {
 			f.addresses[v] = m.resolve(f, in)
+		}
+		if !m.thorough && movesPointer(in) {
+			if last, found := earlier.enter(f, in); found && f.addresses[v].root == v && m.rereads(f, in, last) {
+				f.addresses[v] = f.addresses[moved(last)]
+			}
 		}
 	}
 	return f

@@ -27,7 +27,7 @@ const (
 	maxHops      = 8       // calls that a cell is followed into or out of
 	maxWritten   = 512     // locations that one listed write may hit
 	maxPairs     = 1 << 18 // loads times writes in a function whose shared cells are followed
-	maxInherited = 256     // objects searched for one from an earlier activation
+	maxReachable = 256     // objects searched for one that a function's arguments lead to
 	maxSteps     = 16      // instructions looked through to find where a pointer came from
 )
 

@@ -21,10 +21,9 @@ type behaviour uint8
 const (
 	synchronises behaviour = 1 << iota // it may come to see what other goroutines wrote
 	writesOpen                         // it may write memory that outside code can reach
-	recovers                           // it may stop a panic
 	dispatches                         // it may call a method that it does not name
 
-	anything = synchronises | writesOpen | recovers | dispatches
+	anything = synchronises | writesOpen | dispatches
 )
 
 const maxRuns = 16
@@ -72,6 +71,7 @@ type callNode struct {
 	rank       int32
 	recovered  ir.BlockID // where it resumes after a recovery
 	does       behaviour  // by itself
+	recovers   bool       // its body, or that of a loop in it, calls recover
 	concurrent bool       // it may run on a goroutine other than the first
 	once       answer
 	oddDefers  bool // a loop body defers calls for it, or it defers a built-in function that writes
@@ -94,7 +94,7 @@ func (g *callGraph) Preds(pointer.InstanceID) []pointer.InstanceID { return nil 
 func (m *Model) findCalls() {
 	g := &m.calls
 	g.nodes = make([]callNode, len(m.instances))
-	deferredFor := map[*ir.Func]bool{}
+	deferredFor, recovering := map[*ir.Func]bool{}, map[*ir.Func]bool{}
 	for i := range pointer.InstanceID(len(g.nodes)) {
 		node := &g.nodes[i]
 		node.recovered = ir.NoBlock
@@ -103,6 +103,9 @@ func (m *Model) findCalls() {
 			node.does |= m.behaviour(at, in)
 			if in.Op() == ir.OpCatch {
 				node.recovered = in.Func().Succs(in.Block())[1]
+			}
+			if in.Op() == ir.OpBuiltin && in.Builtin() == ir.BuiltinRecover {
+				recovering[outermost(in.Func())] = true
 			}
 			if in.Op().IsCall() && in.Mode() == ir.Defer {
 				node.defers = append(node.defers, at.Value)
@@ -125,12 +128,20 @@ func (m *Model) findCalls() {
 		for _, i := range members {
 			node := &g.nodes[i]
 			node.rank, node.concurrent = int32(g.components.Len()-1-c), concurrent
-			node.oddDefers = deferredFor[m.instances[i].Func]
+			node.oddDefers, node.recovers = deferredFor[m.instances[i].Func], recovering[m.instances[i].Func]
 			for _, callee := range node.callees {
 				g.nodes[callee].concurrent = g.nodes[callee].concurrent || concurrent
 			}
 		}
 	}
+}
+
+// outermost returns the function whose loop body fn is, or else fn.
+func outermost(fn *ir.Func) *ir.Func {
+	for fn.Role == ir.RangeBody {
+		fn = fn.Parent
+	}
+	return fn
 }
 
 // callees is that of the pointer analysis, for any instruction.
@@ -146,10 +157,6 @@ func (m *Model) behaviour(at Site, in ir.Instr) behaviour {
 	switch in.Op() {
 	case ir.OpSend, ir.OpRecv, ir.OpSelect:
 		return synchronises | writesOpen
-	case ir.OpBuiltin:
-		if in.Builtin() == ir.BuiltinRecover {
-			return recovers
-		}
 	case ir.OpCall, ir.OpCallValue, ir.OpInvoke:
 		if _, outside := m.callees(at); outside {
 			return anything

@@ -31,9 +31,7 @@ func (m *Model) findPublished() {
 		}
 		for at, in := range m.code(i) {
 			if in.Op().IsCall() && in.Mode() == ir.Go {
-				for k := range in.Args() {
-					walk.fromValue(m.operand(at, k))
-				}
+				walk.fromOperands(at)
 			}
 		}
 	}
@@ -70,6 +68,12 @@ func (w *heapWalk) fromSet(set pointer.Set) {
 func (w *heapWalk) fromValue(of Site) {
 	for k := range w.layout(of).Leaves {
 		w.fromSet(w.pts.LeafPointsTo(of.Instance, of.Value, k))
+	}
+}
+
+func (w *heapWalk) fromOperands(at Site) {
+	for k := range w.Instr(at).Args() {
+		w.fromValue(w.operand(at, k))
 	}
 }
 

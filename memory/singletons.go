@@ -50,23 +50,29 @@ func (m *Model) isOnlyOne(f *frame, object *pointer.Object) bool {
 		return false
 	}
 	if f.inherited == nil {
-		f.inherited = m.inherited(f.id)
+		f.inherited = m.reachable(func(walk *heapWalk) { walk.fromInputs(f.id) })
 	}
-	return len(f.inherited) <= maxInherited && !f.inherited[object.Base]
+	return !f.inherited.mayHold(object)
 }
 
-// inherited returns the bases of the objects that an instance can reach from its
-// parameters and bindings. It gives up once it has more than maxInherited.
-func (m *Model) inherited(i pointer.InstanceID) map[pointer.Loc]bool {
-	found := map[pointer.Loc]bool{}
+// objectSet holds objects by their bases. With more than maxReachable, it stands for all.
+type objectSet map[pointer.Loc]bool
+
+func (s objectSet) mayHold(object *pointer.Object) bool {
+	return len(s) > maxReachable || s[object.Base]
+}
+
+// reachable returns the objects that can be reached from where start begins a walk.
+func (m *Model) reachable(start func(*heapWalk)) objectSet {
+	found := objectSet{}
 	walk := m.newHeapWalk(func(object *pointer.Object) bool {
-		if found[object.Base] || len(found) > maxInherited {
+		if found.mayHold(object) {
 			return false
 		}
 		found[object.Base] = true
 		return true
 	})
-	walk.fromInputs(i)
+	start(walk)
 	walk.finish()
 	return found
 }
