@@ -3,6 +3,7 @@ package memory
 import (
 	"slices"
 
+	"github.com/sparseflow/sparseflow/graph"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
@@ -119,9 +120,14 @@ func (m *Model) deferredOrigin(c Cell, call, p Site) (e Equation, known bool) {
 		}
 	}
 	s := m.resolved(call.Instance)
+	var later graph.DFS[ir.BlockID]
+	later.Compute(s.fn, m.Instr(call).Block())
 	for at, in := range m.code(call.Instance) {
-		if in.Op() != ir.OpRunDefers || in.Block() == node.recovered || s.cycles.Of(in.Block()) < s.cycles.Of(m.Instr(call).Block()) {
+		if in.Op() != ir.OpRunDefers || in.Block() == node.recovered || !later.Reached(in.Block()) {
 			continue
+		}
+		if root, _ := m.Origin(Cell{instance: call.Instance, address: s.addresses[p.Value]}); root != ir.NoValue && !s.dominates(root, at.Value) {
+			return e, false // the variable is out of scope there
 		}
 		e.add(m.through(c, p, at.Value), at)
 	}
