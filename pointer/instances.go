@@ -126,7 +126,7 @@ func (a *analysis) instanceFor(f function, site siteID, closure ObjectID) Instan
 func (a *analysis) selectInstance(f function, site siteID, closure ObjectID) InstanceID {
 	key, merged := context{fn: f.fn, env: f.env}, false
 	if a.CloneDepth > 0 {
-		key.inFocus = site != noSite && a.instances[a.sites[site].caller].inFocus || a.Focus != nil && a.Focus(f.fn)
+		key.inFocus = a.isInFocus(f, site, closure)
 		clone, depth := context{f.fn, f.env, site, closure, key.inFocus}, int32(0)
 		if id, known := a.contexts[clone]; known {
 			return id
@@ -156,6 +156,16 @@ func (a *analysis) selectInstance(f function, site siteID, closure ObjectID) Ins
 		a.instances[id].Merged = true
 	}
 	return id
+}
+
+// isInFocus reports whether a function is picked by Focus, or is called from an
+// instance in focus, or is called by outside code on an object that one made.
+func (a *analysis) isInFocus(f function, site siteID, object ObjectID) bool {
+	origin := a.objects[object].Instance
+	if site != noSite {
+		origin = a.sites[site].caller
+	}
+	return a.Focus != nil && (origin != NoInstance && a.instances[origin].inFocus || a.Focus(f.fn))
 }
 
 // budget is the instructions that clones may still add. Large functions may

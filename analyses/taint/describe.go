@@ -165,7 +165,7 @@ func (p *program) describeParameter(at site, in ir.Instr) {
 	instance := &p.instances[at.Instance]
 	for _, s := range p.parameterSources(in) {
 		how := filling{owner: at, anyObject: !s.Entry}
-		if !s.Entry || instance.FromOutside && !p.isEnteredOnlyForSummary(at.Instance) {
+		if !s.Entry || instance.FromOutside && (p.withSource[instance.Func] || instance.Func.Role == ir.Wrapper) && !p.isEnteredOnlyForSummary(at.Instance) {
 			step := s.Label + " enters as " + describeParameter(in)
 			p.fill(p.whole(at), p.source(rule{at: p.declaration(at), step: step, label: s.Label}, s.Kinds), how)
 		}

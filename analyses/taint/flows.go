@@ -199,7 +199,7 @@ func (p *program) readVia(c *call, r region, names []string) (data []term) {
 		}
 		for _, receiver := range receivers {
 			method, found := p.lentMethod(receiver, names)
-			if !found {
+			if !found || p.instances[method].Merged {
 				return p.read(nil, r, c.site)
 			}
 			methods = append(methods, method)

@@ -8,52 +8,56 @@ import (
 	"github.com/sparseflow/sparseflow/ir"
 )
 
-// partition returns the packages that untrusted data may get into, in groups
-// that share none. Data can go from a package to its importers, and from those
-// to all that they import. The standard library is known by its models, so each
-// of its packages that is a target stands alone.
-func partition(pkgs []*ir.Package, withSource map[*ir.Func]bool, all bool) (parts [][]*ir.Package) {
+// partition returns the groups of packages that untrusted data may get into.
+// Data can go from a package to its importers, and from those to all that they
+// import. Programs that have no source in common are kept apart, each with its own
+// view of the libraries that they share. The standard library is known by its
+// models, so each of its packages that is a target stands alone.
+func partition(pkgs []*ir.Package, withSource map[*ir.Func]bool) (parts [][]*ir.Package) {
 	index, imports := map[*types.Package]int{}, make([][]int, len(pkgs))
-	needed := make([]bool, len(pkgs))
-	for i, pkg := range pkgs {
-		for _, imported := range pkg.Types.Imports() {
-			if j, analysed := index[imported]; analysed {
-				imports[i], needed[i] = append(imports[i], j), needed[i] || needed[j]
-			}
-		}
-		if !pkg.Source.Standard {
-			index[pkg.Types] = i
-		}
-		needed[i] = needed[i] || all || slices.ContainsFunc(pkg.Funcs, func(fn *ir.Func) bool { return withSource[fn] })
-	}
-
-	leader := make([]int, len(pkgs))
-	for i := range leader {
-		leader[i] = i
-	}
+	leadsToSource, leader := make([]bool, len(pkgs)), make([]int, len(pkgs))
 	find := func(i int) int {
 		for ; leader[i] != i; i = leader[i] {
 			leader[i] = leader[leader[i]]
 		}
 		return i
 	}
-	for i := range slices.Backward(pkgs) {
-		for _, j := range imports[i] {
-			if needed[i] {
-				needed[j], leader[find(j)] = true, find(i)
+	for i, pkg := range pkgs {
+		leader[i], leadsToSource[i] = i, slices.ContainsFunc(pkg.Funcs, func(fn *ir.Func) bool { return withSource[fn] })
+		for _, imported := range pkg.Types.Imports() {
+			if j, analysed := index[imported]; analysed {
+				if imports[i] = append(imports[i], j); leadsToSource[j] {
+					leadsToSource[i], leader[find(j)] = true, i
+				}
 			}
+		}
+		if !pkg.Source.Standard {
+			index[pkg.Types] = i
 		}
 	}
 
-	partOf := map[int]int{}
-	for i, pkg := range pkgs {
-		if !needed[i] {
-			continue
+	groups := make([][]int, len(pkgs))
+	for i := range pkgs {
+		if leadsToSource[i] {
+			groups[find(i)] = append(groups[find(i)], i)
 		}
-		if _, started := partOf[find(i)]; !started {
-			partOf[find(i)], parts = len(parts), append(parts, nil)
+	}
+	lastAddedTo := make([]int, len(pkgs)) // one more than the group
+	for g, members := range groups {
+		for k := 0; k < len(members); k++ {
+			for _, j := range imports[members[k]] {
+				if !leadsToSource[j] && lastAddedTo[j] != g+1 {
+					lastAddedTo[j], members = g+1, append(members, j)
+				}
+			}
 		}
-		parts[partOf[find(i)]] = append(parts[partOf[find(i)]], pkg)
+		var part []*ir.Package
+		for _, i := range slices.Sorted(slices.Values(members)) {
+			part = append(part, pkgs[i])
+		}
+		if part != nil {
+			parts = append(parts, part)
+		}
 	}
 	return parts
 }

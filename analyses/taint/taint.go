@@ -80,7 +80,10 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, cfg Config) (*Result, erro
 	}
 	pkgs = slices.DeleteFunc(slices.Clone(pkgs), func(pkg *ir.Package) bool { return pkg.Source.Standard && !pkg.Source.Target })
 	withSource := findSources(pkgs, cfg)
-	parts := partition(pkgs, withSource, cfg.Summarize)
+	parts := partition(pkgs, withSource)
+	if cfg.Summarize && len(pkgs) > 0 {
+		parts = [][]*ir.Package{pkgs}
+	}
 	results := make([]Result, len(parts))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
