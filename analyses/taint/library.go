@@ -181,6 +181,7 @@ func (l *library) parameterSources(in ir.Instr) []*model.Source {
 		switch {
 		case s.Parameter == nil && s.Type == nil:
 		case s.Type != nil && !s.Type.Match(names...):
+		case s.Type != nil && s.Entry && declares(fn.Pkg.Types, v.Type()):
 		case s.Parameter != nil && !s.Parameter.Match(v.Name()):
 		case s.In != nil && (declared.Object == nil || !s.In.Match(funcNames(declared.Object)...)):
 		case s.Overrides != nil && !l.overrides(fn, s.Overrides):
@@ -190,6 +191,13 @@ func (l *library) parameterSources(in ir.Instr) []*model.Source {
 		}
 		return false
 	})
+}
+
+// declares reports whether pkg declares t. Such a package makes the values of t
+// that come in and those that go out, so the type alone tells nothing there.
+func declares(pkg *types.Package, t types.Type) bool {
+	named, ok := withoutPointer(t).(*types.Named)
+	return ok && named.Obj().Pkg() == pkg
 }
 
 // overrides reports whether fn takes the place of a method of an embedded type with one of the names.

@@ -123,6 +123,8 @@ propagation:
       - database/sql.{Stmt,Rows,Row}.*
       - sync.{Pool,Once,Mutex,RWMutex,WaitGroup}.*
       - os.{Getenv,LookupEnv,Setenv,File.Write*}
+      - os/exec.Cmd.*
+      - runtime/pprof.*
       - errors.Is
       - mime.TypeByExtension
       - context.Context.{Err,Done,Deadline}
