@@ -32,6 +32,9 @@ func (m *Model) parameter(at Site, index, k int, layout *pointer.Layout) (Equati
 		e.add(m.opaque(at, layout), Everywhere)
 	}
 	for _, call := range m.Callers(at.Instance) {
+		if m.rulesOut(call, at.Instance) {
+			continue
+		}
 		if arg, boxed := m.argument(call, index); boxed {
 			e.add(m.boxed(arg, m.layout(at), k), call)
 		} else {
@@ -52,7 +55,9 @@ func (m *Model) returned(at, call Site, index, k int, layout *pointer.Layout) (E
 		e.add(m.opaque(at, layout), Everywhere)
 	}
 	for _, callee := range callees {
-		e.add(Term{kind: termResult, instance: callee, id: int32(index), leaf: int32(k), layout: layout}, Everywhere)
+		if !m.rulesOut(call, callee) {
+			e.add(Term{kind: termResult, instance: callee, id: int32(index), leaf: int32(k), layout: layout}, Everywhere)
+		}
 	}
 	return e, true
 }

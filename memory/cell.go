@@ -199,7 +199,7 @@ func (m *Model) originEquation(c Cell) Equation {
 		if callers := m.Callers(c.instance); !m.IsRoot(c.instance) && len(callers) <= maxCallSites && c.hops < maxHops {
 			e := join()
 			for _, call := range callers {
-				t := m.ever(c)
+				t := m.captured(c)
 				switch p, found := m.passed(call, m.Instr(root)); {
 				case found && m.Instr(call).Mode() == ir.Now:
 					t = m.through(c, p, call.Value)
@@ -213,6 +213,7 @@ func (m *Model) originEquation(c Cell) Equation {
 			}
 			return e
 		}
+		return join(m.captured(c))
 	default:
 		return join(m.everAt(c, root))
 	}

@@ -104,6 +104,36 @@ func (m *Model) keyedEquation(lookup Site, stores []Site, k int, layout *pointer
 	return e
 }
 
+// rulesOut reports whether a call is through an entry of a table, and that entry cannot be callee.
+func (m *Model) rulesOut(call Site, callee pointer.InstanceID) bool {
+	op := m.Instr(call).Op()
+	if !m.thorough || op != ir.OpCallValue && op != ir.OpInvoke {
+		return false
+	}
+	stores, known := m.storesFor(m.origin(m.operand(call, 0)))
+	fn := m.instances[callee].Func
+	mayRun := func(l pointer.Loc) bool {
+		switch object := m.object(l); {
+		case object.Opaque:
+		case object.Kind == pointer.Closure:
+			return object.Site.Closure() == fn
+		case object.Kind == pointer.Func:
+			return fn.Object == object.Name || fn.Object != nil && fn.Pkg.Fset != m.Instr(call).Func().Pkg.Fset // or a stand-in
+		case object.Kind == pointer.Box:
+			for in := range fn.Code(ir.Entry) {
+				if in.Op() == ir.OpParam && in.Index() == 0 {
+					return object.Layout == m.layout(Site{callee, in.Value()})
+				}
+			}
+		}
+		return true
+	}
+	return known && len(stores) > 0 && !slices.ContainsFunc(stores, func(store Site) bool {
+		targets := m.pts.Locs(m.pointsTo(m.operand(store, 2)))
+		return len(targets) == 0 || slices.ContainsFunc(targets, mayRun)
+	})
+}
+
 // indexed returns the array or slice that an OpIndex or an OpIndexAddr selects
 // from, where that is made, and the index if it is a constant.
 func (m *Model) indexed(at Site) (array Site, index ir.Constant, known bool) {

@@ -133,3 +133,35 @@ func (m *Model) deferredOrigin(c Cell, call, p Site) (e Equation, known bool) {
 	}
 	return e, len(e.Inputs) > 0
 }
+
+// captured is ever, for a cell that exists when its function starts. A captured
+// variable no longer holds what was replaced before the closure was made.
+func (m *Model) captured(c Cell) Term {
+	if !m.thorough || m.rootOp(c.instance, c.root) != ir.OpFreeVar || m.instances[c.instance].Func.Role == ir.Wrapper {
+		return m.ever(c)
+	}
+	return c.term(termCaptured, 0)
+}
+
+func (m *Model) capturedEquation(c Cell) Equation {
+	p, closures := m.placeOf(c), m.pts.Bindings(c.instance)
+	if len(closures) != 1 || len(p.bases) != 1 || p.outside {
+		return join(m.ever(c))
+	}
+	l, closure := p.bases[0]+p.offset, &m.pts.Objects()[closures[0]]
+	made := Site{closure.Instance, closure.Site.Value()}
+	variable := m.operand(made, m.Instr(c.rootSite()).Index())
+	if m.allocation(variable) == ir.NoValue || m.isOpen(l) || len(m.writesTo(l)) > maxOrdered {
+		return join(m.ever(c))
+	}
+	e, s := join(), m.resolved(made.Instance)
+	e.add(m.through(c, variable, made.Value), made)
+	isFresh := m.inLoop(Site{made.Instance, m.allocation(variable)}) // on each trip
+	for _, w := range m.writesTo(l) {
+		isEarlier := w.at.Instance == made.Instance && m.isPrompt(w.at) && s.dominates(w.at.Value, made.Value) && (isFresh || !m.inLoop(w.at))
+		if !isEarlier && !m.comesAfter(w, c.rootSite()) {
+			e.add(m.writtenValue(w, c.layout), w.at)
+		}
+	}
+	return e
+}

@@ -29,11 +29,12 @@ const (
 	termUnknown           // any value of layout
 	termAddress           // the address that an unknown value is loaded from
 
-	termOrigin // a cell when its root is computed
-	termBefore // a cell just before the instruction at
-	termAfter  // a cell just after the instruction at
-	termMerged // a cell at the start of the block at
-	termExit   // a cell when its function returns
+	termOrigin   // a cell when its root is computed
+	termBefore   // a cell just before the instruction at
+	termAfter    // a cell just after the instruction at
+	termMerged   // a cell at the start of the block at
+	termCaptured // a cell at any time since a closure captured it
+	termExit     // a cell when its function returns
 
 	termStored    // all that the location id ever holds
 	termContents  // the same for the set id, leaf being an offset
@@ -126,6 +127,8 @@ func (m *Model) Equation(t Term) Equation {
 		return m.afterEquation(t.cell(), ir.Value(t.at))
 	case termMerged:
 		return m.mergedEquation(t.cell(), ir.BlockID(t.at))
+	case termCaptured:
+		return m.capturedEquation(t.cell())
 	case termExit:
 		return m.exitEquation(t.cell())
 	case termStored:
