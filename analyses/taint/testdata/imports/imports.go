@@ -40,6 +40,7 @@ import (
 	_ "path"
 	_ "path/filepath"
 	_ "regexp"
+	_ "runtime/pprof"
 	_ "slices"
 	_ "strconv"
 	_ "strings"
