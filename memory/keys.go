@@ -10,8 +10,11 @@ import (
 // In a thorough model, this file tells apart the entries of a map by their
 // constant keys, and the elements of an array by their constant indices.
 
-// maxKeyedStores bounds the stores that one lookup sorts through.
-const maxKeyedStores = 256
+// These bound the work for one lookup.
+const (
+	maxKeyedStores = 256 // the stores that it sorts through, and the instructions before it that may delete
+	maxNesting     = 3   // the levels of a map of maps
+)
 
 func (m *Model) origin(of Site) Site {
 	for range maxSteps * maxSteps {
@@ -45,11 +48,28 @@ func (m *Model) keyOf(at Site) (ir.Constant, bool) {
 // storesFor returns the stores whose value a lookup may yield, if it is a lookup
 // of a constant key in maps that only stores have filled.
 func (m *Model) storesFor(lookup Site) (stores []Site, known bool) {
-	if !m.thorough || m.Instr(lookup).Op() != ir.OpLookup {
+	return m.nestedStoresFor(lookup, maxNesting)
+}
+
+// mapsOf returns the maps that a lookup may read. Of a map of maps, those are the ones under its key.
+func (m *Model) mapsOf(lookup Site, depth int) (targets []pointer.Loc) {
+	of := m.operand(lookup, 0)
+	outer, known := m.nestedStoresFor(m.origin(of), depth-1)
+	if !known || slices.ContainsFunc(m.pts.Locs(m.pointsTo(m.operand(m.origin(of), 0))), m.isOpen) {
+		return m.pts.Locs(m.pointsTo(of))
+	}
+	for _, store := range outer {
+		targets = append(targets, m.pts.Locs(m.pointsTo(m.operand(store, 2)))...)
+	}
+	return targets
+}
+
+func (m *Model) nestedStoresFor(lookup Site, depth int) (stores []Site, known bool) {
+	if !m.thorough || depth == 0 || m.Instr(lookup).Op() != ir.OpLookup {
 		return nil, false
 	}
 	key, constant := m.keyOf(lookup)
-	targets := m.pts.Locs(m.pointsTo(m.operand(lookup, 0)))
+	targets := m.mapsOf(lookup, depth)
 	if !constant || len(targets) == 0 || hasOutside(targets) {
 		return nil, false
 	}
@@ -75,7 +95,30 @@ func (m *Model) storesFor(lookup Site) (stores []Site, known bool) {
 	if last := len(stores) - 1; last > 0 && m.replaces(stores[last], stores[:last], lookup) {
 		return stores[last:], true
 	}
+	if m.isDeleted(stores, key, lookup) {
+		return nil, true
+	}
 	return stores, true
+}
+
+// isDeleted reports whether a delete or a clear in the block of a lookup removes what all the stores wrote.
+func (m *Model) isDeleted(stores []Site, key ir.Constant, lookup Site) bool {
+	at := Site{lookup.Instance, m.Instr(lookup).Prev()}
+	for n := 0; n < maxKeyedStores && at.Value != ir.NoValue; n, at.Value = n+1, m.Instr(at).Prev() {
+		in := m.Instr(at)
+		if in.Op() != ir.OpBuiltin || in.Mode() != ir.Now {
+			continue
+		}
+		removes := in.Builtin() == ir.BuiltinClear
+		if in.Builtin() == ir.BuiltinDelete {
+			deleted, constant := m.keyOf(at)
+			removes = constant && deleted == key
+		}
+		if removes && m.origin(m.operand(at, 0)) == m.origin(m.operand(lookup, 0)) {
+			return m.comesBetween(stores, at, lookup)
+		}
+	}
+	return false
 }
 
 // replaces reports whether store surely comes between all the others and the

@@ -85,6 +85,11 @@ func TestHarderCases(t *testing.T) {
 	})
 }
 
+func TestServiceCases(t *testing.T) {
+	pkgs := load(t, "testdata/services", "./...")
+	marked.Check(t, pkgs, analyze(t, pkgs, taint.Config{}).Findings)
+}
+
 func TestUsersModels(t *testing.T) {
 	pkgs := load(t, "testdata/custom", "./...")
 	data, err := os.ReadFile("testdata/custom/" + model.FileName)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sparseflow/sparseflow/analyses/taint/model"
 	"github.com/sparseflow/sparseflow/defuse"
+	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/graph"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
@@ -25,16 +26,19 @@ type proof struct {
 	kinds   model.Kinds
 }
 
+// anything is the subject of a proof about every value.
+const anything defuse.NodeID = defuse.None - 1
+
 // proofs have distinct subjects, and are never modified.
 type proofs []proof
 
-func (ps proofs) about(subject defuse.NodeID) model.Kinds {
+func (ps proofs) about(subject defuse.NodeID) (kinds model.Kinds) {
 	for _, known := range ps {
-		if known.subject == subject {
-			return known.kinds
+		if known.subject == subject || known.subject == anything {
+			kinds |= known.kinds
 		}
 	}
-	return 0
+	return kinds
 }
 
 // and returns what holds if both do.
@@ -116,9 +120,13 @@ func (p *program) applyChecks() (changed bool) {
 	for i := range pointer.InstanceID(len(p.instances)) {
 		if call := p.caller(site{Instance: i}); call.Instance != pointer.NoInstance {
 			inherited[i] = inherited[call.Instance].and(c.knowledge(call.Instance).inBlock[p.instr(call).Block()])
+			if p.isNeverCalled(i) {
+				inherited[i] = proofs{{anything, model.AllKinds}}
+			}
 		}
 		c.visitUses(i, inherited[i], note)
 	}
+	c.visitRules(note)
 
 	ruleFunc := slices.IndexFunc(p.graph.Instances, func(i defuse.Instance) bool { return i.Func == p.standIn.Func() })
 	for _, u := range order {
@@ -151,6 +159,27 @@ func (c *checker) visitUses(i pointer.InstanceID, inherited proofs, visit func(d
 			for u := g.Edges[e].FirstGated; u != defuse.None && len(there) > 0; u = g.Uses[u].NextGated {
 				visit(u, there)
 			}
+		}
+	}
+}
+
+// visitRules gives visit the inputs of the models that the solution shows to pass on less.
+func (c *checker) visitRules(visit func(defuse.UseID, proofs)) {
+	g := c.graph
+	for n := range defuse.NodeID(len(g.Nodes)) {
+		if g.Nodes[n].Rule != flow.RuleTransfer || c.marksOf(n).harm() == 0 {
+			continue
+		}
+		var kinds model.Kinds
+		switch r := c.ruleOf(g.Instr(n)); {
+		case r == nil || r.call == nil:
+		case c.isNeverMade(r.call):
+			kinds = model.AllKinds
+		case r.removal != nil && c.meets(r.call, r.removal.If):
+			kinds = c.excludedBy(r.call, *r.removal.Removes, overlooksAny)
+		}
+		for u := g.Nodes[n].FirstOperand; u != defuse.None && kinds != 0; u = g.Uses[u].NextOperand {
+			visit(u, proofs{{anything, kinds}})
 		}
 	}
 }

@@ -260,8 +260,10 @@ func (c *checker) validated(call *call, v *model.Validator, kinds model.Kinds) (
 			kinds &^= c.marksOf(c.graph.Node(c.among[accepted])).harm()
 		}
 	}
-	if v.Regexp != nil {
-		kinds &= c.excludedBy(call, *v.Regexp)
+	if v.Regexp != nil && v.Returns == model.False {
+		kinds &= c.excludedBy(call, *v.Regexp, overlooksAny)
+	} else if v.Regexp != nil {
+		kinds &= c.excludedBy(call, *v.Regexp, allowsAny)
 	}
 	for _, arg := range c.values(call, v.Arg) {
 		if v.After == nil || c.comesFrom(arg, v.After) {
@@ -282,7 +284,7 @@ func (c *checker) comesFrom(value site, funcs model.Patterns) bool {
 
 // excludedBy returns the kinds of harm that need characters which the regular
 // expression at a place rules out. It is a string, or was compiled from one.
-func (c *checker) excludedBy(call *call, place model.Place) model.Kinds {
+func (c *checker) excludedBy(call *call, place model.Place, letsThrough func(pattern, characters string) bool) model.Kinds {
 	var patterns []string
 	for _, value := range c.values(call, place) {
 		if c.instr(value).Kind() == ir.KindString {
@@ -298,7 +300,7 @@ func (c *checker) excludedBy(call *call, place model.Place) model.Kinds {
 	}
 	var excluded model.Kinds
 	for i, kind := range c.Models.Kinds {
-		if kind.Characters != "" && patterns != nil && !slices.ContainsFunc(patterns, func(pattern string) bool { return allowsAny(pattern, kind.Characters) }) {
+		if kind.Characters != "" && patterns != nil && !slices.ContainsFunc(patterns, func(pattern string) bool { return letsThrough(pattern, kind.Characters) }) {
 			excluded |= 1 << i
 		}
 	}
@@ -315,6 +317,19 @@ func allowsAny(pattern, characters string) bool {
 	return err != nil || slices.ContainsFunc(prog.Inst, func(inst syntax.Inst) bool {
 		return inst.Op >= syntax.InstRune && strings.ContainsFunc(characters, inst.MatchRune)
 	})
+}
+
+// overlooksAny reports whether one of the characters may lie outside every match in a text.
+func overlooksAny(pattern, characters string) bool {
+	re, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return true
+	}
+	for re.Op == syntax.OpCapture || re.Op == syntax.OpPlus {
+		re = re.Sub[0]
+	}
+	class := syntax.Inst{Op: syntax.InstRune, Rune: re.Rune}
+	return re.Op != syntax.OpCharClass || strings.ContainsFunc(characters, func(r rune) bool { return !class.MatchRune(r) })
 }
 
 // isAnchored reports whether every match starts with OpBeginText, or ends with OpEndText.

@@ -143,7 +143,7 @@ func (p *program) feedCallbacks(c *call, data term) {
 // through is the rule for data that passes through a call, to a region. An error
 // may repeat what a sanitiser was given.
 func through(c *call, to region) rule {
-	r := rule{at: c.site, step: "passes through " + c.name}
+	r := rule{call: c, at: c.site, step: "passes through " + c.name}
 	if !isError(to.layout.Type) {
 		r.clears = both(c.clears)
 	}
@@ -179,6 +179,9 @@ func (p *program) applyFlow(c *call, flow *model.Propagation) {
 	for _, to := range p.inputs(c, flow.To...) {
 		r := through(c, to)
 		r.clears, r.restores = r.clears|both(flow.Clears), flow.Restores
+		if flow.Removes != nil {
+			r.removal = flow
+		}
 		if passed, flows := p.pass(r, data); flows {
 			p.output(c, to, passed, flow.Tag)
 		}

@@ -42,6 +42,9 @@ type rule struct {
 	adds, clears marks
 	restores     model.Kinds
 
+	call    *call              // that it is the model of, if any
+	removal *model.Propagation // if a regular expression decides what it clears
+
 	at     memory.Site
 	step   string // for traces; empty if there is nothing to tell
 	label  string // of a source

@@ -23,6 +23,9 @@ func (p *program) isReached(u use) bool { return p.marksOf(p.graph.Node(u.data))
 
 // isArmed reports whether the conditions of a sink hold.
 func (p *program) isArmed(u use) bool {
+	if u.call != nil && p.isNeverMade(u.call) {
+		return false
+	}
 	if u.sink != nil {
 		return p.meets(u.call, u.sink.If) && (u.sink.Unless == nil || !p.meets(u.call, u.sink.Unless))
 	}

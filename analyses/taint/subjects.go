@@ -1,6 +1,8 @@
 package taint
 
 import (
+	"slices"
+
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
@@ -47,6 +49,10 @@ func (c *checker) copied(n defuse.NodeID) (original defuse.NodeID, isCopy bool) 
 			return c.firstRead(n, at)
 		case in.Op() == ir.OpExtract && !in.Arg(0).Op().IsCall():
 			return n, false
+		case in.Op() == ir.OpPhi:
+			if value, isSole := c.rejoined(at); isSole {
+				return c.node(value), true
+			}
 		case in.Op() == ir.OpAssume, in.Op() == ir.OpBox:
 			return c.node(c.operand(at, 0)), c.layout(c.operand(at, 0)).Kind < ir.KindStruct
 		}
@@ -62,6 +68,32 @@ func (c *checker) copied(n defuse.NodeID) (original defuse.NodeID, isCopy bool) 
 	at, inProgram := c.graph.Site(original)
 	isShared := inProgram && c.instances[at.Instance].Merged && int32(at.Instance) != node.Instance
 	return original, !isShared && c.ruleOf(c.graph.Instr(original)) == nil
+}
+
+// rejoined returns the one value that a phi takes in, which branches have refined in different ways.
+func (c *checker) rejoined(phi site) (sole site, exists bool) {
+	sole = phi
+	for n := 0; n < maxDepth && !exists && c.instr(sole).Op() == ir.OpPhi; n++ {
+		sole = c.local(c.operand(sole, 0))
+		exists = sole != phi && c.takesOnly(phi, sole)
+	}
+	return sole, exists
+}
+
+// takesOnly reports whether a phi, with those that it takes in, has no other input than value.
+func (c *checker) takesOnly(phi, value site) bool {
+	for phis, i := []site{phi}, 0; i < len(phis); i++ {
+		for k := range c.instr(phis[i]).Args() {
+			switch arg := c.local(c.operand(phis[i], k)); {
+			case arg == value, slices.Contains(phis, arg):
+			case c.instr(arg).Op() == ir.OpPhi && len(phis) < maxDepth:
+				phis = append(phis, arg)
+			default:
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // onlyOperand returns the one thing that a join takes in, apart from what unseen code might have stored.

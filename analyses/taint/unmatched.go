@@ -48,7 +48,7 @@ func unmatched(models *model.Set, pkgs []*ir.Package) []model.Origin {
 		u.need(v.Field, u.fields)
 	}
 	for _, p := range models.Propagation {
-		u.needFuncs(p.Function, slices.Concat(p.From, p.To, p.Wraps, given(p.Format, p.Copies, p.Resets))...)
+		u.needFuncs(p.Function, slices.Concat(p.From, p.To, p.Wraps, conditioned(p.If), given(p.Format, p.Copies, p.Resets, p.Removes))...)
 	}
 	for _, s := range models.Stores {
 		u.needFuncs(slices.Concat(s.Put, s.Get), given(&s.In, s.Key, s.Value)...)

@@ -129,7 +129,7 @@ type Validator struct {
 	Kinds    Kinds
 	If       []Condition
 	Among    *Place   // the argument is one of these values, which must be harmless themselves
-	Regexp   *Place   // the argument matches this, and so lacks the characters that it does not allow
+	Regexp   *Place   // the argument matches this, or with False does not, and so lacks some characters
 	Prefix   *Place   // the argument starts with this, which must settle the host of a URL
 	After    Patterns // the argument must be the result of one of these functions
 }
@@ -147,6 +147,9 @@ type Propagation struct {
 	Wraps    []Place  // what is written to the result, or looked up in it, goes to these
 	Copies   *Place   // the result holds what this does, field by field
 	Resets   *Place
+	// Removes is a regular expression. If the call meets If, the data loses what that matches.
+	Removes *Place
+	If      []Condition
 }
 
 // Store is a function that puts a value in a container, or gets one from it.

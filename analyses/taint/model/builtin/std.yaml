@@ -89,6 +89,9 @@ validators:
   - function: regexp.Regexp.Match{,String}
     regexp: receiver
     returns: true
+  - function: regexp.Regexp.Match{,String}
+    regexp: receiver
+    returns: false
   - function: regexp.Match{,String}
     arg: 1
     regexp: 0
@@ -217,6 +220,14 @@ propagation:
     to: results
   - function: "{strings,bytes}.Replace{,All}"
     from: [s, new]
+    to: result
+  - function: regexp.Regexp.ReplaceAll{,Literal}String
+    from: src
+    to: result
+    removes: receiver
+    if: {repl: '^[\w-]*$'}
+  - function: regexp.Regexp.ReplaceAll{,Literal}String
+    from: repl
     to: result
   - function: errors.As
     from: err
