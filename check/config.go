@@ -3,23 +3,29 @@ package check
 import (
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/sparseflow/sparseflow/analyses/taint/model"
 )
 
 // FindConfig returns the path of the nearest [model.FileName] in dir or above
-// it, or "". It does not look above the root of a Git repository.
+// it, or "". The name may also end in ".yml". It does not look above the root of
+// a Git repository.
 func FindConfig(dir string) string {
 	exists := func(name string) bool {
 		_, err := os.Lstat(filepath.Join(dir, name))
 		return err == nil
 	}
-	for dir, _ = filepath.Abs(dir); !exists(model.FileName); dir = filepath.Dir(dir) {
+	for dir, _ = filepath.Abs(dir); ; dir = filepath.Dir(dir) {
+		for _, name := range []string{model.FileName, strings.TrimSuffix(model.FileName, ".yaml") + ".yml"} {
+			if exists(name) {
+				return filepath.Join(dir, name)
+			}
+		}
 		if exists(".git") || dir == filepath.Dir(dir) {
 			return ""
 		}
 	}
-	return filepath.Join(dir, model.FileName)
 }
 
 // ReadModels returns the built-in models and those of the file, unless that is "".

@@ -1,0 +1,21 @@
+package check_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sparseflow/sparseflow/check"
+)
+
+func TestConfigHasEitherExtension(t *testing.T) {
+	root := t.TempDir()
+	for _, name := range []string{".sparseflow.yml", ".sparseflow.yaml"} {
+		file := filepath.Join(root, name)
+		require.NoError(t, os.WriteFile(file, nil, 0o600))
+		assert.Equal(t, file, check.FindConfig(filepath.Join(root, "sub")))
+	}
+}
