@@ -85,9 +85,6 @@ func (v Value) Unbox() (types.Type, Value) {
 	return nil, Value{}
 }
 
-// Parts returns the fields, elements or components of a struct, an array or a tuple.
-func (v Value) Parts() []Value { return slices.Clone(as[parts](v)) }
-
 func (m *machine) zero(t types.Type) Value {
 	switch u := t.Underlying().(type) {
 	case *types.Struct:

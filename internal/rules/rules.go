@@ -128,9 +128,6 @@ func (e *Evaluator[T]) DivergedAt(in ir.Instr) error {
 	return &flow.DivergedError{At: in, Changes: e.maxChanges}
 }
 
-// Widens reports whether the analysis widens.
-func (e *Evaluator[T]) Widens() bool { return e.widener != nil }
-
 // Narrows reports whether the analysis can narrow what it widened.
 func (e *Evaluator[T]) Narrows() bool { return e.narrower != nil }
 
