@@ -61,6 +61,9 @@ Exit status: 0 no findings; 1 findings; 2 bad usage or input.`
 	flags.addDepsFlag(cmd)
 	cmd.Flags().StringSliceVar(&flags.rules, "rules", nil, "run only these `rules` or groups, separated by commas")
 	cmd.Flags().StringSliceVar(&flags.skip, "skip", nil, "leave out these `rules` or groups")
+	for _, name := range []string{"rules", "skip"} {
+		_ = cmd.RegisterFlagCompletionFunc(name, completeRules(without))
+	}
 	cmd.Flags().BoolVar(&flags.list, "list", false, "list the rules that would run, and stop")
 	cmd.Flags().StringVar(&flags.config, "config", "", "read taint models from `FILE`, not from the nearest .sparseflow.yaml")
 	_ = cmd.MarkFlagFilename("config", "yaml", "yml")
@@ -69,6 +72,20 @@ Exit status: 0 no findings; 1 findings; 2 bad usage or input.`
 		choiceFlag(cmd, &flags.scope, "scope", "how far the rules about panics follow values", sparseflow.ProgramScope, sparseflow.FuncScope)
 	}
 	return cmd
+}
+
+// completeRules offers rules and their groups, for the last word of a list.
+func completeRules(without []string) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) (words []string, _ cobra.ShellCompDirective) {
+		cfg, _ := new(findingFlags).configure(without) // a bad file of models leaves nothing to offer
+		earlier := typed[:strings.LastIndex(typed, ",")+1]
+		for _, rule := range cfg.Rules {
+			group, _, _ := strings.Cut(rule.Name, "/")
+			words = append(words, earlier+group, earlier+rule.Name)
+		}
+		slices.Sort(words)
+		return slices.Compact(words), cobra.ShellCompDirectiveNoFileComp
+	}
 }
 
 func (flags *findingFlags) configure(without []string) (cfg check.Config, err error) {
