@@ -110,6 +110,11 @@ func (g *Graph[T]) isMemory(r ref) bool {
 	return g.graph.Nodes[r.node].Instance == defuse.None || g.isBeside(r.node)
 }
 
+// isPassedInMemory reports whether r reaches a callee, and is not an argument.
+func (g *Graph[T]) isPassedInMemory(r ref) bool {
+	return r.via != memory.Everywhere && g.placeOf(r).Op().IsCall() && !isOperand(g.graph.Instr(r.node), g.placeOf(r))
+}
+
 func (g *Graph[T]) isLoad(n defuse.NodeID) bool {
 	return !g.isMemory(ref{node: n}) && readsMemory(g.graph.Instr(n))
 }
@@ -162,7 +167,7 @@ func (g *Graph[T]) gather(start ref, when time) sources {
 			if seen[r] || g.isBottom(fact) {
 				continue
 			}
-			if seen[r] = true; g.isMemory(r) {
+			if seen[r] = true; g.isMemory(r) || g.isPassedInMemory(r) {
 				r.load = join.load
 			}
 			if g.passesOn(r) && g.spend(&budget, r.node) {
