@@ -35,7 +35,8 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	steps, err := explainer.At(ctx, token.Position{Filename: "../testdata/samples/explain/main.go", Line: 29, Column: 12})
+	file := "../testdata/samples/explain/main.go"
+	steps, err := explainer.At(ctx, token.Position{Filename: file, Line: 29, Column: 12})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -1,12 +1,32 @@
 package pointer_test
 
 import (
+	"context"
 	"fmt"
 
+	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/internal/source"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
+
+func ExampleAnalyze() {
+	ctx := context.Background()
+	prog, err := sparseflow.Load(ctx, sparseflow.Config{}, "../testdata/samples/list")
+	if err != nil {
+		panic(err)
+	}
+	result, err := pointer.Analyze(prog.Packages, pointer.Options{})
+	if err != nil {
+		panic(err)
+	}
+	for edge := range result.Calls() {
+		if edge.Site.Func() != nil && edge.Callee.Name() == "(*main.node).String" {
+			fmt.Println("line", edge.Site.Position().Line, "calls", edge.Callee.Name())
+		}
+	}
+	// Output: line 14 calls (*main.node).String
+}
 
 func Example() {
 	// sparseflow.Load gives the packages of a real program.

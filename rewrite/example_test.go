@@ -139,21 +139,22 @@ func ExampleBuilder_Tree() {
 
 // A fact that only a cycle held up becomes more precise when the cycle loses its support.
 func ExampleBuilder_Update() {
+	ctx := context.Background()
 	fn, two := doubling()
+	returned := fn.Instr(fn.Last(3)).Args()[0]
 	constants := sparse.NewIncremental(constprop.Analysis{}, fn, flow.Options{})
 	defer constants.Close()
-	show := func() {
-		result, err := constants.Result(context.Background())
-		check(err)
-		fmt.Println("returns", result.Text(fn.Instr(fn.Last(3)).Args()[0]))
-	}
-	show()
+	result, err := constants.Result(ctx)
+	check(err)
+	fmt.Println("returns", result.Text(returned))
 
 	b, err := rewrite.NewBuilder(ir.StartOf(fn))
 	check(err)
 	defer b.Close()
 	check(b.Update(two, func(d *ir.Draft) { d.Const = ir.Int(ir.KindInt64, 1) }))
-	show()
+	result, err = constants.Result(ctx)
+	check(err)
+	fmt.Println("returns", result.Text(returned))
 	fmt.Println(b.Erase(two))
 	// Output:
 	// returns ⊤

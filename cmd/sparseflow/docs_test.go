@@ -1,10 +1,12 @@
 package main
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,25 +14,81 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// TestDocs runs each console block of the manual that holds one command and its output.
+const checkout = "../.."
+
+var repoFS = os.DirFS(checkout)
+
+func read(t *testing.T, name string) string {
+	t.Helper()
+	text, err := fs.ReadFile(repoFS, name)
+	require.NoError(t, err)
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+func glob(t *testing.T, patterns ...string) (names []string) {
+	t.Helper()
+	for _, pattern := range patterns {
+		matches, err := fs.Glob(repoFS, pattern)
+		require.NoError(t, err)
+		require.NotEmpty(t, matches, pattern)
+		names = append(names, matches...)
+	}
+	return names
+}
+
+func pages(t *testing.T) []string { return glob(t, "*.md", "docs/*.md") }
+
+// fenced returns the bodies of the code blocks in one language.
+func fenced(text, language string) (bodies []string) {
+	for _, match := range regexp.MustCompile("(?ms)^```"+language+"\n(.*?)^```").FindAllStringSubmatch(text, -1) {
+		bodies = append(bodies, match[1])
+	}
+	return bodies
+}
+
+// TestDocs runs each command in a console block of the manual, and compares its output.
 func TestDocs(t *testing.T) {
-	const repo = "../.."
-	block := regexp.MustCompile("(?s)```console\n\\$ (?:sparseflow|go run \\./cmd/sparseflow) ([^\n]*)\n(.*?)```")
+	command := regexp.MustCompile(`^(?:sparseflow|go run \./cmd/sparseflow) (.*)`)
 	timing := regexp.MustCompile(`[0-9.]+ms\b`)
 	normal := func(text string) string {
 		return timing.ReplaceAllString(filepath.ToSlash(strings.TrimSpace(text)), "...")
 	}
 
-	for _, page := range []string{"README.md", "docs/commands.md", "docs/explorer.md", "docs/verify.md", "docs/check.md"} {
-		text, err := os.ReadFile(filepath.Join(repo, page))
-		require.NoError(t, err)
-		examples := block.FindAllStringSubmatch(strings.ReplaceAll(string(text), "\r\n", "\n"), -1)
-		require.NotEmpty(t, examples, page)
-		for _, example := range examples {
-			cmd := exec.CommandContext(t.Context(), "sparseflow", strings.Fields(example[1])...)
-			cmd.Dir = repo
-			out, _ := cmd.CombinedOutput() // findings have status 1, and any error is in the output
-			assert.Equal(t, normal(example[2]), normal(string(out)), "%s: %s", page, example[1])
+	for _, page := range pages(t) {
+		for _, block := range fenced(read(t, page), "console") {
+			require.True(t, strings.HasPrefix(block, "$ "), "%s: a console block starts with a command:\n%s", page, block)
+			for example := range strings.SplitSeq(block[len("$ "):], "\n$ ") {
+				line, want, _ := strings.Cut(example, "\n")
+				args := command.FindStringSubmatch(line)
+				require.NotNil(t, args, "%s: cannot run %q", page, line)
+				cmd := exec.CommandContext(t.Context(), "sparseflow", strings.Fields(args[1])...)
+				cmd.Dir = checkout
+				out, _ := cmd.CombinedOutput() // findings have status 1, and any error is in the output
+				assert.Equal(t, normal(want), normal(string(out)), "%s: %s", page, line)
+			}
+		}
+	}
+}
+
+// TestDocsCode requires each Go block of the manual to be an excerpt of a test,
+// or of a program that a test loads. A line of "..." stands for omitted lines.
+func TestDocsCode(t *testing.T) {
+	layout := regexp.MustCompile(`(?m)^\s+|[ \t]+// .*$`)
+	normal := func(code string) string { return layout.ReplaceAllString(code, "") }
+	var compiled []string
+	for _, name := range glob(t, "*_test.go", "*/*_test.go", "analyses/*/*_test.go", "examples/*/*_test.go",
+		"testdata/samples/*/*.go", "testdata/samples/*/*/*.go", "testdata/script/*.txtar") {
+		compiled = append(compiled, normal(read(t, name)))
+	}
+
+	for _, page := range pages(t) {
+		if page == "docs/writing-an-analysis.md" {
+			continue // TestTutorial builds its listings
+		}
+		for _, block := range fenced(read(t, page), "go") {
+			quoted := regexp.QuoteMeta(strings.TrimSpace(normal(block)))
+			excerpt := regexp.MustCompile(`(?ms)^` + strings.ReplaceAll(quoted, "\n\\.\\.\\.\n", "\n.*?^"))
+			assert.True(t, slices.ContainsFunc(compiled, excerpt.MatchString), "%s: no test compiles\n%s", page, block)
 		}
 	}
 }
