@@ -217,7 +217,6 @@ func (m *Model) originEquation(c Cell) Equation {
 	default:
 		return join(m.everAt(c, root))
 	}
-	return join(m.ever(c))
 }
 
 // passed returns the value that a call gives to a parameter or a binding of its callee.
