@@ -1,0 +1,22 @@
+package model_test
+
+import (
+	"os"
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/sparseflow/sparseflow/analyses/taint/model"
+)
+
+func TestModelsInTheManual(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/taint.md")
+	require.NoError(t, err)
+	listings := regexp.MustCompile("(?s)```yaml\r?\n(.*?)```").FindAllSubmatch(page, -1)
+	require.NotEmpty(t, listings)
+	for _, listing := range listings {
+		_, err := model.Builtin().With(model.FileName, listing[1])
+		require.NoError(t, err)
+	}
+}
