@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -89,6 +90,34 @@ func TestDocsCode(t *testing.T) {
 			quoted := regexp.QuoteMeta(strings.TrimSpace(normal(block)))
 			excerpt := regexp.MustCompile(`(?ms)^` + strings.ReplaceAll(quoted, "\n\\.\\.\\.\n", "\n.*?^"))
 			assert.True(t, slices.ContainsFunc(compiled, excerpt.MatchString), "%s: no test compiles\n%s", page, block)
+		}
+	}
+}
+
+// TestDocsLinks follows each relative link of the manual to its file and heading.
+func TestDocsLinks(t *testing.T) {
+	code := regexp.MustCompile("(?ms)^```.*?^```|`[^`\n]*`")
+	link := regexp.MustCompile(`\]\(([^):\s]+)\)`)
+	heading := regexp.MustCompile(`(?m)^#+ (.*)`)
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	anchors := func(page string) (names []string) {
+		for _, match := range heading.FindAllStringSubmatch(read(t, page), -1) {
+			names = append(names, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(match[1]), ""), " ", "-"))
+		}
+		return names
+	}
+
+	for _, page := range pages(t) {
+		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(read(t, page), ""), -1) {
+			file, anchor, _ := strings.Cut(match[1], "#")
+			target := page
+			if file != "" {
+				target = path.Join(path.Dir(page), file)
+			}
+			_, err := fs.Stat(repoFS, target)
+			if assert.NoError(t, err, page) && anchor != "" {
+				assert.Contains(t, anchors(target), anchor, "%s: %s", page, match[1])
+			}
 		}
 	}
 }
