@@ -22,7 +22,7 @@ func init() {
 }
 
 // callGraphs compares whole processes. The peer is spared printing while it is timed.
-func callGraphs(s *session) {
+func callGraphs(s *workspace) {
 	const target = "cmd/go"
 	args := []string{"callgraph", "--deps", "--format=json", target}
 	c := race(s.sparseflow(args...), child("vta", target))

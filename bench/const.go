@@ -19,7 +19,7 @@ import (
 	"github.com/sparseflow/sparseflow/ssa"
 )
 
-func wholeProcess(s *session) {
+func wholeProcess(s *workspace) {
 	header("`const --scope=func --format=json`", "Ours", "Peer pipeline", "Faster", "Smaller")
 	for _, target := range []string{"std", "cmd"} {
 		c := race(s.sparseflow("const", "--scope=func", "--format=json", target), child("pipeline", target))
@@ -34,7 +34,7 @@ func versus(ours, peer cost) []string {
 
 func timeAndMemory(c cost) string { return duration(c.wall) + ", " + mebibytes(c.memory) }
 
-func syntaxToSSA(*session) {
+func syntaxToSSA(*workspace) {
 	pkgs := loadSyntax("std")
 	c := race(
 		inProcess(func() []*ir.Package { return buildSSA(pkgs) }),
@@ -80,7 +80,7 @@ func solveGraphs[T any](solver *sparse.Solver[T], funcs []*ir.Func) contender {
 	})
 }
 
-func solveAlone(*session) {
+func solveAlone(*workspace) {
 	funcs, peerFuncs := loadFuncs(sparseflow.Config{}, "std"), buildPeerIR(loadSyntax("std"))
 	solver := sparse.New(constprop.Analysis{}, flow.Options{})
 	c := race(solveGraphs(solver, funcs), solveAll(solver, funcs), timed(func() {
@@ -93,7 +93,7 @@ func solveAlone(*session) {
 	row("With our def-use edges built too", duration(c[1].wall), duration(c[2].wall), ratio(c[2].wall, c[1].wall))
 }
 
-func dominators(s *session) {
+func dominators(s *workspace) {
 	header("Dominators", "Lengauer-Tarjan", "Cooper-Harvey-Kennedy")
 	for _, input := range [][2]string{{"`std`", "std"}, {"A goto machine of 20,000 statements", s.write("machine.go", gotoMachine(20_000))}} {
 		funcs := loadFuncs(sparseflow.Config{}, input[1])

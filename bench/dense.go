@@ -35,7 +35,7 @@ func convertAll(pattern string) contender {
 	}
 }
 
-func sparseAgainstDense(*session) {
+func sparseAgainstDense(*workspace) {
 	funcs, constants := loadFuncs(sparseflow.Config{}, "std"), constprop.Analysis{}
 	solver := sparse.New(constants, flow.Options{})
 	c := race(
@@ -68,7 +68,7 @@ func sparseAgainstDense(*session) {
 }
 
 // growth also draws docs/growth.svg.
-func growth(s *session) {
+func growth(s *workspace) {
 	header("Variables", "Dense", "Sparse, the solve alone", "With edges and SSA", "Dense / solve", "Dense / all")
 	var lines [3]plotter.XYs
 	for _, variables := range []int{20, 60, 200, 600, 2000} {

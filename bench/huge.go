@@ -20,7 +20,7 @@ var shapes = []shape{
 	{"Early returns", earlyReturns},
 }
 
-func hugeFunctions(s *session) {
+func hugeFunctions(s *workspace) {
 	header("One function", "20,000 statements", "Loading alone", "Ours / loading", "Load and `go/ssa`", "200,000 statements", "Growth")
 	for _, shape := range shapes {
 		small, large := s.write("small.go", shape.write(20_000)), s.write("large.go", shape.write(200_000))

@@ -9,7 +9,7 @@ import (
 	"github.com/sparseflow/sparseflow/sparse"
 )
 
-func analysesAgainstConstants(*session) {
+func analysesAgainstConstants(*workspace) {
 	funcs := loadFuncs(sparseflow.Config{}, "std")
 	c := race(
 		solveGraphs(sparse.New(constprop.Analysis{}, flow.Options{}), funcs),

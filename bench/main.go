@@ -22,7 +22,7 @@ var runs = flag.Int("runs", 5, "measurements of each contender, of which the med
 // A suite prints one table.
 type suite struct {
 	name string
-	run  func(*session)
+	run  func(*workspace)
 }
 
 var suites = []suite{
@@ -50,8 +50,8 @@ var children = map[string]func(args []string){
 	"pipeline": peerPipeline,
 }
 
-// session holds what the suites share.
-type session struct {
+// workspace holds what the suites share.
+type workspace struct {
 	dir string // for scratch files
 }
 
@@ -68,19 +68,19 @@ func main() {
 		}
 	}
 
-	s := &session{dir: must(os.MkdirTemp("", "sparseflow-bench"))}
+	s := &workspace{dir: must(os.MkdirTemp("", "sparseflow-bench"))}
 	defer func() { check(os.RemoveAll(s.dir)) }()
 	fmt.Printf("%s %s/%s, %d cores, median of %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *runs)
 	for _, suite := range suites {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), suite.name) {
-			fmt.Printf("\n## %s\n\n", suite.name)
+			fmt.Printf("\n## %s\n", suite.name)
 			suite.run(s)
 		}
 	}
 }
 
 // tool builds a command of the checkout, once, and returns its path.
-func (s *session) tool(name string) string {
+func (s *workspace) tool(name string) string {
 	path := filepath.Join(s.dir, name)
 	if _, err := os.Stat(path); err != nil {
 		build := exec.Command("go", "build", "-o", path, "./cmd/"+name)
@@ -91,7 +91,7 @@ func (s *session) tool(name string) string {
 }
 
 // sparseflow returns a contender that runs the command.
-func (s *session) sparseflow(args ...string) contender {
+func (s *workspace) sparseflow(args ...string) contender {
 	return process("", s.tool("sparseflow"), args...)
 }
 
@@ -101,13 +101,14 @@ func child(args ...string) contender {
 }
 
 // write makes a scratch file and returns its path.
-func (s *session) write(name, text string) string {
+func (s *workspace) write(name, text string) string {
 	path := filepath.Join(s.dir, name)
 	check(os.WriteFile(path, []byte(text), 0o600))
 	return path
 }
 
 func header(cells ...string) {
+	fmt.Println()
 	row(cells...)
 	row(slices.Repeat([]string{"---"}, len(cells))...)
 }

@@ -87,9 +87,11 @@ func init() {
 	}
 }
 
-// inProcess runs work here. What work returns counts as memory kept.
+// inProcess runs work here. What work returns counts as memory kept. The
+// collector is off, or whoever set it going would pay for marking all the input.
 func inProcess[T any](work func() T) contender {
 	return func() cost {
+		defer debug.SetGCPercent(debug.SetGCPercent(-1))
 		heap := liveHeap()
 		start, cpu := time.Now(), cpuTime()
 		kept := work()
@@ -118,7 +120,7 @@ func cpuTime() time.Duration {
 
 func liveHeap() int64 {
 	runtime.GC()
-	debug.FreeOSMemory() // a second collection, which empties the pools
+	runtime.GC() // the second empties the pools
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	return int64(stats.HeapAlloc)

@@ -11,7 +11,7 @@ import (
 )
 
 // programScope measures what following memory and calls costs, and what it finds.
-func programScope(s *session) {
+func programScope(s *workspace) {
 	header("`const --format=json std`", "Whole process", "Constants", "Unreachable ranges")
 	byFunc := []string{"const", "--scope=func", "--format=json", "std"}
 	whole := []string{"const", "--scope=program", "--format=json", "std"}

@@ -12,7 +12,7 @@ import (
 )
 
 // reportPage measures the report for net/http: writing it, its size, and opening it.
-func reportPage(s *session) {
+func reportPage(s *workspace) {
 	whole, plain := filepath.Join(s.dir, "whole.html"), filepath.Join(s.dir, "plain.html")
 	c := race(
 		s.sparseflow("const", "net/http"),

@@ -16,7 +16,7 @@ import (
 	"github.com/sparseflow/sparseflow/sparse"
 )
 
-func rewriting(s *session) {
+func rewriting(s *workspace) {
 	editCosts(s)
 	fmt.Println()
 	incrementalAgainstFresh(s)
@@ -25,12 +25,12 @@ func rewriting(s *session) {
 }
 
 // largest loads a program and returns its largest function.
-func (s *session) largest(src string) *ir.Func {
+func (s *workspace) largest(src string) *ir.Func {
 	return slices.MaxFunc(loadFuncs(sparseflow.Config{}, s.write("edit.go", src)), func(f, g *ir.Func) int { return f.NumValues() - g.NumValues() })
 }
 
 // editCosts replaces a value that has some uses, in a function of some size.
-func editCosts(s *session) {
+func editCosts(s *workspace) {
 	header("`Replace` of a value with", "In 2,000 statements", "In 20,000", "In 200,000")
 	for _, uses := range []int{1, 10, 100, 1000} {
 		cells := []string{fmt.Sprint(uses, " uses")}
@@ -70,7 +70,7 @@ func loopsInLoop(statements int) string {
 
 // incrementalAgainstFresh adds one to each of many constants, spread evenly
 // over the function, and brings the result up to date after each.
-func incrementalAgainstFresh(s *session) {
+func incrementalAgainstFresh(s *workspace) {
 	header("20,000 statements", "Fresh solve", "Median edit and update", "Ratio", "Mean", "Ratio", "First incremental solve")
 	ctx, solver := context.Background(), sparse.New(constprop.Analysis{}, flow.Options{})
 	all := append(slices.Clip(shapes), shape{"Counted loops", countedLoops}, shape{"Counted loops in a loop", loopsInLoop})

@@ -9,7 +9,7 @@ import (
 
 const gosecVersion = "v2.30.0"
 
-func taintAgainstGosec(s *session) {
+func taintAgainstGosec(s *workspace) {
 	dir := filepath.Join(strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output()))), "src", "cmd")
 	ours := []string{s.tool("sparseflow"), "taint", "./go/..."}
 	peer := []string{installGosec(), "-include=G701,G702,G703,G704,G705,G710", "./go/..."}
@@ -22,7 +22,7 @@ func taintAgainstGosec(s *session) {
 }
 
 // withEmptyCache runs a command with a new build cache each time.
-func (s *session) withEmptyCache(dir string, command []string) contender {
+func (s *workspace) withEmptyCache(dir string, command []string) contender {
 	return func() cost {
 		cache := must(os.MkdirTemp(s.dir, "gocache"))
 		defer func() { check(os.RemoveAll(cache)) }()

@@ -54,7 +54,7 @@ func init() {
 
 // tour times every way of using the product, on a small input, on two that
 // nothing was tuned on, and on a large one.
-func tour(s *session) {
+func tour(s *workspace) {
 	const passes = "golang.org/x/tools/go/analysis/passes/..."
 	targets := []string{s.write("thirty.go", thirtyLines), "encoding/xml", passes, "std"}
 	header("", "A 30-line file", "`encoding/xml`", "The analyzers of `x/tools`", "`std`")
@@ -78,13 +78,14 @@ func tour(s *session) {
 		return s.sparseflow("report", "-o", filepath.Join(s.dir, "report.html"), target)
 	})
 	measure("`explain`", 2, func(target string) contender { return s.sparseflow("explain", s.firstFact(target)) })
-	measure("`verify`, which runs the tests", 2, func(target string) contender { return s.sparseflow("verify", target) })
+	measure("`verify --short`, which runs the tests", 2, func(target string) contender { return s.sparseflow("verify", "--short", target) })
 	measure("`Load` and `Analyze`", 4, func(target string) contender { return child("library", target) })
 
 	vet := func(target string) contender {
 		return process("", "go", "vet", "-vettool="+s.tool("sparseflow-vet"), target)
 	}
-	measure("`go vet`, first run", 4, func(target string) contender {
+	measure("`go vet`, first run on compiled code", 4, func(target string) contender {
+		vet(target)()        // compiles the target and its tests, as any vet tool needs
 		return func() cost { // to the build cache, a tool with another build id is a new tool
 			tool := filepath.Join(s.dir, "fresh-vet")
 			build := exec.Command("go", "build", "-o", tool, fmt.Sprint("-ldflags=-buildid=", time.Now().UnixNano()), "./cmd/sparseflow-vet")
@@ -93,10 +94,7 @@ func tour(s *session) {
 			return process("", "go", "vet", "-vettool="+tool, target)()
 		}
 	})
-	measure("`go vet`, again", 4, func(target string) contender {
-		vet(target)()
-		return vet(target)
-	})
+	measure("`go vet`, again", 4, vet)
 }
 
 // briefly is race for what is quick, and a single run for what is not.
@@ -108,7 +106,7 @@ func briefly(run contender) cost {
 }
 
 // firstFact returns the position of some read in target.
-func (s *session) firstFact(target string) string {
+func (s *workspace) firstFact(target string) string {
 	var record struct {
 		Kind, File string
 		Line, Col  int

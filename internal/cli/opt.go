@@ -151,6 +151,7 @@ func (o *optimiser) runPass(ctx context.Context, fn *ir.Func, i int, trace *byte
 	}
 	if o.counts[i].Add(counts); counts == (rewrite.Counts{}) {
 		trace.Truncate(start)
+		return nil // with no edit there is nothing new to verify
 	}
 	return ssa.Verify(fn)
 }
