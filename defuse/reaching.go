@@ -8,7 +8,7 @@ import (
 
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/graph"
-	"github.com/sparseflow/sparseflow/internal/rules"
+	"github.com/sparseflow/sparseflow/internal/reuse"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -82,7 +82,7 @@ func (r *Reaching) defines(in ir.Instr) ir.VarID {
 // number numbers the definitions that last to the end of their blocks. No other can leave one.
 func (r *Reaching) number() {
 	fn, vars := r.fn, len(r.fn.Vars())
-	r.firstDef, r.latest = rules.Zeroed(r.firstDef, vars+1), rules.Zeroed(r.latest, vars)
+	r.firstDef, r.latest = reuse.Zeroed(r.firstDef, vars+1), reuse.Zeroed(r.latest, vars)
 	r.gens, r.firstGen = r.gens[:0], append(r.firstGen[:0], 0)
 	for b := range ir.BlockID(fn.Len()) {
 		for in := range fn.Code(b) {
@@ -102,7 +102,7 @@ func (r *Reaching) number() {
 	for v := range vars {
 		r.firstDef[v+1] += r.firstDef[v]
 	}
-	r.defs, r.nextDef = rules.Zeroed(r.defs, len(r.gens)), append(r.nextDef[:0], r.firstDef...)
+	r.defs, r.nextDef = reuse.Zeroed(r.defs, len(r.gens)), append(r.nextDef[:0], r.firstDef...)
 	for i, gen := range r.gens {
 		number := r.nextDef[gen.variable]
 		r.nextDef[gen.variable]++
@@ -117,7 +117,7 @@ func (r *Reaching) set(b ir.BlockID) []uint64 { return r.in[int(b)*r.words:][:r.
 func (r *Reaching) propagate() {
 	fn := r.fn
 	r.dfs.Compute(fn, ir.Entry)
-	r.in, r.dirty = rules.Zeroed(r.in, (fn.Len()+1)*r.words), rules.Filled(r.dirty, fn.Len(), true)
+	r.in, r.dirty = reuse.Zeroed(r.in, (fn.Len()+1)*r.words), reuse.Filled(r.dirty, fn.Len(), true)
 	out := bitset.From(r.set(ir.BlockID(fn.Len())))
 	for pending := len(r.dfs.Postorder()); pending > 0; {
 		for _, b := range slices.Backward(r.dfs.Postorder()) {

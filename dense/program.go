@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/reuse"
 	"github.com/sparseflow/sparseflow/internal/rules"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/memory"
@@ -106,7 +107,7 @@ func (p *program[T]) start() {
 	for i, of := range p.model.Instances() {
 		p.instances[i] = instance[T]{
 			id: pointer.InstanceID(i), fn: of.Func,
-			values:     rules.Filled(nil, of.Func.NumValues(), quantity[T]{fact: p.eval.Bottom}),
+			values:     reuse.Filled(nil, of.Func.NumValues(), quantity[T]{fact: p.eval.Bottom}),
 			redefined:  make([]*quantity[T], of.Func.NumValues()),
 			executable: make([]bool, of.Func.Len()), taken: make([][2]bool, of.Func.Len()),
 			waiting: map[ir.BlockID][]*quantity[T]{}, callees: map[ir.BlockID][]*instance[T]{},

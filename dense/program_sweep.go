@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/reuse"
 	"github.com/sparseflow/sparseflow/internal/rules"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/memory"
@@ -34,7 +35,7 @@ func (p *program[T]) sweep(inst *instance[T]) {
 	if p.err = p.options.CheckSize(fn, "a state for each block", int64(fn.Len())*int64(width)*int64(unsafe.Sizeof(p.eval.Bottom))); p.err != nil {
 		return
 	}
-	state := rules.Filled(nil, width, p.eval.Bottom)
+	state := reuse.Filled(nil, width, p.eval.Bottom)
 	for k, cell := range s.cells {
 		root, origin := p.model.Origin(cell)
 		s.roots, s.origins = append(s.roots, root), append(s.origins, origin)

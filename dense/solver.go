@@ -15,6 +15,7 @@ import (
 
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/graph"
+	"github.com/sparseflow/sparseflow/internal/reuse"
 	"github.com/sparseflow/sparseflow/internal/rules"
 	"github.com/sparseflow/sparseflow/ir"
 )
@@ -104,7 +105,7 @@ func (s *Solver[T]) Solve(ctx context.Context, fn *ir.Func) (_ flow.Result[T], e
 
 func (s *Solver[T]) reset(fn *ir.Func) error {
 	s.fn, s.width, s.pending, s.widened, s.err = fn, 0, 0, false, nil
-	s.slots = rules.Filled(s.slots, len(fn.Vars()), none)
+	s.slots = reuse.Filled(s.slots, len(fn.Vars()), none)
 	for v, variable := range fn.Vars() {
 		if !variable.AddrTaken && !variable.Outer {
 			s.slots[v] = int32(s.width)
@@ -121,10 +122,10 @@ func (s *Solver[T]) reset(fn *ir.Func) error {
 
 	s.eval.Start()
 	s.entries = s.table(s.entries)
-	s.state = rules.Filled(s.state, s.width, s.eval.Bottom)
-	s.facts = rules.Filled(s.facts, fn.NumValues(), s.eval.Bottom)
-	s.values, s.watchers = rules.Zeroed(s.values, fn.NumValues()), s.watchers[:0]
-	s.executable, s.blocks = rules.Zeroed(s.executable, fn.Len()), rules.Zeroed(s.blocks, fn.Len())
+	s.state = reuse.Filled(s.state, s.width, s.eval.Bottom)
+	s.facts = reuse.Filled(s.facts, fn.NumValues(), s.eval.Bottom)
+	s.values, s.watchers = reuse.Zeroed(s.values, fn.NumValues()), s.watchers[:0]
+	s.executable, s.blocks = reuse.Zeroed(s.executable, fn.Len()), reuse.Zeroed(s.blocks, fn.Len())
 	s.dfs.Compute(fn, ir.Entry)
 	order := s.dfs.Postorder()
 	for i, b := range order {

@@ -1,6 +1,10 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/sparseflow/sparseflow/internal/reuse"
+)
 
 // Components are the strongly connected components of a graph, numbered from 0
 // in topological order: no edge leads to a lower number.
@@ -26,8 +30,8 @@ type componentCursor[N ~int32] struct {
 // Compute finds the components of all the nodes of g, in linear time.
 func (c *Components[N]) Compute(g Graph[N]) {
 	size := g.Len()
-	c.of, c.position = filled(c.of, size, None), filled(c.position, size, None)
-	c.nodes = resized(c.nodes, size)
+	c.of, c.position = reuse.Filled(c.of, size, None), reuse.Filled(c.position, size, None)
+	c.nodes = reuse.Resized(c.nodes, size)
 	c.starts = append(c.starts[:0], int32(size))
 	for n := range N(size) {
 		if c.position[n] == None {

@@ -1,6 +1,10 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/sparseflow/sparseflow/internal/reuse"
+)
 
 // CooperHarveyKennedy finds the dominators by the iteration of Cooper, Harvey
 // and Kennedy, "A Simple, Fast Dominance Algorithm" (2001): a node's dominator
@@ -11,7 +15,7 @@ import "slices"
 func (d *Dominators[N]) CooperHarveyKennedy(g Graph[N], root N) {
 	dfs := &d.dfs
 	dfs.Compute(g, root)
-	d.idom = filled(d.idom, len(dfs.tree), None)
+	d.idom = reuse.Filled(d.idom, len(dfs.tree), None)
 	idom := d.idom
 	idom[0] = 0
 	for changed := true; changed; {

@@ -1,6 +1,10 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/sparseflow/sparseflow/internal/reuse"
+)
 
 // DFS is a depth-first spanning tree. It numbers the nodes that the root
 // reaches in preorder, from 0. To search backwards, pass it [Reverse] of a graph.
@@ -28,7 +32,7 @@ type cursor[N ~int32] struct {
 // Compute searches g from root, taking each node's successors in order.
 func (d *DFS[N]) Compute(g Graph[N], root N) {
 	size := g.Len()
-	number := filled(d.number, size, None)
+	number := reuse.Filled(d.number, size, None)
 	number[root] = 0
 	preorder := append(slices.Grow(d.preorder[:0], size), root)
 	tree := append(slices.Grow(d.tree[:0], size), dfsNode{parent: None})

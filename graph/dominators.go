@@ -1,6 +1,10 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/sparseflow/sparseflow/internal/reuse"
+)
 
 // Dominators is a dominator tree: a dominates b if every path from the root to
 // b passes through a. Nodes that the root does not reach are not in the tree.
@@ -29,7 +33,7 @@ func (d *Dominators[N]) Compute(g Graph[N], root N) { d.LengauerTarjan(g, root) 
 // comes before its dominators in the postorder of the search.
 func (d *Dominators[N]) buildTree() {
 	dfs := &d.dfs
-	nodes := filled(d.nodes, len(dfs.number), domNode[N]{idom: None, depth: None, pre: None})
+	nodes := reuse.Filled(d.nodes, len(dfs.number), domNode[N]{idom: None, depth: None, pre: None})
 	root, others := dfs.preorder[0], dfs.postorder[:len(dfs.postorder)-1]
 	for _, n := range others {
 		node := &nodes[n]
@@ -39,7 +43,7 @@ func (d *Dominators[N]) buildTree() {
 		nodes[node.idom].children++
 	}
 
-	preorder, children := resized(d.preorder, len(others)+1), resized(d.children, len(others))
+	preorder, children := reuse.Resized(d.preorder, len(others)+1), reuse.Resized(d.children, len(others))
 	preorder[0] = root
 	used := nodes[root].children
 	nodes[root] = domNode[N]{idom: None, size: 1}

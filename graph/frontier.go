@@ -1,5 +1,7 @@
 package graph
 
+import "github.com/sparseflow/sparseflow/internal/reuse"
+
 // The dominance frontier of x is the set of nodes that have a predecessor that
 // x dominates, and that x does not strictly dominate (Cytron et al., 1991).
 // Together the frontiers can be quadratic in size, so none is stored: each is
@@ -67,7 +69,7 @@ const (
 
 func (s *frontierSearch[N]) reset(g Graph[N], dom *Dominators[N]) {
 	s.edges.reset(g, dom)
-	s.marks = filled(s.marks, g.Len(), 0)
+	s.marks = reuse.Filled(s.marks, g.Len(), 0)
 	s.marked, s.found = s.marked[:0], s.found[:0]
 }
 

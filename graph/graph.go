@@ -11,7 +11,7 @@
 // irreducible loops are all allowed.
 package graph
 
-import "slices"
+import "github.com/sparseflow/sparseflow/internal/reuse"
 
 // A Graph has the nodes 0 to Len()-1. Succs and Preds describe the same edges,
 // and the slices they return stay valid while the graph is unchanged.
@@ -47,7 +47,7 @@ func FromEdges[N ~int32](nodes int, edges [][2]N) *Adjacency[N] {
 
 // Reset leaves g with the given number of nodes and no edges.
 func (g *Adjacency[N]) Reset(nodes int) {
-	g.succs, g.preds = resized(g.succs, nodes), resized(g.preds, nodes)
+	g.succs, g.preds = reuse.Resized(g.succs, nodes), reuse.Resized(g.preds, nodes)
 	for n := range nodes {
 		g.succs[n], g.preds[n] = g.succs[n][:0], g.preds[n][:0]
 	}
@@ -67,15 +67,3 @@ func (g *Adjacency[N]) Succs(n N) []N { return g.succs[n] }
 
 // Preds returns the sources of the edges that enter n, in the order they were added.
 func (g *Adjacency[N]) Preds(n N) []N { return g.preds[n] }
-
-// resized returns a slice of length n with stale contents, in s's memory if it fits.
-func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
-
-// filled is resized with every element set to v.
-func filled[T any](s []T, n int, v T) []T {
-	s = resized(s, n)
-	for i := range s {
-		s[i] = v
-	}
-	return s
-}

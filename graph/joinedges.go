@@ -3,6 +3,8 @@ package graph
 import (
 	"math"
 	"slices"
+
+	"github.com/sparseflow/sparseflow/internal/reuse"
 )
 
 // joinEdges indexes the edges that are not in the dominator tree. The frontier
@@ -29,7 +31,7 @@ type joinEdges[N ~int32] struct {
 const scanLimit = 32
 
 func (j *joinEdges[N]) reset(g Graph[N], dom *Dominators[N]) {
-	first, targets := resized(j.first, len(dom.preorder)+1), j.targets[:0]
+	first, targets := reuse.Resized(j.first, len(dom.preorder)+1), j.targets[:0]
 	first[0] = 0
 	for pre, n := range dom.preorder {
 		for _, succ := range g.Succs(n) {
@@ -48,7 +50,7 @@ func (j *joinEdges[N]) reset(g Graph[N], dom *Dominators[N]) {
 func (j *joinEdges[N]) buildKeys() {
 	nodes := j.dom.nodes
 	keys := j.keys.reset(len(j.targets))
-	j.lastSource = filled(j.lastSource, len(nodes), None)
+	j.lastSource = reuse.Filled(j.lastSource, len(nodes), None)
 	for pre, n := range j.dom.preorder {
 		j.path = append(j.path[:nodes[n].depth], int32(pre))
 		for e := j.first[pre]; e < j.first[pre+1]; e++ {
@@ -103,7 +105,7 @@ type takenKey struct{ index, key int32 }
 
 // reset returns room for n keys, to be filled before build.
 func (t *minTree) reset(n int) []int32 {
-	t.least, t.taken = resized(t.least, 2*n), t.taken[:0]
+	t.least, t.taken = reuse.Resized(t.least, 2*n), t.taken[:0]
 	return t.least[n:]
 }
 

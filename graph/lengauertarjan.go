@@ -1,5 +1,7 @@
 package graph
 
+import "github.com/sparseflow/sparseflow/internal/reuse"
+
 // Lengauer and Tarjan, "A Fast Algorithm for Finding Dominators in a
 // Flowgraph" (1979), with path compression but no balancing. The semidominator
 // of w is the earliest node with a path to w that runs only through nodes later
@@ -22,7 +24,7 @@ type linkEval struct {
 func (d *Dominators[N]) LengauerTarjan(g Graph[N], root N) {
 	dfs := &d.dfs
 	dfs.Compute(g, root)
-	d.idom, d.forest = resized(d.idom, len(dfs.tree)), resized(d.forest, len(dfs.tree))
+	d.idom, d.forest = reuse.Resized(d.idom, len(dfs.tree)), reuse.Resized(d.forest, len(dfs.tree))
 	idom, forest := d.idom, d.forest
 	for v, node := range dfs.tree {
 		forest[v] = linkEval{semi: int32(v), ancestor: node.parent, best: int32(v), bucket: None}

@@ -1,5 +1,7 @@
 package graph
 
+import "github.com/sparseflow/sparseflow/internal/reuse"
+
 // A loopFinder visits the nodes in reverse preorder. From the back edges of
 // each it walks backwards to gather a loop, and collapses that into its header.
 //
@@ -49,7 +51,7 @@ func (f *loopFinder[N]) find(g Graph[N], root N) (count int) {
 
 // hideEdges files each edge under the nearest common ancestor of its ends.
 func (f *loopFinder[N]) hideEdges(g Graph[N]) {
-	nodes, edges, path := resized(f.nodes, len(f.dfs.tree)), f.edges[:0], f.stack[:0]
+	nodes, edges, path := reuse.Resized(f.nodes, len(f.dfs.tree)), f.edges[:0], f.stack[:0]
 	for v := range int32(len(nodes)) {
 		nodes[v] = loopNode{header: None, set: v, hidden: None, entering: None, lo: v, hi: v, size: 1}
 	}

@@ -1,6 +1,10 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/sparseflow/sparseflow/internal/reuse"
+)
 
 // A Loop is an index into [Loops], or [None]. Loops are numbered from 0 in
 // preorder of their forest, so each comes before those inside it.
@@ -32,8 +36,8 @@ type loop struct {
 func (f *Loops[N]) Compute(g Graph[N], root N) {
 	count := f.finder.find(g, root)
 	found, preorder := f.finder.nodes, f.finder.dfs.preorder
-	f.loops, f.innermost = resized(f.loops, count), filled(f.innermost, g.Len(), None)
-	f.nodes = resized(f.nodes, len(preorder))
+	f.loops, f.innermost = reuse.Resized(f.loops, count), reuse.Filled(f.innermost, g.Len(), None)
+	f.nodes = reuse.Resized(f.nodes, len(preorder))
 	if count == 0 {
 		return
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/reuse"
 	"github.com/sparseflow/sparseflow/internal/rules"
 )
 
@@ -105,7 +106,7 @@ func (s *Solver[T]) close(first defuse.EdgeID) {
 }
 
 func (s *Solver[T]) countEntries() {
-	s.entries = rules.Zeroed(s.entries, len(s.g.Blocks))
+	s.entries = reuse.Zeroed(s.entries, len(s.g.Blocks))
 	for _, root := range s.g.Roots {
 		s.entries[root] = 1
 	}

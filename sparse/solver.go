@@ -13,6 +13,7 @@ import (
 
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/reuse"
 	"github.com/sparseflow/sparseflow/internal/rules"
 	"github.com/sparseflow/sparseflow/ir"
 )
@@ -145,10 +146,10 @@ func (s *Solver[T]) reset(g *defuse.Graph) {
 	s.g, s.current, s.err, s.queue, s.widened = g, defuse.None, nil, s.queue[:0], s.widened[:0]
 	s.eval.Start()
 	s.eval.Work.Edges, s.eval.Work.Values = g.NumUses(), len(g.Nodes)
-	s.facts = rules.Filled(s.facts, len(g.Nodes), s.eval.Bottom)
-	s.nodes = rules.Zeroed(s.nodes, len(g.Nodes))
-	s.executable = rules.Zeroed(s.executable, len(g.Blocks))
-	s.taken = rules.Zeroed(s.taken, len(g.Edges))
+	s.facts = reuse.Filled(s.facts, len(g.Nodes), s.eval.Bottom)
+	s.nodes = reuse.Zeroed(s.nodes, len(g.Nodes))
+	s.executable = reuse.Zeroed(s.executable, len(g.Blocks))
+	s.taken = reuse.Zeroed(s.taken, len(g.Edges))
 }
 
 func (s *Solver[T]) currentFunc() *ir.Func {

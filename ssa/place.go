@@ -3,6 +3,7 @@ package ssa
 import (
 	"fmt"
 
+	"github.com/sparseflow/sparseflow/internal/reuse"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -26,7 +27,7 @@ type defBlock struct {
 func (c *Converter) placePhis() error {
 	f := c.fn
 	c.phis, c.operands = c.phis[:0], c.operands[:0]
-	c.firstPhi = filled(c.firstPhi, f.Len(), none)
+	c.firstPhi = reuse.Filled(c.firstPhi, f.Len(), none)
 	if !c.hasJoin() {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/sparseflow/sparseflow/internal/reuse"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -30,7 +31,7 @@ type read struct {
 func (c *Converter) rename() error {
 	f := c.fn
 	c.undo, c.reads, c.assumes, c.work = c.undo[:0], c.reads[:0], c.assumes[:0], c.work[:0]
-	c.used = filled(c.used, f.NumValues(), false)
+	c.used = reuse.Filled(c.used, f.NumValues(), false)
 	c.findSlots()
 	for _, b := range c.dom.Preorder() {
 		depth := int32(c.dom.Depth(b))
@@ -79,7 +80,7 @@ func (c *Converter) findSlots() {
 	if len(c.phis) == 0 {
 		return
 	}
-	c.slots = filled(c.slots, c.fn.Len(), [2]int32{})
+	c.slots = reuse.Filled(c.slots, c.fn.Len(), [2]int32{})
 	for b := range c.fn.Blocks() {
 		for slot, pred := range c.fn.Preds(b) {
 			if c.fn.Succs(pred)[0] == b {

@@ -103,15 +103,3 @@ func (c *Converter) trackVars() {
 }
 
 const none = -1
-
-// filled returns s with length n and every element x.
-func filled[T bool | int32 | [2]int32](s []T, n int, x T) []T {
-	if cap(s) < n {
-		s = make([]T, n, n+n/4)
-	}
-	s = s[:n]
-	for i := range s {
-		s[i] = x
-	}
-	return s
-}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"runtime/debug"
-	"slices"
 
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
@@ -149,20 +148,4 @@ func (e *Evaluator[T]) Lower(fact *T, next T, widened bool) bool {
 // Panicked turns what recover returned into an error.
 func Panicked(fn *ir.Func, value any) error {
 	return &flow.PanicError{Func: fn, Message: fmt.Sprint(value), Stack: debug.Stack()}
-}
-
-// Zeroed returns n zero values, in the memory of s if they fit.
-func Zeroed[E any](s []E, n int) []E {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}
-
-// Filled returns n copies of value, in the memory of s if they fit.
-func Filled[E any](s []E, n int, value E) []E {
-	s = slices.Grow(s[:0], n)[:n]
-	for i := range s {
-		s[i] = value
-	}
-	return s
 }
