@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -197,6 +198,33 @@ func TestHugeFunctions(t *testing.T) {
 	assert.Contains(t, b.text("#ssa"), "the page lists at most")
 	assert.Contains(t, b.text("#source .current"), "func Vast")
 	assert.NotEmpty(t, b.texts("#source .fact"))
+}
+
+// A browser drops a click if the element under the mouse is replaced before the button comes up.
+func TestScrollingKeepsRows(t *testing.T) {
+	b := newTab(t)
+	file := filepath.Join(t.TempDir(), "long.go")
+	require.NoError(t, os.WriteFile(file, []byte("package long\nfunc F() {\n"+strings.Repeat("\tprintln()\n", 500)+"}\n"), 0o666))
+	b.open(newPage(t, constprop.Analysis{}, report.Options{}, file))
+
+	for _, top := range []int{40, 80, 45, 10} {
+		assert.True(t, evaluate[bool](b, `{
+			const view = document.getElementById("source"), top = %d;
+			const row = [...view.querySelectorAll(".row")].find((row) => row.firstChild.textContent === "60");
+			const watcher = new MutationObserver(() => {});
+			watcher.observe(row.parentNode, {childList: true});
+			view.scrollTop = top * row.offsetHeight;
+			view.dispatchEvent(new Event("scroll"));
+			watcher.takeRecords().every((change) => ![...change.removedNodes].includes(row))
+		}`, top), "row 60 with row %d at the top", top)
+		lines := b.texts("#source .gutter")
+		first, err := strconv.Atoi(lines[0])
+		require.NoError(t, err)
+		assert.LessOrEqual(t, first, top)
+		for i, line := range lines {
+			require.Equal(t, strconv.Itoa(first+i), line)
+		}
+	}
 }
 
 // TestScreenshots makes the pictures to look at after a change of style. One is docs/report.png.

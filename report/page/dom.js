@@ -56,7 +56,7 @@ class Rows {
     this.view = view;
     this.row = row;
     this.count = 0;
-    this.shown = "";
+    this.first = 0; // the index of the first row that is built
     this.sheet = el("div", "sheet");
     view.onscroll = () => this.draw(false);
     new ResizeObserver(() => this.draw(false)).observe(view);
@@ -75,11 +75,19 @@ class Rows {
     const batch = 32, top = this.view.scrollTop / Rows.height;
     const from = Math.max(0, Math.floor(top / batch - 1) * batch);
     const to = Math.min(this.count, Math.ceil((top + this.view.clientHeight / Rows.height) / batch + 1) * batch);
-    if (!changed && this.shown === `${from}-${to}`) return;
-    this.shown = `${from}-${to}`;
+    // Scrolling leaves the rows that stay alone: replacing one would lose its focus, and a click under way on it.
+    for (const [i, row] of [...this.sheet.children].entries()) {
+      if (changed || this.first + i < from || this.first + i >= to) row.remove();
+    }
+    const kept = this.sheet.childElementCount, firstKept = kept > 0 ? Math.max(this.first, from) : from;
+    this.sheet.prepend(...this.build(from, firstKept));
+    this.sheet.append(...this.build(firstKept + kept, to));
     this.sheet.style.paddingTop = `${from * Rows.height}px`;
-    this.sheet.replaceChildren(...Array.from({ length: to - from }, (_, i) => this.row(from + i)));
+    this.first = from;
   }
+
+  /** @param {number} from @param {number} to */
+  build = (from, to) => Array.from({ length: to - from }, (_, i) => this.row(from + i));
 
   /** Scrolls to a row unless it is in view, and draws. @param {number} index */
   reveal(index, atTop = false) {
