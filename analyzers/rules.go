@@ -13,7 +13,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/sparseflow/sparseflow"
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/check"
 )
 
@@ -73,11 +73,11 @@ func run(pass *analysis.Pass, cfg check.Config, rules ...string) (*check.Report,
 
 // modelsOf looks for the user's file from the root of the module, so that all
 // its packages agree on the kinds that their summaries speak of.
-func modelsOf(pass *analysis.Pass) (*model.Set, error) {
+func modelsOf(pass *analysis.Pass) (taint.Models, error) {
 	if configFile != "" || isDownloaded(pass) {
-		return check.ReadModels(configFile)
+		return taint.ReadModels(configFile)
 	}
-	return check.ReadModels(check.FindConfig(cmp.Or(moduleRoot(dirOf(pass)), dirOf(pass))))
+	return taint.ReadModels(taint.FindModels(cmp.Or(moduleRoot(dirOf(pass)), dirOf(pass))))
 }
 
 func diagnose(pass *analysis.Pass, f check.Finding) {

@@ -16,7 +16,6 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
 )
 
 // Config configures [Run]. The zero value runs every rule with the built-in models.
@@ -45,9 +44,6 @@ type Report struct {
 //
 // The report is never nil. With an error, it holds what the other rules found.
 func Run(ctx context.Context, prog *sparseflow.Program, cfg Config) (*Report, error) {
-	if cfg.Taint.Models == nil {
-		cfg.Taint.Models = model.Builtin()
-	}
 	known := Rules(cfg.Taint.Models)
 	if cfg.Rules == nil {
 		cfg.Rules = known
@@ -93,10 +89,8 @@ func (r *Report) taint(ctx context.Context, prog *sparseflow.Program, cfg taint.
 		return nil, err
 	}
 	r.Summaries = result.Summaries
-	for _, origin := range result.Unmatched {
-		note := Note{Message: "this entry matches nothing in the targets or their imports"}
-		note.Position.Filename, note.Position.Line = origin.File, origin.Line
-		r.Notes = append(r.Notes, note)
+	for _, line := range result.Unmatched {
+		r.Notes = append(r.Notes, Note{line, "this entry matches nothing in the targets or their imports"})
 	}
 	for _, gap := range result.Gaps {
 		if src.isChecked(gap.Position.Filename) {

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sparseflow/sparseflow"
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/check"
 )
 
@@ -19,7 +19,7 @@ func run(t *testing.T, dir, pattern string, env ...string) *check.Report {
 	t.Helper()
 	prog, err := sparseflow.Load(t.Context(), sparseflow.Config{Dir: dir, Env: env}, pattern)
 	require.NoError(t, err)
-	rules, err := check.Select(check.Rules(model.Builtin()), nil, []string{check.TaintGroup})
+	rules, err := check.Select(check.Rules(taint.Models{}), nil, []string{check.TaintGroup})
 	require.NoError(t, err)
 	report, err := check.Run(t.Context(), prog, check.Config{Rules: rules})
 	require.NoError(t, err)

@@ -6,7 +6,7 @@ import (
 	"log"
 
 	"github.com/sparseflow/sparseflow"
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/check"
 )
 
@@ -16,7 +16,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	rules, err := check.Select(check.Rules(model.Builtin()), []string{check.ValueGroup}, nil)
+	rules, err := check.Select(check.Rules(taint.Models{}), []string{check.ValueGroup}, nil)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/analyses/taint"
 )
 
 // The names of the fixed rules, and of the two groups. Each kind of the taint
@@ -29,9 +29,9 @@ type Rule struct {
 }
 
 // Rules returns every rule that there is with these models.
-func Rules(models *model.Set) []Rule {
+func Rules(models taint.Models) []Rule {
 	var rules []Rule
-	for _, kind := range models.Kinds {
+	for _, kind := range models.Kinds() {
 		rules = append(rules, Rule{TaintGroup + "/" + kind.Name, "Untrusted data reaches " + kind.Sink})
 	}
 	return append(rules,

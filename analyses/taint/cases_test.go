@@ -15,8 +15,8 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/marked"
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/standin"
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -94,7 +94,7 @@ func TestUsersModels(t *testing.T) {
 	pkgs := load(t, "testdata/custom", "./...")
 	data, err := os.ReadFile("testdata/custom/" + model.FileName)
 	require.NoError(t, err)
-	models, err := model.Builtin().With(model.FileName, data)
+	models, err := taint.Models{}.With(model.FileName, data)
 	require.NoError(t, err)
 	result := analyze(t, pkgs, taint.Config{Models: models})
 	marked.Check(t, pkgs, result.Findings)
@@ -124,10 +124,10 @@ sources:
 // Read as a user's file, a model has its names and places checked.
 func TestStandardModelsMatch(t *testing.T) {
 	pkgs := load(t, "testdata/imports", ".")
-	for _, name := range []string{"model/builtin/http.yaml", "model/builtin/std.yaml"} {
+	for _, name := range []string{"internal/model/builtin/http.yaml", "internal/model/builtin/std.yaml"} {
 		data, err := os.ReadFile(name)
 		require.NoError(t, err)
-		models, err := model.Builtin().With(name, data)
+		models, err := taint.Models{}.With(name, data)
 		require.NoError(t, err)
 		for _, origin := range analyze(t, pkgs, taint.Config{Models: models}).Unmatched {
 			assert.Contains(t, string(bytes.Split(data, []byte("\n"))[origin.Line-1]), "github.com/", origin)

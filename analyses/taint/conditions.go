@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/sparseflow/sparseflow/analyses/constprop"
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/internal/arith"
 	"github.com/sparseflow/sparseflow/ir"
@@ -299,7 +299,7 @@ func (c *checker) excludedBy(call *call, place model.Place, letsThrough func(pat
 		}
 	}
 	var excluded model.Kinds
-	for i, kind := range c.Models.Kinds {
+	for i, kind := range c.models.Kinds {
 		if kind.Characters != "" && patterns != nil && !slices.ContainsFunc(patterns, func(pattern string) bool { return letsThrough(pattern, kind.Characters) }) {
 			excluded |= 1 << i
 		}

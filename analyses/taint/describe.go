@@ -3,7 +3,7 @@ package taint
 import (
 	"go/types"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/memory"
 	"github.com/sparseflow/sparseflow/pointer"
@@ -222,7 +222,7 @@ func (p *program) describeConversion(at site, in ir.Instr) {
 		return
 	}
 	names := typeNames(in.Type())
-	for _, s := range p.Models.Sinks {
+	for _, s := range p.models.Sinks {
 		if s.Conversion.Match(names...) {
 			p.addUse(use{at: at, kind: s.Kind, where: "in a conversion to " + shortType(in.Type())}, p.read(nil, p.whole(x), at)...)
 		}

@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
 // library finds the models of functions, fields and types. It serves one goroutine.
 type library struct {
 	Config
+	models  *model.Set
 	callees map[*types.Func]*callee
 	fields  map[*types.Var]*field
 	inert   map[types.Type]bool
@@ -19,7 +20,7 @@ type library struct {
 }
 
 func newLibrary(cfg Config) *library {
-	return &library{cfg, map[*types.Func]*callee{}, map[*types.Var]*field{}, map[types.Type]bool{}, map[types.Type][]string{}}
+	return &library{cfg, cfg.Models.set(), map[*types.Func]*callee{}, map[*types.Var]*field{}, map[types.Type]bool{}, map[types.Type][]string{}}
 }
 
 // callee is all that the models say of one function.
@@ -57,16 +58,16 @@ func (l *library) callee(fn *types.Func) *callee {
 		}
 		return found
 	}
-	c.sources = filter(l.Models.Sources, func(s *model.Source) bool { return matches(s.Function) })
-	c.sinks = filter(l.Models.Sinks, func(s *model.Sink) bool { return matches(s.Function) })
-	c.validators = filter(l.Models.Validators, func(v *model.Validator) bool { return matches(v.Function) })
-	c.puts = filter(l.Models.Stores, func(s *model.Store) bool { return matches(s.Put) })
-	c.gets = filter(l.Models.Stores, func(s *model.Store) bool { return matches(s.Get) })
-	c.flows = filter(l.Models.Propagation, func(p *model.Propagation) bool { return matches(p.Function) })
+	c.sources = filter(l.models.Sources, func(s *model.Source) bool { return matches(s.Function) })
+	c.sinks = filter(l.models.Sinks, func(s *model.Sink) bool { return matches(s.Function) })
+	c.validators = filter(l.models.Validators, func(v *model.Validator) bool { return matches(v.Function) })
+	c.puts = filter(l.models.Stores, func(s *model.Store) bool { return matches(s.Put) })
+	c.gets = filter(l.models.Stores, func(s *model.Store) bool { return matches(s.Get) })
+	c.flows = filter(l.models.Propagation, func(p *model.Propagation) bool { return matches(p.Function) })
 	if own := filter(c.flows, func(p *model.Propagation) bool { return !p.Function[0].Origin.Builtin }); own != nil {
 		c.flows = own
 	}
-	for _, s := range l.Models.Sanitizers {
+	for _, s := range l.models.Sanitizers {
 		switch {
 		case !matches(s.Function):
 		case s.Protects != nil:
@@ -108,14 +109,14 @@ func (l *library) field(owner types.Type, index int) *field {
 	names := memberNames(owner, v.Name())
 	f = &field{
 		name:    v.Name(),
-		sources: filter(l.Models.Sources, func(s *model.Source) bool { return s.Field.Match(names...) }),
-		sinks:   filter(l.Models.Sinks, func(s *model.Sink) bool { return s.Field.Match(names...) }),
-		clean:   slices.ContainsFunc(l.Models.Sanitizers, func(s *model.Sanitizer) bool { return s.Field.Match(names...) }),
+		sources: filter(l.models.Sources, func(s *model.Source) bool { return s.Field.Match(names...) }),
+		sinks:   filter(l.models.Sinks, func(s *model.Sink) bool { return s.Field.Match(names...) }),
+		clean:   slices.ContainsFunc(l.models.Sanitizers, func(s *model.Sanitizer) bool { return s.Field.Match(names...) }),
 	}
 	if _, named := withoutPointer(owner).(*types.Named); named {
 		f.name = shortType(withoutPointer(owner)) + "." + f.name
 	}
-	for _, validator := range l.Models.Validators {
+	for _, validator := range l.models.Validators {
 		if validator.Field.Match(names...) {
 			f.decides |= validator.Kinds
 		}
@@ -147,7 +148,7 @@ func (l *library) isInert(t types.Type) bool {
 	inert, known := l.inert[t]
 	if !known {
 		names := l.namesOf(t)
-		inert = slices.ContainsFunc(l.Models.Sanitizers, func(s *model.Sanitizer) bool { return s.Type.Match(names...) })
+		inert = slices.ContainsFunc(l.models.Sanitizers, func(s *model.Sanitizer) bool { return s.Type.Match(names...) })
 		l.inert[t] = inert
 	}
 	return inert
@@ -177,7 +178,7 @@ func (l *library) parameterSources(in ir.Instr) []*model.Source {
 		declared = declared.Parent
 	}
 	names := l.namesOf(v.Type())
-	return filter(l.Models.Sources, func(s *model.Source) bool {
+	return filter(l.models.Sources, func(s *model.Source) bool {
 		switch {
 		case s.Parameter == nil && s.Type == nil:
 		case s.Type != nil && !s.Type.Match(names...):

@@ -4,7 +4,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -127,7 +127,7 @@ func (s sourceScan) yields(fn *types.Func) bool {
 	is, known := s.isSource[fn]
 	if !known {
 		names := funcNames(fn)
-		is = slices.ContainsFunc(s.Models.Sources, func(source *model.Source) bool { return source.Function.Match(names...) })
+		is = slices.ContainsFunc(s.models.Sources, func(source *model.Source) bool { return source.Function.Match(names...) })
 		if !is && s.Imported != nil {
 			summary := s.Imported(fn)
 			is = summary != nil && summary.Sources != nil

@@ -6,8 +6,8 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/standin"
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/graph"
@@ -48,7 +48,7 @@ type program struct {
 
 func analyze(ctx context.Context, pkgs []*ir.Package, withSource map[*ir.Func]bool, cfg Config, result *Result) error {
 	p := &program{
-		library: newLibrary(cfg), analysis: newAnalysis(cfg.Models, pkgs[0]), pkgs: pkgs, withSource: withSource,
+		library: newLibrary(cfg), analysis: newAnalysis(cfg.Models.set(), pkgs[0]), pkgs: pkgs, withSource: withSource,
 		analysed: map[*types.Package]*ir.Package{}, dominators: map[*ir.Func]*graph.Dominators[ir.BlockID]{},
 	}
 	for _, pkg := range pkgs {
@@ -95,7 +95,7 @@ func (p *program) pointerOptions() pointer.Options {
 		}
 	}
 	var printers []string
-	for _, flow := range p.Models.Propagation {
+	for _, flow := range p.models.Propagation {
 		printers = append(printers, flow.Via...)
 	}
 	return pointer.Options{

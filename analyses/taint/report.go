@@ -3,7 +3,7 @@ package taint
 import (
 	"slices"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/graph"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
@@ -53,7 +53,7 @@ func (p *program) report(ps *paths, result *Result) {
 		default:
 			result.Gaps = append(result.Gaps, p.merges(moves)...)
 			result.Findings = append(result.Findings, Finding{
-				Rule: "taint/" + p.Models.Kinds[u.kind].Name, Pos: in.Pos(), Position: in.Position(), Func: in.Func().Name(),
+				Rule: "taint/" + p.models.Kinds[u.kind].Name, Pos: in.Pos(), Position: in.Position(), Func: in.Func().Name(),
 				Message: source.label + " " + p.reaches(u),
 				Trace:   slices.Concat(source.before, p.steps(moves), u.after),
 			})
@@ -73,7 +73,7 @@ func (p *program) merges(moves []move) []Gap {
 }
 
 func (p *program) reaches(u use) string {
-	return "reaches " + p.Models.Kinds[u.kind].Sink + " " + u.where
+	return "reaches " + p.models.Kinds[u.kind].Sink + " " + u.where
 }
 
 // movesTo is moves with the use itself as the last.

@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sparseflow/sparseflow/analyses/taint"
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
 	"github.com/sparseflow/sparseflow/internal/source"
 	"github.com/sparseflow/sparseflow/ir"
 )
@@ -18,7 +17,7 @@ import (
 // run analyses a program that can call input and query, and also returns the bytes that this took.
 func run(t *testing.T, code string) (*taint.Result, uint64) {
 	t.Helper()
-	models, err := model.Builtin().With("", []byte("{version: 1, sources: {function: main.input}, sinks: {kind: sql, function: main.query}}"))
+	models, err := taint.Models{}.With("", []byte("{version: 1, sources: {function: main.input}, sinks: {kind: sql, function: main.query}}"))
 	require.NoError(t, err)
 	pkg, err := source.Build("package main\n" + code + "\nfunc input() string { return \"\" }\nfunc query(string) {}\n")
 	require.NoError(t, err)

@@ -5,37 +5,37 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
 
 // Summary says what a function does with untrusted data, for the analysis of
-// the packages that import it. It can be encoded by package gob, and holds for
-// the models that it was made with.
+// the packages that import it. It holds for the models that it was made with.
+// Its fields are exported only so that package gob can encode it.
 type Summary struct {
-	Flows   []SummaryFlow
-	Sources []SummarySource
-	Sinks   []SummarySink
+	Flows   []summaryFlow
+	Sources []summarySource
+	Sinks   []summarySink
 }
 
-// SummaryFlow says that data of some kinds goes from one place to another.
-type SummaryFlow struct {
+// summaryFlow says that data of some kinds goes from one place to another.
+type summaryFlow struct {
 	From, To model.Place
 	Kinds    model.Kinds
 }
 
-// SummarySource says that the function itself supplies untrusted data.
-type SummarySource struct {
+// summarySource says that the function itself supplies untrusted data.
+type summarySource struct {
 	To    model.Place
 	Kinds model.Kinds
 	Label string
 	Trace []Step
 }
 
-// SummarySink says that data goes on to a sink.
-type SummarySink struct {
+// summarySink says that data goes on to a sink.
+type summarySink struct {
 	From  model.Place
 	Kind  int
 	Where string
@@ -181,12 +181,12 @@ func (p *program) summarise(actual *paths, result *Result) {
 func (p *program) summariseSource(s *Summary, e entry, out port, actual *paths) {
 	n := p.graph.Node(out.data)
 	path := actual.to(n, marks(model.AllKinds))
-	if path == nil || slices.ContainsFunc(s.Sources, func(other SummarySource) bool { return samePlace(other.To, out.place) }) {
+	if path == nil || slices.ContainsFunc(s.Sources, func(other summarySource) bool { return samePlace(other.To, out.place) }) {
 		return
 	}
 	// Whether a request is an incoming one is the caller's to know.
 	if moves, source := p.moves(path); source.at.Instance != e.instance || p.instr(source.at).Op() != ir.OpParam {
-		s.Sources = append(s.Sources, SummarySource{out.place, actual.reached(n).harm(), source.label, slices.Concat(source.before, p.steps(moves))})
+		s.Sources = append(s.Sources, summarySource{out.place, actual.reached(n).harm(), source.label, slices.Concat(source.before, p.steps(moves))})
 	}
 }
 
@@ -196,10 +196,10 @@ func (p *program) summariseInput(s *Summary, e entry, in port, ps *paths, sinks 
 		if reached == 0 || samePlace(in.place, out.place) {
 			continue
 		}
-		if k := slices.IndexFunc(s.Flows, func(f SummaryFlow) bool { return samePlace(f.From, in.place) && samePlace(f.To, out.place) }); k >= 0 {
+		if k := slices.IndexFunc(s.Flows, func(f summaryFlow) bool { return samePlace(f.From, in.place) && samePlace(f.To, out.place) }); k >= 0 {
 			s.Flows[k].Kinds |= reached.harm()
 		} else {
-			s.Flows = append(s.Flows, SummaryFlow{in.place, out.place, reached.harm()})
+			s.Flows = append(s.Flows, summaryFlow{in.place, out.place, reached.harm()})
 		}
 	}
 	var found model.Kinds // the nearest sink of each kind is enough
@@ -208,7 +208,7 @@ func (p *program) summariseInput(s *Summary, e entry, in port, ps *paths, sinks 
 			if a.marks.harm()&u.kinds()&^found != 0 {
 				found |= u.kinds()
 				moves, _ := p.movesTo(u, ps.to(a.node, both(u.kinds())))
-				s.Sinks = append(s.Sinks, SummarySink{in.place, u.kind, u.where, append(p.steps(moves), u.after...)})
+				s.Sinks = append(s.Sinks, summarySink{in.place, u.kind, u.where, append(p.steps(moves), u.after...)})
 			}
 		}
 	}
@@ -225,7 +225,7 @@ func (p *program) applySummary(c *call) {
 		}
 	}
 	for _, s := range c.summary.Sinks {
-		if s.Kind < len(p.Models.Kinds) {
+		if s.Kind < len(p.models.Kinds) {
 			p.addUse(use{at: c.site, kind: s.Kind, where: s.Where, call: c, after: s.Trace}, p.readAll(c, p.inputs(c, s.From))...)
 		}
 	}

@@ -2,7 +2,7 @@
 //
 // It is a lattice on the engine, in a product with constant propagation. The
 // pointer analysis clones functions for each call site, package memory links
-// them through memory and calls, the models of package [model] fill in the
+// them through memory and calls, the [Models] fill in the
 // functions that have no body, and the sparse solver does the rest. Traces and
 // summaries are read off the solved graph.
 //
@@ -21,13 +21,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
 // Config configures [Analyze]. The zero value uses the built-in models.
 type Config struct {
-	Models *model.Set
+	Models Models
 
 	// Imported returns the summary of a function that is declared outside the
 	// analysed packages, or nil. A model of the function wins over it.
@@ -40,9 +39,9 @@ type Config struct {
 type Result struct {
 	Findings []Finding
 	Gaps     []Gap
-	// Unmatched lists the names in the user's models that match nothing in the
+	// Unmatched has the lines of the names in the user's models that match nothing in the
 	// packages or their imports.
-	Unmatched []model.Origin
+	Unmatched []token.Position
 	// Summaries has an entry for each exported function or method.
 	Summaries map[*types.Func]*Summary
 }
@@ -75,9 +74,6 @@ type Gap struct {
 // Analyze follows untrusted data through packages in SSA form, each of which
 // comes after its imports. It reports the sinks in the targets among them.
 func Analyze(ctx context.Context, pkgs []*ir.Package, cfg Config) (*Result, error) {
-	if cfg.Models == nil {
-		cfg.Models = model.Builtin()
-	}
 	pkgs = slices.DeleteFunc(slices.Clone(pkgs), func(pkg *ir.Package) bool { return pkg.Source.Standard && !pkg.Source.Target })
 	withSource := findSources(pkgs, cfg)
 	parts := partition(pkgs, withSource)
@@ -94,7 +90,7 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, cfg Config) (*Result, erro
 		return nil, err
 	}
 
-	all := &Result{Unmatched: unmatched(cfg.Models, pkgs), Summaries: map[*types.Func]*Summary{}}
+	all := &Result{Unmatched: unmatched(cfg.Models.set(), pkgs), Summaries: map[*types.Func]*Summary{}}
 	for _, r := range results {
 		all.Findings, all.Gaps = append(all.Findings, r.Findings...), append(all.Gaps, r.Gaps...)
 		maps.Copy(all.Summaries, r.Summaries)

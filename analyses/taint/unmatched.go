@@ -2,10 +2,11 @@ package taint
 
 import (
 	"cmp"
+	"go/token"
 	"go/types"
 	"slices"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -19,7 +20,7 @@ type universe struct {
 
 // unmatched returns the user's names that match nothing. A function does not
 // count as a match if it lacks a place that its entry mentions.
-func unmatched(models *model.Set, pkgs []*ir.Package) []model.Origin {
+func unmatched(models *model.Set, pkgs []*ir.Package) (lines []token.Position) {
 	if models == model.Builtin() {
 		return nil
 	}
@@ -54,7 +55,10 @@ func unmatched(models *model.Set, pkgs []*ir.Package) []model.Origin {
 		u.needFuncs(slices.Concat(s.Put, s.Get), given(&s.In, s.Key, s.Value)...)
 	}
 	slices.SortFunc(u.missing, func(a, b model.Origin) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
-	return slices.Compact(u.missing)
+	for _, origin := range slices.Compact(u.missing) {
+		lines = append(lines, token.Position{Filename: origin.File, Line: origin.Line})
+	}
+	return lines
 }
 
 func given(optional ...*model.Place) (places []model.Place) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/memory"
 	"github.com/sparseflow/sparseflow/pointer"
@@ -229,7 +229,7 @@ func (p *program) writerSinks(layout *pointer.Layout) []*model.Sink {
 	sinks, known := p.writers[layout]
 	if !known {
 		methods := methodNames(layout.Type)
-		sinks = filter(p.Models.Sinks, func(s *model.Sink) bool {
+		sinks = filter(p.models.Sinks, func(s *model.Sink) bool {
 			return s.WriterWith != nil && !slices.ContainsFunc(s.WriterWith, func(name string) bool { return !slices.Contains(methods, name) })
 		})
 		p.writers[layout] = sinks

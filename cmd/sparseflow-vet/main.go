@@ -14,8 +14,8 @@ import (
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
+	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/analyzers"
-	"github.com/sparseflow/sparseflow/check"
 )
 
 func main() {
@@ -68,8 +68,8 @@ func buildID() ([]byte, error) {
 	files := []string{self}
 	roots, _ := exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output() // outside a module, there is only "."
 	for root := range strings.SplitSeq(strings.TrimSpace(string(roots)), "\n") {
-		if config := check.FindConfig(root); config != "" {
-			if _, err := check.ReadModels(config); err != nil { // say it once, not for each package
+		if config := taint.FindModels(root); config != "" {
+			if _, err := taint.ReadModels(config); err != nil { // say it once, not for each package
 				return nil, err
 			}
 			files = append(files, config)

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/internal/output"
 )
@@ -90,7 +91,7 @@ func completeRules(without []string) cobra.CompletionFunc {
 
 func (flags *findingFlags) configure(without []string) (cfg check.Config, err error) {
 	cfg.Scope = flags.scope
-	if cfg.Taint.Models, err = check.ReadModels(cmp.Or(flags.config, output.Path(check.FindConfig(".")))); err != nil {
+	if cfg.Taint.Models, err = taint.ReadModels(cmp.Or(flags.config, output.Path(taint.FindModels(".")))); err != nil {
 		return cfg, err
 	}
 	if cfg.Rules, err = check.Select(check.Rules(cfg.Taint.Models), nil, without); err != nil {

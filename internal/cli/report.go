@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/internal/output"
 	"github.com/sparseflow/sparseflow/report"
@@ -56,7 +57,7 @@ func (flags *reportFlags) run(cmd *cobra.Command, patterns []string) error {
 	}
 	opts := report.Options{Options: flags.options, Title: strings.Join(patterns, " ")}
 	if flags.findings {
-		models, err := check.ReadModels(output.Path(check.FindConfig(".")))
+		models, err := taint.ReadModels(output.Path(taint.FindModels(".")))
 		if err != nil {
 			return err
 		}

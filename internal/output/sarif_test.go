@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/internal/output"
 )
@@ -26,7 +26,7 @@ func sampleReport(t *testing.T) *check.Report {
 	}
 	source := check.Place{Position: token.Position{Filename: filepath.Join(t.TempDir(), "b.go"), Line: 2}, Message: "it enters"}
 	return &check.Report{
-		Rules: check.Rules(model.Builtin()),
+		Rules: check.Rules(taint.Models{}),
 		Findings: []check.Finding{
 			{Rule: "taint/sql", Place: sink, Trace: []check.Place{source, {Message: "nowhere"}, sink}, Fingerprint: "a:1"},
 			{Rule: check.Condition, Place: source, Fingerprint: "b:1"},
@@ -70,7 +70,7 @@ func TestSARIF(t *testing.T) {
 }
 
 func TestSARIFOfAFailedRun(t *testing.T) {
-	run := validated(t, &check.Report{Rules: check.Rules(model.Builtin())}, errors.New("a.go:1: syntax error")).Runs[0]
+	run := validated(t, &check.Report{Rules: check.Rules(taint.Models{})}, errors.New("a.go:1: syntax error")).Runs[0]
 	assert.NotNil(t, run.Results)
 	assert.False(t, *run.Invocations[0].ExecutionSuccessful)
 }

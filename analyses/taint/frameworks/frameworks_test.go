@@ -11,7 +11,6 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/marked"
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
 )
 
 func TestFrameworks(t *testing.T) {
@@ -31,8 +30,8 @@ func TestFrameworks(t *testing.T) {
 
 	// Read as a user's file, a model has its names and places checked.
 	t.Run("names", func(t *testing.T) {
-		models := model.Builtin()
-		for _, name := range []string{"../model/builtin/routers.yaml", "../model/builtin/databases.yaml"} {
+		models := taint.Models{}
+		for _, name := range []string{"../internal/model/builtin/routers.yaml", "../internal/model/builtin/databases.yaml"} {
 			data, err := os.ReadFile(name)
 			require.NoError(t, err)
 			models, err = models.With(name, data)

@@ -7,11 +7,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/model"
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 )
 
 func TestModelsInTheManual(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/taint.md")
+	page, err := os.ReadFile("../../../../docs/taint.md")
 	require.NoError(t, err)
 	listings := regexp.MustCompile("(?s)```yaml\r?\n(.*?)```").FindAllSubmatch(page, -1)
 	require.NotEmpty(t, listings)

@@ -1,4 +1,4 @@
-package check_test
+package taint_test
 
 import (
 	"os"
@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sparseflow/sparseflow/check"
+	"github.com/sparseflow/sparseflow/analyses/taint"
 )
 
 func TestConfigHasEitherExtension(t *testing.T) {
@@ -16,6 +16,6 @@ func TestConfigHasEitherExtension(t *testing.T) {
 	for _, name := range []string{".sparseflow.yml", ".sparseflow.yaml"} {
 		file := filepath.Join(root, name)
 		require.NoError(t, os.WriteFile(file, nil, 0o600))
-		assert.Equal(t, file, check.FindConfig(filepath.Join(root, "sub")))
+		assert.Equal(t, file, taint.FindModels(filepath.Join(root, "sub")))
 	}
 }

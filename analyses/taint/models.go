@@ -1,0 +1,74 @@
+package taint
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
+)
+
+// Models say where untrusted data enters, where it does harm, and what happens
+// to it on the way. The zero value holds the built-in ones: those of the
+// standard library and of common frameworks.
+type Models struct{ extended *model.Set }
+
+func (m Models) set() *model.Set {
+	if m.extended == nil {
+		return model.Builtin()
+	}
+	return m.extended
+}
+
+// With returns m with the models of a YAML text added, in the format that
+// docs/taint.md describes. The name is for messages.
+func (m Models) With(name string, yaml []byte) (Models, error) {
+	set, err := m.set().With(name, yaml)
+	return Models{set}, err
+}
+
+// A Kind is a kind of harm.
+type Kind struct {
+	Name string // such as "sql"
+	Sink string // what the data reaches, such as "an SQL query"
+}
+
+// Kinds returns the kinds of harm that the models know.
+func (m Models) Kinds() []Kind {
+	var kinds []Kind
+	for _, kind := range m.set().Kinds {
+		kinds = append(kinds, Kind{kind.Name, kind.Sink})
+	}
+	return kinds
+}
+
+// FindModels returns the path of the nearest .sparseflow.yaml or .sparseflow.yml
+// in dir or above it, or "". It does not look above the root of a Git repository.
+func FindModels(dir string) string {
+	exists := func(name string) bool {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		return err == nil
+	}
+	for dir, _ = filepath.Abs(dir); ; dir = filepath.Dir(dir) {
+		for _, name := range []string{model.FileName, strings.TrimSuffix(model.FileName, ".yaml") + ".yml"} {
+			if exists(name) {
+				return filepath.Join(dir, name)
+			}
+		}
+		if exists(".git") || dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}
+
+// ReadModels returns the built-in models and those of the file, unless that is "".
+func ReadModels(file string) (Models, error) {
+	if file == "" {
+		return Models{}, nil
+	}
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return Models{}, err
+	}
+	return Models{}.With(file, data)
+}
