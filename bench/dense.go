@@ -35,6 +35,27 @@ func convertAll(pattern string) contender {
 	}
 }
 
+// transferAll is what no solver can do without: one call of Transfer for each operation.
+func transferAll[T any](a flow.Analysis[T], funcs []*ir.Func) contender {
+	var operands, values int
+	for _, fn := range funcs {
+		values = max(values, fn.NumValues())
+		for in := range fn.Instrs() {
+			operands = max(operands, len(in.Args()))
+		}
+	}
+	unknown, facts := slices.Repeat([]T{a.Top()}, operands), make([]T, values)
+	return timed(func() {
+		for _, fn := range funcs {
+			for in := range fn.Instrs() {
+				if flow.RuleOf(in) == flow.RuleTransfer {
+					facts[in.Value()] = a.Transfer(in, unknown[:len(in.Args())])
+				}
+			}
+		}
+	})
+}
+
 func sparseAgainstDense(*workspace) {
 	funcs, constants := loadFuncs(sparseflow.Config{}, "std"), constprop.Analysis{}
 	solver := sparse.New(constants, flow.Options{})
@@ -49,7 +70,8 @@ func sparseAgainstDense(*workspace) {
 			for _, fn := range funcs {
 				peerDenseSolve(fn)
 			}
-		}))
+		}),
+		transferAll(constants, funcs))
 	header("Constants on `std`, one thread", "Time", "Dense / this")
 	for _, r := range []struct {
 		name string
@@ -62,6 +84,7 @@ func sparseAgainstDense(*workspace) {
 		{"Def-use by reaching definitions", c[4].wall},
 		{"Dense, all edges taken", c[5].wall},
 		{"staticcheck's `dfa/dense`, same IR and lattice, all edges taken", c[6].wall},
+		{"No solver: one call of `Transfer` for each operation", c[7].wall},
 	} {
 		row(r.name, duration(r.time), ratio(c[0].wall, r.time))
 	}
