@@ -17,23 +17,23 @@ import (
 
 // Options say how to run an analysis. The zero value suits most uses.
 type Options struct {
-	Solver Solver // by default Sparse
-	Scope  Scope  // by default ProgramScope
+	Solver SolverName // by default Sparse
+	Scope  Scope      // by default ProgramScope
 	flow.Options
 }
 
-// Solver names an algorithm.
-type Solver string
+// A SolverName chooses an algorithm.
+type SolverName string
 
 // The solvers. The last two are baselines, for checking and measuring the first.
 const (
-	Sparse Solver = "sparse" // along the def-use edges of SSA form
-	DefUse Solver = "defuse" // along def-use edges from reaching definitions
-	Dense  Solver = "dense"  // a state for all variables, along the control-flow graph
+	Sparse SolverName = "sparse" // along the def-use edges of SSA form
+	DefUse SolverName = "defuse" // along def-use edges from reaching definitions
+	Dense  SolverName = "dense"  // a state for all variables, along the control-flow graph
 )
 
 // Solvers returns every solver, the default first.
-func Solvers() []Solver { return []Solver{Sparse, DefUse, Dense} }
+func Solvers() []SolverName { return []SolverName{Sparse, DefUse, Dense} }
 
 // Scope says how far an analysis follows values.
 type Scope string
@@ -49,7 +49,7 @@ const (
 )
 
 // NewSolver returns the named solver, for running a on single functions.
-func NewSolver[T any](name Solver, a flow.Analysis[T], opts flow.Options) (flow.Solver[T], error) {
+func NewSolver[T any](name SolverName, a flow.Analysis[T], opts flow.Options) (flow.Solver[T], error) {
 	switch cmp.Or(name, Sparse) {
 	case Sparse:
 		return sparse.New(a, opts), nil

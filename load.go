@@ -36,6 +36,10 @@ type Program struct {
 	// after its imports. With [Config.Tests], a package is here once for each
 	// way in which it is built.
 	Packages []*ir.Package
+
+	// Config and Patterns are what it was loaded with.
+	Config   Config
+	Patterns []string
 }
 
 // Load loads the packages that the patterns name: import paths, patterns such
@@ -45,7 +49,7 @@ type Program struct {
 // holds the packages that did load.
 func Load(ctx context.Context, cfg Config, patterns ...string) (*Program, error) {
 	pkgs, err := load.Load(ctx, load.Config(cfg), patterns...)
-	return &Program{Packages: pkgs}, err
+	return &Program{pkgs, cfg, patterns}, err
 }
 
 // Stream is [Load] in little memory, for work at [FuncScope]. It calls work,
@@ -53,7 +57,7 @@ func Load(ctx context.Context, cfg Config, patterns ...string) (*Program, error)
 // program. It passes the results to emit one by one, in order of import path,
 // and stops if emit fails. It ignores [Config.Deps].
 func Stream[R any](ctx context.Context, cfg Config, patterns []string, work func(*Program) R, emit func(R) error) error {
-	return load.Stream(ctx, load.Config(cfg), patterns, func(pkgs []*ir.Package) R { return work(&Program{Packages: pkgs}) }, emit)
+	return load.Stream(ctx, load.Config(cfg), patterns, func(pkgs []*ir.Package) R { return work(&Program{pkgs, cfg, patterns}) }, emit)
 }
 
 // Funcs yields the functions of the targets that have a body.

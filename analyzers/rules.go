@@ -33,15 +33,15 @@ func All() []*analysis.Analyzer {
 	return []*analysis.Analyzer{Taint, DivZero, Bounds, Nil, Condition, Ignore}
 }
 
-var valueFindings = prerequisite("sparseflowvalues", "run the rules about values", func(pass *analysis.Pass) (*check.Report, error) {
-	return run(pass, check.Config{Scope: sparseflow.FuncScope}, check.ValueGroup, check.Ignore)
+var valueFindings = prerequisite("sparseflowvalues", "run the rules about values", func(pass *analysis.Pass) (*check.Result, error) {
+	return run(pass, check.Options{Scope: sparseflow.FuncScope}, check.ValueGroup, check.Ignore)
 }, lowered)
 
 func valueRule(name, rule, doc string) *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name: name, Doc: doc, URL: manual, Requires: []*analysis.Analyzer{valueFindings},
 		Run: func(pass *analysis.Pass) (any, error) {
-			report, err := pass.ResultOf[valueFindings].(lazy[*check.Report])()
+			report, err := pass.ResultOf[valueFindings].(lazy[*check.Result])()
 			if err != nil {
 				return nil, err
 			}
@@ -55,7 +55,7 @@ func valueRule(name, rule, doc string) *analysis.Analyzer {
 	}
 }
 
-func run(pass *analysis.Pass, cfg check.Config, rules ...string) (*check.Report, error) {
+func run(pass *analysis.Pass, cfg check.Options, rules ...string) (*check.Result, error) {
 	pkg, err := packageOf(pass)
 	if err != nil {
 		return nil, err

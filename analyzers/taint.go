@@ -46,7 +46,7 @@ func runTaint(pass *analysis.Pass) (any, error) {
 		}
 		return nil
 	}
-	report, err := run(pass, check.Config{Taint: taint.Config{Imported: imported, Summarize: true}}, check.TaintGroup)
+	report, err := run(pass, check.Options{Taint: taint.Options{Imported: imported, Summarize: true}}, check.TaintGroup)
 	if err != nil {
 		return nil, err
 	}

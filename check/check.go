@@ -18,48 +18,48 @@ import (
 	"github.com/sparseflow/sparseflow/analyses/taint"
 )
 
-// Config configures [Run]. The zero value runs every rule with the built-in models.
-type Config struct {
+// Options configures [Run]. The zero value runs every rule with the built-in models.
+type Options struct {
 	// Rules is what [Select] returned. Nil means all.
 	Rules []Rule
 	// Scope is how far the rules about panics follow values.
 	Scope sparseflow.Scope
-	Taint taint.Config
+	Taint taint.Options
 }
 
-// A Report is what [Run] found in the targets.
-type Report struct {
+// A Result is what [Run] found in the targets.
+type Result struct {
 	Rules    []Rule    // those that ran
 	Findings []Finding // sorted by position
 	Ignored  int       // how many more were silenced by comments
 	// Notes say where taint analysis gave up, and which of the user's models
 	// match nothing.
 	Notes []Note
-	// Summaries is filled if [taint.Config.Summarize] is set.
+	// Summaries is filled if [taint.Options.Summarize] is set.
 	Summaries map[*types.Func]*taint.Summary
 }
 
 // Run applies the rules to the targets of prog. It reads their files again, for
 // comments and source lines.
 //
-// The report is never nil. With an error, it holds what the other rules found.
-func Run(ctx context.Context, prog *sparseflow.Program, cfg Config) (*Report, error) {
-	known := Rules(cfg.Taint.Models)
-	if cfg.Rules == nil {
-		cfg.Rules = known
+// The result is never nil. With an error, it holds what the other rules found.
+func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, error) {
+	known := Rules(opts.Taint.Models)
+	if opts.Rules == nil {
+		opts.Rules = known
 	}
-	report, src := &Report{Rules: cfg.Rules}, newSources(prog)
+	result, src := &Result{Rules: opts.Rules}, newSources(prog)
 
 	var found [3][]Finding
 	var errs [3]error
 	var running sync.WaitGroup
-	if report.runs(TaintGroup) {
-		running.Go(func() { found[0], errs[0] = report.taint(ctx, prog, cfg.Taint, src) })
+	if result.runs(TaintGroup) {
+		running.Go(func() { found[0], errs[0] = result.taint(ctx, prog, opts.Taint, src) })
 	}
-	if report.runs(DivZero, Bounds, Nil) {
-		running.Go(func() { found[1], errs[1] = panics(ctx, prog, cfg.Scope) })
+	if result.runs(DivZero, Bounds, Nil) {
+		running.Go(func() { found[1], errs[1] = panics(ctx, prog, opts.Scope) })
 	}
-	if report.runs(Condition) {
+	if result.runs(Condition) {
 		running.Go(func() { found[2], errs[2] = conditions(ctx, prog) })
 	}
 	ignores, malformed := readIgnores(src, known)
@@ -67,38 +67,38 @@ func Run(ctx context.Context, prog *sparseflow.Program, cfg Config) (*Report, er
 
 	for _, f := range distinct(slices.Concat(found[0], found[1], found[2], malformed)) {
 		switch {
-		case !report.runs(f.Rule) || !src.isChecked(f.Position.Filename):
+		case !result.runs(f.Rule) || !src.isChecked(f.Position.Filename):
 		case ignores.cover(f):
-			report.Ignored++
+			result.Ignored++
 		default:
-			report.Findings = append(report.Findings, src.quote(f))
+			result.Findings = append(result.Findings, src.quote(f))
 		}
 	}
-	fingerprint(report.Findings)
-	return report, errors.Join(errs[:]...)
+	fingerprint(result.Findings)
+	return result, errors.Join(errs[:]...)
 }
 
 // runs reports whether any of the rules or groups is selected.
-func (r *Report) runs(names ...string) bool {
+func (r *Result) runs(names ...string) bool {
 	return slices.ContainsFunc(r.Rules, func(rule Rule) bool { return covers(names, rule.Name) })
 }
 
-func (r *Report) taint(ctx context.Context, prog *sparseflow.Program, cfg taint.Config, src *sources) ([]Finding, error) {
-	result, err := taint.Analyze(ctx, prog.Packages, cfg)
+func (r *Result) taint(ctx context.Context, prog *sparseflow.Program, opts taint.Options, src *sources) ([]Finding, error) {
+	found, err := taint.Analyze(ctx, prog.Packages, opts)
 	if err != nil {
 		return nil, err
 	}
-	r.Summaries = result.Summaries
-	for _, line := range result.Unmatched {
+	r.Summaries = found.Summaries
+	for _, line := range found.Unmatched {
 		r.Notes = append(r.Notes, Note{line, "this entry matches nothing in the targets or their imports"})
 	}
-	for _, gap := range result.Gaps {
+	for _, gap := range found.Gaps {
 		if src.isChecked(gap.Position.Filename) {
 			r.Notes = append(r.Notes, Note{gap.Position, gap.Message})
 		}
 	}
-	findings := make([]Finding, len(result.Findings))
-	for i, f := range result.Findings {
+	findings := make([]Finding, len(found.Findings))
+	for i, f := range found.Findings {
 		findings[i] = Finding{Rule: f.Rule, Pos: f.Pos, Place: Place{Position: f.Position, Func: f.Func, Message: f.Message}}
 		for _, step := range f.Trace {
 			findings[i].Trace = append(findings[i].Trace, Place{Position: step.Position, Func: step.Func, Message: step.Message})

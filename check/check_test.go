@@ -15,18 +15,18 @@ import (
 	"github.com/sparseflow/sparseflow/check"
 )
 
-func run(t *testing.T, dir, pattern string, env ...string) *check.Report {
+func run(t *testing.T, dir, pattern string, env ...string) *check.Result {
 	t.Helper()
 	prog, err := sparseflow.Load(t.Context(), sparseflow.Config{Dir: dir, Env: env}, pattern)
 	require.NoError(t, err)
 	rules, err := check.Select(check.Rules(taint.Models{}), nil, []string{check.TaintGroup})
 	require.NoError(t, err)
-	report, err := check.Run(t.Context(), prog, check.Config{Rules: rules})
+	report, err := check.Run(t.Context(), prog, check.Options{Rules: rules})
 	require.NoError(t, err)
 	return report
 }
 
-func runText(t *testing.T, text string) *check.Report {
+func runText(t *testing.T, text string) *check.Result {
 	t.Helper()
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "a.go"), []byte(text), 0o600))

@@ -20,7 +20,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	report, err := check.Run(ctx, prog, check.Config{Rules: rules})
+	report, err := check.Run(ctx, prog, check.Options{Rules: rules})
 	if err != nil {
 		log.Fatal(err)
 	}

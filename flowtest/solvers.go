@@ -53,7 +53,7 @@ func settingsFor[T any](a flow.Analysis[T]) []setting[T] {
 }
 
 // wholeProgram follows values through memory and calls.
-func wholeProgram[T any](name string, a flow.Analysis[T], algorithm sparseflow.Solver) solver[T] {
+func wholeProgram[T any](name string, a flow.Analysis[T], algorithm sparseflow.SolverName) solver[T] {
 	return solver[T]{name: name, whole: true, solve: func(pkg *ir.Package) (results[T], error) {
 		prog := &sparseflow.Program{Packages: []*ir.Package{pkg}}
 		solution, err := sparseflow.SolveProgram(context.Background(), prog, a, sparseflow.Options{Solver: algorithm})

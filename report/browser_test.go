@@ -121,7 +121,7 @@ func (b tab) click(selector, text string) {
 
 func TestPage(t *testing.T) {
 	b := newTab(t)
-	b.open(newPage(t, constprop.Analysis{}, report.Options{Title: "</title><b>", Verb: "=", Check: &check.Config{}}, "./testdata/page"))
+	b.open(newPage(t, constprop.Analysis{}, report.Options{Title: "</title><b>", Verb: "=", Check: &check.Options{}}, "./testdata/page"))
 
 	// The source, as text.
 	assert.Equal(t, "</title><b>", b.text("#title"))

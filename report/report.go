@@ -34,7 +34,7 @@ type Options struct {
 	Verb  string // between a variable and its fact; by default "is"
 
 	// Check, if not nil, adds the findings of [check.Run].
-	Check *check.Config
+	Check *check.Options
 	// Problem, if not nil, is shown on the page: say why a package is missing.
 	Problem error
 }
@@ -97,7 +97,7 @@ func New[T any](ctx context.Context, prog *sparseflow.Program, a flow.Analysis[T
 	defer running.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	findings, checkErr := new(check.Report), error(nil)
+	findings, checkErr := new(check.Result), error(nil)
 	if opts.Check != nil {
 		running.Go(func() { findings, checkErr = check.Run(ctx, prog, *opts.Check) })
 	}

@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/sparseflow/sparseflow"
 )
 
 //go:embed internal/probe/probe.go internal/probe/calls.go
@@ -21,7 +23,8 @@ var probeSource embed.FS
 
 // A build is the instrumented targets, and the go commands that run them.
 type build struct {
-	Config
+	Options
+	prog    *sparseflow.Program
 	scratch string
 
 	targets             []listed
@@ -40,13 +43,13 @@ type listed struct {
 	}
 }
 
-func newBuild(ctx context.Context, cfg Config, scratch string) (*build, error) {
+func newBuild(ctx context.Context, prog *sparseflow.Program, opts Options, scratch string) (*build, error) {
 	scratch, err := filepath.Abs(scratch)
 	if err != nil {
 		return nil, err
 	}
-	b := &build{Config: cfg, scratch: scratch, probeImports: map[string]bool{}}
-	if b.targets, err = b.list(ctx, append([]string{"-find", "--"}, cfg.Patterns...)...); err != nil {
+	b := &build{Options: opts, prog: prog, scratch: scratch, probeImports: map[string]bool{}}
+	if b.targets, err = b.list(ctx, append([]string{"-find", "--"}, prog.Patterns...)...); err != nil {
 		return nil, err
 	}
 	imports, err := b.list(ctx, "-deps", "runtime", "sync/atomic", "syscall")
@@ -74,8 +77,8 @@ func newBuild(ctx context.Context, cfg Config, scratch string) (*build, error) {
 
 func (b *build) command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, name, args...)
-	cmd.Dir = b.Build.Dir
-	cmd.Env = append(cmd.Environ(), b.Build.Env...)
+	cmd.Dir = b.prog.Config.Dir
+	cmd.Env = append(cmd.Environ(), b.prog.Config.Env...)
 	cmd.Stdout, cmd.Stderr = b.Output, b.Output
 	cmd.WaitDelay = 5 * time.Second // a process that it left behind may hold its output open
 	interruptAsGroup(cmd)
@@ -84,8 +87,8 @@ func (b *build) command(ctx context.Context, name string, args ...string) *exec.
 
 func (b *build) goCommand(ctx context.Context, verb string, args ...string) *exec.Cmd {
 	flags := []string{verb, "-buildvcs=false"}
-	if len(b.Build.Tags) > 0 {
-		flags = append(flags, "-tags="+strings.Join(b.Build.Tags, ","))
+	if len(b.prog.Config.Tags) > 0 {
+		flags = append(flags, "-tags="+strings.Join(b.prog.Config.Tags, ","))
 	}
 	if verb != "list" {
 		flags = append(flags, "-overlay="+b.overlayPath(), "-trimpath=false") // callers are known by file name
@@ -146,7 +149,7 @@ func (b *build) run(ctx context.Context, skipped []string) error {
 	for _, pkg := range b.targets {
 		names := []string{pkg.ImportPath}
 		if pkg.ImportPath == "command-line-arguments" {
-			names = b.Patterns
+			names = b.prog.Patterns
 		}
 		if len(pkg.TestGoFiles)+len(pkg.XTestGoFiles) > 0 && !b.Main {
 			tested = append(tested, names...)

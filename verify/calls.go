@@ -77,7 +77,7 @@ func (p *plan) addCalls(program *sparseflow.Program, c Claims) {
 	}
 	alsoOutside, adapted := outsideBuilds(program), adapters(program)
 
-	p.checks = append(p.checks, func(r *Report) {
+	p.checks = append(p.checks, func(r *Result) {
 		tally := Tally{Name: c.name}
 		for _, to := range callees {
 			for _, from := range to.site.callers {

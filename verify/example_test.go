@@ -14,8 +14,7 @@ import (
 
 func Example() {
 	ctx, analysis := context.Background(), parity.Analysis{}
-	cfg := verify.Config{Build: sparseflow.Config{Dir: "testdata"}, Patterns: []string{"./exits"}, Skip: "Fails"}
-	program, err := sparseflow.Load(ctx, cfg.Build, cfg.Patterns...)
+	program, err := sparseflow.Load(ctx, sparseflow.Config{Dir: "testdata"}, "./exits")
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -23,7 +22,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	report, err := verify.Run(ctx, cfg, program, verify.Facts("parity", analysis, result))
+	report, err := verify.Run(ctx, program, verify.Options{Skip: "Fails"}, verify.Facts("parity", analysis, result))
 	if err != nil {
 		log.Fatal(err)
 	}

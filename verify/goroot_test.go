@@ -43,8 +43,8 @@ func TestGoTestDirectory(t *testing.T) {
 			continue
 		}
 		p := &target{T: t}
-		p.Config = verify.Config{Build: sparseflow.Config{Dir: root}, Patterns: []string{name}, Timeout: time.Minute}
-		if p.program, err = sparseflow.Load(t.Context(), p.Build, name); err != nil {
+		p.Options = verify.Options{Timeout: time.Minute}
+		if p.program, err = sparseflow.Load(t.Context(), sparseflow.Config{Dir: root}, name); err != nil {
 			t.Logf("%s: not loaded: %v", name, err)
 			outcomes["not loaded"]++
 			continue

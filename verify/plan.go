@@ -27,7 +27,7 @@ type line struct {
 type plan struct {
 	files  map[string]*file // those that can take probes
 	sites  []*site
-	checks []func(*Report) // one for each of the Claims
+	checks []func(*Result) // one for each of the Claims
 }
 
 func newPlan(program *sparseflow.Program, probeImports map[string]bool, claims []Claims) (*plan, error) {
@@ -99,7 +99,7 @@ func (p *plan) addFacts(c Claims) error {
 		}})
 	}
 
-	p.checks = append(p.checks, func(r *Report) {
+	p.checks = append(p.checks, func(r *Result) {
 		tally := Tally{Name: c.name, Facts: len(c.reads) + len(c.dead)}
 		tally.Unchecked = tally.Facts - len(facts)
 		for _, fact := range facts {

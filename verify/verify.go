@@ -25,12 +25,8 @@ import (
 	"github.com/sparseflow/sparseflow"
 )
 
-// Config says what to run.
-type Config struct {
-	// Build and Patterns are those that the program was loaded with.
-	Build    sparseflow.Config
-	Patterns []string
-
+// Options say how to run the program. The zero value runs its tests, or else its main.
+type Options struct {
 	Main      bool          // run main packages even if they have tests, and no tests
 	TestFlags []string      // for go test, such as -short
 	Skip      string        // tests to leave out, as for go test -skip
@@ -39,8 +35,8 @@ type Config struct {
 	Output    io.Writer     // gets all that they print; nil discards it
 }
 
-// A Report says how the claims fared.
-type Report struct {
+// A Result says how the claims fared.
+type Result struct {
 	Tallies []Tally  // one for each of the Claims, in order
 	Broken  []Broken // sorted by position
 	// Skipped names the tests that were left out because they count allocations,
@@ -71,11 +67,11 @@ type Broken struct {
 
 func (b Broken) String() string { return fmt.Sprintf("%s: %s: %s", b.Position, b.Analysis, b.Message) }
 
-// ErrNothingExercised is the [Report.Err] of a run that put no fact to the test.
+// ErrNothingExercised is the [Result.Err] of a run that put no fact to the test.
 var ErrNothingExercised = errors.New("the run exercised no fact, so nothing was verified")
 
 // Err returns nil only for a pass: the run succeeded, exercised something and broke nothing.
-func (r *Report) Err() error {
+func (r *Result) Err() error {
 	switch {
 	case len(r.Broken) > 0:
 		return fmt.Errorf("facts broken: %d; the first is %s", len(r.Broken), r.Broken[0])
@@ -90,8 +86,8 @@ func (r *Report) Err() error {
 // Run checks claims about the program in one run of it. It executes the
 // program's code, with the caller's rights, and needs a Unix system.
 //
-// An error means that the run could not be set up. See [Report.Err] for the verdict.
-func Run(ctx context.Context, cfg Config, program *sparseflow.Program, claims ...Claims) (*Report, error) {
+// An error means that the run could not be set up. See [Result.Err] for the verdict.
+func Run(ctx context.Context, prog *sparseflow.Program, opts Options, claims ...Claims) (*Result, error) {
 	if !supported {
 		return nil, errors.New("verify needs a Unix system, where processes can share a mapped file")
 	}
@@ -100,37 +96,37 @@ func Run(ctx context.Context, cfg Config, program *sparseflow.Program, claims ..
 			return nil, c.err
 		}
 	}
-	cfg.Timeout = cmp.Or(cfg.Timeout, 10*time.Minute)
+	opts.Timeout = cmp.Or(opts.Timeout, 10*time.Minute)
 	scratch, err := os.MkdirTemp("", "sparseflow-verify-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
 
-	b, err := newBuild(ctx, cfg, scratch)
+	b, err := newBuild(ctx, prog, opts, scratch)
 	if err != nil {
 		return nil, err
 	}
-	p, err := newPlan(program, b.probeImports, claims)
+	p, err := newPlan(prog, b.probeImports, claims)
 	if err != nil {
 		return nil, err
 	}
-	report := new(Report)
+	result := new(Result)
 	if len(p.sites) > 0 {
 		if err := b.writeOverlay(p); err != nil {
 			return nil, err
 		}
-		if !cfg.Main {
-			report.Skipped = allocationTests(b.targets)
+		if !opts.Main {
+			result.Skipped = allocationTests(b.targets)
 		}
-		report.Failure = b.run(ctx, report.Skipped)
+		result.Failure = b.run(ctx, result.Skipped)
 		if err := cmp.Or(ctx.Err(), p.observe(b.logPath())); err != nil {
 			return nil, err
 		}
 	}
 	for _, check := range p.checks {
-		check(report)
+		check(result)
 	}
-	slices.SortStableFunc(report.Broken, func(a, b Broken) int { return sparseflow.ComparePositions(a.Position, b.Position) })
-	return report, nil
+	slices.SortStableFunc(result.Broken, func(a, b Broken) int { return sparseflow.ComparePositions(a.Position, b.Position) })
+	return result, nil
 }

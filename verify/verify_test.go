@@ -30,17 +30,16 @@ import (
 // A target is a loaded program, and how to run it.
 type target struct {
 	*testing.T
-	verify.Config
+	verify.Options
 	program *sparseflow.Program
 	scope   sparseflow.Scope
 }
 
 func load(t *testing.T, dir string, patterns ...string) *target {
 	t.Helper()
-	cfg := verify.Config{Build: sparseflow.Config{Dir: dir}, Patterns: patterns, Output: t.Output()}
-	program, err := sparseflow.Load(t.Context(), cfg.Build, patterns...)
+	program, err := sparseflow.Load(t.Context(), sparseflow.Config{Dir: dir}, patterns...)
 	require.NoError(t, err)
-	return &target{t, cfg, program, sparseflow.FuncScope}
+	return &target{t, verify.Options{Output: t.Output()}, program, sparseflow.FuncScope}
 }
 
 // loadText loads a file that is in no module.
@@ -65,14 +64,14 @@ func (t *target) edges() []pointer.Edge {
 	return slices.Collect(result.Calls())
 }
 
-func (t *target) run(claims ...verify.Claims) *verify.Report {
+func (t *target) run(claims ...verify.Claims) *verify.Result {
 	t.Helper()
-	report, err := verify.Run(t.Context(), t.Config, t.program, claims...)
+	report, err := verify.Run(t.Context(), t.program, t.Options, claims...)
 	require.NoError(t, err)
 	return report
 }
 
-func messages(report *verify.Report) (all []string) {
+func messages(report *verify.Result) (all []string) {
 	for _, b := range report.Broken {
 		all = append(all, b.Message)
 	}
@@ -186,9 +185,9 @@ func TestMissingCallEdges(t *testing.T) {
 
 // Package high imports low, and low's tests import high, which is then compiled anew.
 func TestCallsIntoAnotherBuild(t *testing.T) {
-	p := &target{T: t, Config: verify.Config{Build: sparseflow.Config{Dir: "testdata", Tests: true}, Patterns: []string{"./low", "./high"}}}
+	p := &target{T: t}
 	var err error
-	p.program, err = sparseflow.Load(t.Context(), p.Build, p.Patterns...)
+	p.program, err = sparseflow.Load(t.Context(), sparseflow.Config{Dir: "testdata", Tests: true}, "./low", "./high")
 	require.NoError(t, err)
 	report := p.run(verify.Calls(slices.Values(p.edges())))
 	require.NoError(t, report.Err())
@@ -227,7 +226,7 @@ func TestCancellingEndsTheTests(t *testing.T) {
 			cancel()
 		}
 	})
-	_, err := verify.Run(ctx, p.Config, p.program, claims(p, "const", constprop.Analysis{}))
+	_, err := verify.Run(ctx, p.program, p.Options, claims(p, "const", constprop.Analysis{}))
 	require.ErrorIs(t, err, context.Canceled)
 	require.Positive(t, pid)
 	assert.ErrorIs(t, syscall.Kill(pid, 0), syscall.ESRCH)
@@ -236,10 +235,10 @@ func TestCancellingEndsTheTests(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	p := loadText(t, "package main; func main() { x := 1; println(x) }")
 	noMatcher := struct{ flow.Analysis[constprop.Fact] }{constprop.Analysis{}}
-	_, err := verify.Run(t.Context(), p.Config, p.program, claims(p, "mine", noMatcher))
+	_, err := verify.Run(t.Context(), p.program, p.Options, claims(p, "mine", noMatcher))
 	require.ErrorContains(t, err, "mine cannot be verified: it has no Contains method")
 
-	require.NoError(t, os.WriteFile(filepath.Join(p.Build.Dir, "main.go"), []byte("package main; func main() {}"), 0o600))
-	_, err = verify.Run(t.Context(), p.Config, p.program, claims(p, "const", constprop.Analysis{}))
+	require.NoError(t, os.WriteFile(filepath.Join(p.program.Config.Dir, "main.go"), []byte("package main; func main() {}"), 0o600))
+	_, err = verify.Run(t.Context(), p.program, p.Options, claims(p, "const", constprop.Analysis{}))
 	require.ErrorContains(t, err, "the file changed after it was analysed")
 }

@@ -27,7 +27,7 @@ func load(t *testing.T, dir string, patterns ...string) []*ir.Package {
 	return prog.Packages
 }
 
-func analyze(t *testing.T, pkgs []*ir.Package, cfg taint.Config) *taint.Result {
+func analyze(t *testing.T, pkgs []*ir.Package, cfg taint.Options) *taint.Result {
 	t.Helper()
 	result, err := taint.Analyze(t.Context(), pkgs, cfg)
 	require.NoError(t, err)
@@ -36,14 +36,14 @@ func analyze(t *testing.T, pkgs []*ir.Package, cfg taint.Config) *taint.Result {
 
 func TestBasicCases(t *testing.T) {
 	pkgs := load(t, "../../testdata/cases/taint", "./...")
-	result := analyze(t, pkgs, taint.Config{})
+	result := analyze(t, pkgs, taint.Options{})
 	marked.Check(t, pkgs, result.Findings)
 	assert.Empty(t, result.Gaps)
 }
 
 func TestHarderCases(t *testing.T) {
 	pkgs := load(t, "testdata/harder", "./...")
-	first := analyze(t, pkgs, taint.Config{})
+	first := analyze(t, pkgs, taint.Options{})
 	marked.Check(t, pkgs, first.Findings)
 
 	t.Run("traces run from a source to the sink", func(t *testing.T) {
@@ -60,7 +60,7 @@ func TestHarderCases(t *testing.T) {
 		require.NoError(t, err)
 		for run := range 20 {
 			runtime.GOMAXPROCS(1 + run%5)
-			result := analyze(t, pkgs, taint.Config{})
+			result := analyze(t, pkgs, taint.Options{})
 			got, err := json.Marshal([]any{result.Findings, result.Gaps})
 			require.NoError(t, err)
 			require.Equal(t, string(want), string(got))
@@ -87,7 +87,7 @@ func TestHarderCases(t *testing.T) {
 
 func TestServiceCases(t *testing.T) {
 	pkgs := load(t, "testdata/services", "./...")
-	marked.Check(t, pkgs, analyze(t, pkgs, taint.Config{}).Findings)
+	marked.Check(t, pkgs, analyze(t, pkgs, taint.Options{}).Findings)
 }
 
 func TestUsersModels(t *testing.T) {
@@ -96,7 +96,7 @@ func TestUsersModels(t *testing.T) {
 	require.NoError(t, err)
 	models, err := taint.Models{}.With(model.FileName, data)
 	require.NoError(t, err)
-	result := analyze(t, pkgs, taint.Config{Models: models})
+	result := analyze(t, pkgs, taint.Options{Models: models})
 	marked.Check(t, pkgs, result.Findings)
 	assert.Empty(t, result.Unmatched)
 	assert.Equal(t, "the environment reaches an LDAP filter in (*directory.Conn).SearchAll", result.Findings[0].Message)
@@ -115,7 +115,7 @@ sources:
 `))
 	require.NoError(t, err)
 	var lines []int
-	for _, origin := range analyze(t, pkgs, taint.Config{Models: models}).Unmatched {
+	for _, origin := range analyze(t, pkgs, taint.Options{Models: models}).Unmatched {
 		lines = append(lines, origin.Line)
 	}
 	assert.Equal(t, []int{5, 7, 8, 10, 11}, lines)
@@ -129,7 +129,7 @@ func TestStandardModelsMatch(t *testing.T) {
 		require.NoError(t, err)
 		models, err := taint.Models{}.With(name, data)
 		require.NoError(t, err)
-		for _, origin := range analyze(t, pkgs, taint.Config{Models: models}).Unmatched {
+		for _, origin := range analyze(t, pkgs, taint.Options{Models: models}).Unmatched {
 			assert.Contains(t, string(bytes.Split(data, []byte("\n"))[origin.Line-1]), "github.com/", origin)
 		}
 	}
@@ -148,7 +148,7 @@ func TestSummaries(t *testing.T) {
 	}
 	var findings []taint.Finding
 	for _, pkg := range pkgs {
-		result := analyze(t, []*ir.Package{pkg}, taint.Config{Imported: imported, Summarize: true})
+		result := analyze(t, []*ir.Package{pkg}, taint.Options{Imported: imported, Summarize: true})
 		findings = append(findings, result.Findings...)
 		for fn, summary := range result.Summaries {
 			var buf bytes.Buffer

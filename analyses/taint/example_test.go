@@ -16,7 +16,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := taint.Analyze(ctx, prog.Packages, taint.Config{})
+	result, err := taint.Analyze(ctx, prog.Packages, taint.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

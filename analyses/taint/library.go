@@ -11,7 +11,7 @@ import (
 
 // library finds the models of functions, fields and types. It serves one goroutine.
 type library struct {
-	Config
+	Options
 	models  *model.Set
 	callees map[*types.Func]*callee
 	fields  map[*types.Var]*field
@@ -19,8 +19,8 @@ type library struct {
 	names   map[types.Type][]string
 }
 
-func newLibrary(cfg Config) *library {
-	return &library{cfg, cfg.Models.set(), map[*types.Func]*callee{}, map[*types.Var]*field{}, map[types.Type]bool{}, map[types.Type][]string{}}
+func newLibrary(opts Options) *library {
+	return &library{opts, opts.Models.set(), map[*types.Func]*callee{}, map[*types.Var]*field{}, map[types.Type]bool{}, map[types.Type][]string{}}
 }
 
 // callee is all that the models say of one function.

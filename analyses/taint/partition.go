@@ -72,8 +72,8 @@ type sourceScan struct {
 }
 
 // findSources returns the functions in which untrusted data may enter.
-func findSources(pkgs []*ir.Package, cfg Config) map[*ir.Func]bool {
-	s := sourceScan{newLibrary(cfg), map[*types.Func]bool{}, map[types.Object]bool{}}
+func findSources(pkgs []*ir.Package, opts Options) map[*ir.Func]bool {
+	s := sourceScan{newLibrary(opts), map[*types.Func]bool{}, map[types.Object]bool{}}
 	for _, pkg := range pkgs {
 		for _, fn := range pkg.Funcs {
 			for in := range fn.Instrs() {

@@ -46,9 +46,9 @@ type program struct {
 	dominators map[*ir.Func]*graph.Dominators[ir.BlockID]
 }
 
-func analyze(ctx context.Context, pkgs []*ir.Package, withSource map[*ir.Func]bool, cfg Config, result *Result) error {
+func analyze(ctx context.Context, pkgs []*ir.Package, withSource map[*ir.Func]bool, opts Options, result *Result) error {
 	p := &program{
-		library: newLibrary(cfg), analysis: newAnalysis(cfg.Models.set(), pkgs[0]), pkgs: pkgs, withSource: withSource,
+		library: newLibrary(opts), analysis: newAnalysis(opts.Models.set(), pkgs[0]), pkgs: pkgs, withSource: withSource,
 		analysed: map[*types.Package]*ir.Package{}, dominators: map[*ir.Func]*graph.Dominators[ir.BlockID]{},
 	}
 	for _, pkg := range pkgs {
@@ -63,7 +63,7 @@ func analyze(ctx context.Context, pkgs []*ir.Package, withSource map[*ir.Func]bo
 	}
 	p.instances = p.pts.Instances()
 	equations := memory.New(p.pts, memory.Options{Describe: p.describe})
-	if !cfg.Summarize && (len(p.sources) == 0 || len(p.uses) == 0) {
+	if !opts.Summarize && (len(p.sources) == 0 || len(p.uses) == 0) {
 		return ctx.Err()
 	}
 	p.graph = defuse.FromProgram(equations)
@@ -74,14 +74,14 @@ func analyze(ctx context.Context, pkgs []*ir.Package, withSource map[*ir.Func]bo
 	if p.solution, err = solver.SolveGraph(ctx, &p.graph.Graph); err != nil {
 		return err
 	}
-	if (cfg.Summarize || slices.ContainsFunc(p.uses, p.isReached)) && p.applyChecks() {
+	if (opts.Summarize || slices.ContainsFunc(p.uses, p.isReached)) && p.applyChecks() {
 		if p.solution, err = solver.SolveGraph(ctx, &p.graph.Graph); err != nil {
 			return err
 		}
 	}
 	paths := p.trace(p.sources...)
 	p.report(paths, result)
-	if cfg.Summarize {
+	if opts.Summarize {
 		p.summarise(paths, result)
 	}
 	return nil

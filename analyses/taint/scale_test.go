@@ -24,7 +24,7 @@ func run(t *testing.T, code string) (*taint.Result, uint64) {
 	pkg.Source.Target = true
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	result := analyze(t, []*ir.Package{pkg}, taint.Config{Models: models})
+	result := analyze(t, []*ir.Package{pkg}, taint.Options{Models: models})
 	runtime.ReadMemStats(&after)
 	return result, after.TotalAlloc - before.TotalAlloc
 }

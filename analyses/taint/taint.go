@@ -24,8 +24,8 @@ import (
 	"github.com/sparseflow/sparseflow/ir"
 )
 
-// Config configures [Analyze]. The zero value uses the built-in models.
-type Config struct {
+// Options configures [Analyze]. The zero value uses the built-in models.
+type Options struct {
 	Models Models
 
 	// Imported returns the summary of a function that is declared outside the
@@ -73,24 +73,24 @@ type Gap struct {
 
 // Analyze follows untrusted data through packages in SSA form, each of which
 // comes after its imports. It reports the sinks in the targets among them.
-func Analyze(ctx context.Context, pkgs []*ir.Package, cfg Config) (*Result, error) {
+func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (*Result, error) {
 	pkgs = slices.DeleteFunc(slices.Clone(pkgs), func(pkg *ir.Package) bool { return pkg.Source.Standard && !pkg.Source.Target })
-	withSource := findSources(pkgs, cfg)
+	withSource := findSources(pkgs, opts)
 	parts := partition(pkgs, withSource)
-	if cfg.Summarize && len(pkgs) > 0 {
+	if opts.Summarize && len(pkgs) > 0 {
 		parts = [][]*ir.Package{pkgs}
 	}
 	results := make([]Result, len(parts))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, part := range parts {
-		group.Go(func() error { return analyze(ctx, part, withSource, cfg, &results[i]) })
+		group.Go(func() error { return analyze(ctx, part, withSource, opts, &results[i]) })
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
 
-	all := &Result{Unmatched: unmatched(cfg.Models.set(), pkgs), Summaries: map[*types.Func]*Summary{}}
+	all := &Result{Unmatched: unmatched(opts.Models.set(), pkgs), Summaries: map[*types.Func]*Summary{}}
 	for _, r := range results {
 		all.Findings, all.Gaps = append(all.Findings, r.Findings...), append(all.Gaps, r.Gaps...)
 		maps.Copy(all.Summaries, r.Summaries)

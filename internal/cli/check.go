@@ -89,7 +89,7 @@ func completeRules(without []string) cobra.CompletionFunc {
 	}
 }
 
-func (flags *findingFlags) configure(without []string) (cfg check.Config, err error) {
+func (flags *findingFlags) configure(without []string) (cfg check.Options, err error) {
 	cfg.Scope = flags.scope
 	if cfg.Taint.Models, err = taint.ReadModels(cmp.Or(flags.config, output.Path(taint.FindModels(".")))); err != nil {
 		return cfg, err
@@ -110,7 +110,7 @@ func listRules(cmd *cobra.Command, rules []check.Rule) error {
 	return err
 }
 
-func (flags *findingFlags) run(cmd *cobra.Command, cfg check.Config, patterns []string) error {
+func (flags *findingFlags) run(cmd *cobra.Command, cfg check.Options, patterns []string) error {
 	prog, failure := load(cmd, flags.targets, patterns)
 	if len(prog.Packages) == 0 && failure != nil {
 		return failure

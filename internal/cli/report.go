@@ -61,7 +61,7 @@ func (flags *reportFlags) run(cmd *cobra.Command, patterns []string) error {
 		if err != nil {
 			return err
 		}
-		opts.Check = &check.Config{Scope: flags.options.Scope}
+		opts.Check = &check.Options{Scope: flags.options.Scope}
 		opts.Check.Taint.Models = models
 	}
 	prog, failure := load(cmd, flags.targets, patterns)

@@ -43,7 +43,7 @@ func (v valueAnalysis[T]) claims(ctx context.Context, prog *sparseflow.Program, 
 
 type verifyFlags struct {
 	valueFlags
-	config   verify.Config
+	config   verify.Options
 	analyses []string
 	short    bool
 	run      string
@@ -85,10 +85,10 @@ from being inlined, so tests that call testing.AllocsPerRun are skipped.`,
 }
 
 func runVerify(cmd *cobra.Command, flags verifyFlags, args []string) error {
-	cfg := flags.config
-	cfg.Build, cfg.Patterns, cfg.Output = flags.Config, args, cmd.ErrOrStderr()
+	cfg, patterns := flags.config, args
+	cfg.Output = cmd.ErrOrStderr()
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		cfg.Patterns, cfg.Args = args[:dash], args[dash:]
+		patterns, cfg.Args = args[:dash], args[dash:]
 	}
 	cfg.TestFlags = []string{"-short=" + strconv.FormatBool(flags.short), "-run=" + flags.run}
 	for _, name := range flags.analyses {
@@ -97,7 +97,7 @@ func runVerify(cmd *cobra.Command, flags verifyFlags, args []string) error {
 		}
 	}
 
-	prog, err := load(cmd, flags.targets, cfg.Patterns)
+	prog, err := load(cmd, flags.targets, patterns)
 	if err != nil {
 		return err
 	}
@@ -107,7 +107,7 @@ func runVerify(cmd *cobra.Command, flags verifyFlags, args []string) error {
 			return err
 		}
 	}
-	report, err := verify.Run(cmd.Context(), cfg, prog, claims...)
+	report, err := verify.Run(cmd.Context(), prog, cfg, claims...)
 	if err != nil {
 		return err
 	}
@@ -131,7 +131,7 @@ func runVerify(cmd *cobra.Command, flags verifyFlags, args []string) error {
 	return cmp.Or(err, errFound)
 }
 
-func printVerified(out *bytes.Buffer, report *verify.Report) {
+func printVerified(out *bytes.Buffer, report *verify.Result) {
 	for _, b := range report.Broken {
 		fmt.Fprintln(out, output.Path(b.String()))
 	}
@@ -144,7 +144,7 @@ func printVerified(out *bytes.Buffer, report *verify.Report) {
 	}
 }
 
-func printVerifiedJSON(out *bytes.Buffer, report *verify.Report) {
+func printVerifiedJSON(out *bytes.Buffer, report *verify.Result) {
 	type broken struct {
 		Kind     string `json:"kind"`
 		File     string `json:"file"`

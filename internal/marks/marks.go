@@ -24,7 +24,7 @@ func Check[T any](t *testing.T, a flow.Analysis[T], file string) {
 }
 
 // CheckProgram is [Check] at program scope, with the given solver.
-func CheckProgram[T any](t *testing.T, a flow.Analysis[T], solver sparseflow.Solver, file string) {
+func CheckProgram[T any](t *testing.T, a flow.Analysis[T], solver sparseflow.SolverName, file string) {
 	t.Helper()
 	check(t, a, file, func(pkg *ir.Package) flow.Solver[T] {
 		prog := &sparseflow.Program{Packages: []*ir.Package{pkg}}

@@ -44,7 +44,7 @@ func FindingsJSON(w io.Writer, findings []check.Finding) {
 
 // FindingsText writes each finding with its line and its trace, and then a
 // count. Errors are left to w, which is buffered.
-func FindingsText(w io.Writer, report *check.Report) {
+func FindingsText(w io.Writer, report *check.Result) {
 	for _, f := range report.Findings {
 		fmt.Fprintf(w, "%s: %s [%s]\n", Path(f.Position.String()), printable(f.Message), f.Rule)
 		if code, caret := excerpt(f.Place); code != "" {

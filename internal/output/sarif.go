@@ -17,7 +17,7 @@ import (
 const homepage = "https://github.com/sparseflow/sparseflow"
 
 // SARIF writes a report as SARIF 2.1.0. A failure marks the run as incomplete.
-func SARIF(w io.Writer, report *check.Report, version string, failure error) error {
+func SARIF(w io.Writer, report *check.Result, version string, failure error) error {
 	run := sarif.NewRunWithInformationURI("sparseflow", homepage)
 	run.Tool.Driver.Version, run.ColumnKind = &version, new("utf16CodeUnits")
 	for _, rule := range report.Rules {

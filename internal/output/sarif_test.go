@@ -17,7 +17,7 @@ import (
 	"github.com/sparseflow/sparseflow/internal/output"
 )
 
-func sampleReport(t *testing.T) *check.Report {
+func sampleReport(t *testing.T) *check.Result {
 	inside, err := filepath.Abs("a dir/x#1.go")
 	require.NoError(t, err)
 	sink := check.Place{
@@ -25,7 +25,7 @@ func sampleReport(t *testing.T) *check.Report {
 		Func:     "p.f", Message: "T{0} reaches a query", Source: "\tf(\"é😀\x1b\", q)",
 	}
 	source := check.Place{Position: token.Position{Filename: filepath.Join(t.TempDir(), "b.go"), Line: 2}, Message: "it enters"}
-	return &check.Report{
+	return &check.Result{
 		Rules: check.Rules(taint.Models{}),
 		Findings: []check.Finding{
 			{Rule: "taint/sql", Place: sink, Trace: []check.Place{source, {Message: "nowhere"}, sink}, Fingerprint: "a:1"},
@@ -36,7 +36,7 @@ func sampleReport(t *testing.T) *check.Report {
 }
 
 // validated checks the output against the SARIF schema, which the library embeds.
-func validated(t *testing.T, report *check.Report, failure error) *sarif.Report {
+func validated(t *testing.T, report *check.Result, failure error) *sarif.Report {
 	var out bytes.Buffer
 	require.NoError(t, output.SARIF(&out, report, "v1.0.0", failure))
 	log, err := sarif.FromBytes(out.Bytes())
@@ -70,7 +70,7 @@ func TestSARIF(t *testing.T) {
 }
 
 func TestSARIFOfAFailedRun(t *testing.T) {
-	run := validated(t, &check.Report{Rules: check.Rules(taint.Models{})}, errors.New("a.go:1: syntax error")).Runs[0]
+	run := validated(t, &check.Result{Rules: check.Rules(taint.Models{})}, errors.New("a.go:1: syntax error")).Runs[0]
 	assert.NotNil(t, run.Results)
 	assert.False(t, *run.Invocations[0].ExecutionSuccessful)
 }

@@ -23,7 +23,7 @@ func TestFrameworks(t *testing.T) {
 	require.NoError(t, err)
 
 	t.Run("findings", func(t *testing.T) {
-		result, err := taint.Analyze(t.Context(), prog.Packages, taint.Config{})
+		result, err := taint.Analyze(t.Context(), prog.Packages, taint.Options{})
 		require.NoError(t, err)
 		marked.Check(t, prog.Packages, result.Findings)
 	})
@@ -37,7 +37,7 @@ func TestFrameworks(t *testing.T) {
 			models, err = models.With(name, data)
 			require.NoError(t, err)
 		}
-		result, err := taint.Analyze(t.Context(), prog.Packages, taint.Config{Models: models})
+		result, err := taint.Analyze(t.Context(), prog.Packages, taint.Options{Models: models})
 		require.NoError(t, err)
 		assert.Empty(t, result.Unmatched)
 	})
