@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/position"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -117,7 +118,7 @@ func merged[T any](parts []*Result[T]) *Result[T] {
 		all.Funcs += part.Funcs
 		all.Reads += part.Reads
 	}
-	slices.SortStableFunc(all.Facts, func(a, b Fact[T]) int { return ComparePositions(a.Position, b.Position) })
-	slices.SortStableFunc(all.Unreachable, func(a, b Range) int { return ComparePositions(a.Start, b.Start) })
+	slices.SortStableFunc(all.Facts, func(a, b Fact[T]) int { return position.Compare(a.Position, b.Position) })
+	slices.SortStableFunc(all.Unreachable, func(a, b Range) int { return position.Compare(a.Start, b.Start) })
 	return all
 }

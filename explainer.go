@@ -13,6 +13,7 @@ import (
 
 	"github.com/sparseflow/sparseflow/explain"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/position"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -36,7 +37,7 @@ func NewExplainer[T any](ctx context.Context, prog *Program, a flow.Analysis[T],
 	case FuncScope:
 		return e, nil
 	case ProgramScope:
-		pts, err := prog.pointers()
+		pts, err := prog.pointers(ctx)
 		if err == nil {
 			e.whole, err = explain.Program(ctx, a, pts, opts.Options)
 		}
@@ -161,7 +162,7 @@ func (e *Explainer[T]) deadAt(ctx context.Context, pkg *ir.Package, at token.Pos
 		if at.Column == 0 {
 			return start.Filename == at.Filename && start.Line <= at.Line && at.Line <= stop.Line
 		}
-		return ComparePositions(start, here) <= 0 && ComparePositions(here, stop) < 0
+		return position.Compare(start, here) <= 0 && position.Compare(here, stop) < 0
 	}
 	for _, fn := range pkg.Funcs { // a function comes before its closures
 		if !fn.HasBody() || !covers(fn.Pos, fn.End) {

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/sparseflow/sparseflow/internal/position"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -36,7 +37,7 @@ func newLocator(builds []*ir.Package) *locator {
 }
 
 func (l *locator) isRewritten(pos token.Pos) bool {
-	return l.pkg.Source.Foreign && ir.IsCgoOutput(l.pkg.Fset.File(pos))
+	return l.pkg.Source.Foreign && position.IsCgoOutput(l.pkg.Fset.File(pos))
 }
 
 // isUsers reports whether the user wrote the text at pos.

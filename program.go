@@ -27,10 +27,7 @@ type Solution[T any] struct {
 // SolveProgram runs a on all of prog at [ProgramScope], whatever opts.Scope is.
 // A function that nothing calls is analysed as if outside code called it.
 func SolveProgram[T any](ctx context.Context, prog *Program, a flow.Analysis[T], opts Options) (*Solution[T], error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	pts, err := prog.pointers()
+	pts, err := prog.pointers(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -47,8 +44,8 @@ func SolveProgram[T any](ctx context.Context, prog *Program, a flow.Analysis[T],
 	return s, nil
 }
 
-func (p *Program) pointers() (*pointer.Result, error) {
-	return pointer.Analyze(p.Packages, pointer.Options{EnterUnreached: true})
+func (p *Program) pointers(ctx context.Context) (*pointer.Result, error) {
+	return pointer.Analyze(ctx, p.Packages, pointer.Options{EnterUnreached: true})
 }
 
 // solveModel returns a result for each instance of a function.

@@ -1,9 +1,7 @@
 package sparseflow
 
 import (
-	"cmp"
 	"go/token"
-	"strings"
 
 	"github.com/sparseflow/sparseflow/ir"
 )
@@ -31,8 +29,3 @@ type Fact[T any] struct {
 
 // A Range is a run of whole statements. End is just after the last.
 type Range struct{ Start, End token.Position }
-
-// ComparePositions orders positions by file name, line and column.
-func ComparePositions(a, b token.Position) int {
-	return cmp.Or(strings.Compare(a.Filename, b.Filename), a.Line-b.Line, a.Column-b.Column)
-}

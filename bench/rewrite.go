@@ -126,7 +126,7 @@ func passesAgainstLowering() {
 	c := race(timed(func() { buildSSA(syntax) }), after(optimise))
 	loads := race(func() cost {
 		pkgs := must(sparseflow.Load(context.Background(), sparseflow.Config{}, "std")).Packages
-		return timed(func() { must(rewrite.AnalyzeMemory(pkgs)) })()
+		return timed(func() { must(rewrite.AnalyzeMemory(context.Background(), pkgs)) })()
 	})
 	header("`std`", "CPU time", "Against lowering")
 	row("Lowering to SSA form", duration(c[0].cpu), "")

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/internal/position"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -46,7 +46,7 @@ func placeOf(in ir.Instr, message string) Place {
 // distinct sorts findings, and keeps one of those that several builds share.
 func distinct(findings []Finding) []Finding {
 	order := func(a, b Finding) int {
-		return cmp.Or(sparseflow.ComparePositions(a.Position, b.Position), cmp.Compare(a.Rule, b.Rule))
+		return cmp.Or(position.Compare(a.Position, b.Position), cmp.Compare(a.Rule, b.Rule))
 	}
 	slices.SortStableFunc(findings, order)
 	return slices.CompactFunc(findings, func(a, b Finding) bool { return order(a, b) == 0 })

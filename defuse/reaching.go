@@ -9,6 +9,7 @@ import (
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/graph"
 	"github.com/sparseflow/sparseflow/internal/reuse"
+	"github.com/sparseflow/sparseflow/internal/rules"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -64,7 +65,7 @@ func (r *Reaching) Link(g *Graph, fn *ir.Func) error {
 	r.fn = fn
 	r.number()
 	r.words = (len(r.defs) + 63) / 64
-	if err := r.Options.CheckSize(fn, "the sets of reaching definitions", 8*int64(r.words)*int64(fn.Len())); err != nil {
+	if err := rules.CheckSize(r.Options, fn, "the sets of reaching definitions", 8*int64(r.words)*int64(fn.Len())); err != nil {
 		return err
 	}
 	r.propagate()
@@ -145,7 +146,7 @@ func (r *Reaching) propagate() {
 
 func (r *Reaching) linkReads(g *Graph) error {
 	fn := r.fn
-	if err := r.Options.CheckSize(fn, "the def-use edges", r.countEdges()*int64(unsafe.Sizeof(Use{}))); err != nil {
+	if err := rules.CheckSize(r.Options, fn, "the def-use edges", r.countEdges()*int64(unsafe.Sizeof(Use{}))); err != nil {
 		return err
 	}
 	r.eachRead(func(read ir.Instr, localDef ir.Value) {
@@ -170,7 +171,7 @@ func (r *Reaching) linkReads(g *Graph) error {
 // be enough of them to matter.
 func (r *Reaching) countEdges() (edges int64) {
 	most := int64(len(r.defs)) * int64(r.fn.NumValues())
-	if r.Options.CheckSize(r.fn, "", most*int64(unsafe.Sizeof(Use{}))) == nil {
+	if rules.CheckSize(r.Options, r.fn, "", most*int64(unsafe.Sizeof(Use{}))) == nil {
 		return 0
 	}
 	r.eachRead(func(read ir.Instr, localDef ir.Value) {

@@ -32,7 +32,7 @@ func (p *program[T]) sweep(inst *instance[T]) {
 		entries: make([][]T, fn.Len()), histories: make([][]rules.History, fn.Len()), pending: make([]bool, fn.Len()),
 	}
 	width := len(fn.Vars()) + len(s.cells)
-	if p.err = p.options.CheckSize(fn, "a state for each block", int64(fn.Len())*int64(width)*int64(unsafe.Sizeof(p.eval.Bottom))); p.err != nil {
+	if p.err = rules.CheckSize(p.options, fn, "a state for each block", int64(fn.Len())*int64(width)*int64(unsafe.Sizeof(p.eval.Bottom))); p.err != nil {
 		return
 	}
 	state := reuse.Filled(nil, width, p.eval.Bottom)

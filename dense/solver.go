@@ -116,7 +116,7 @@ func (s *Solver[T]) reset(fn *ir.Func) error {
 	if s.eval.Narrows() {
 		bytes *= 2
 	}
-	if err := s.opts.CheckSize(fn, "a fact for each variable in each block", bytes); err != nil {
+	if err := rules.CheckSize(s.opts, fn, "a fact for each variable in each block", bytes); err != nil {
 		return err
 	}
 

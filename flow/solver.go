@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -25,14 +24,6 @@ type Options struct {
 	// MaxBytes is how much memory a baseline may take for one function before it
 	// refuses with a [TooLargeError]. Zero means 1 GiB.
 	MaxBytes int64
-}
-
-// CheckSize returns a [TooLargeError] if a table is beyond MaxBytes.
-func (o Options) CheckSize(fn *ir.Func, what string, bytes int64) error {
-	if limit := cmp.Or(o.MaxBytes, 1<<30); bytes > limit {
-		return &TooLargeError{fn, what, bytes, limit}
-	}
-	return nil
 }
 
 // Work counts what a solver did.

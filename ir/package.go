@@ -4,7 +4,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
+
+	"github.com/sparseflow/sparseflow/internal/position"
 )
 
 // Package holds the functions of one package and the tables that they share.
@@ -126,12 +127,5 @@ func (p *Package) Position(pos token.Pos) token.Position {
 	if file == nil {
 		return token.Position{}
 	}
-	return file.PositionFor(pos, IsCgoOutput(file))
-}
-
-// IsCgoOutput reports whether cgo wrote a file. The go command takes a user's
-// file only if its name ends in ".go". What cgo wrote is an entry of the build
-// cache, which has no such name, or the copy that go vet gets.
-func IsCgoOutput(file *token.File) bool {
-	return !strings.HasSuffix(file.Name(), ".go") || strings.HasSuffix(file.Name(), ".cgo1.go")
+	return file.PositionFor(pos, position.IsCgoOutput(file))
 }

@@ -30,7 +30,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	pts, err := pointer.Analyze([]*ir.Package{pkg}, pointer.Options{})
+	pts, err := pointer.Analyze(context.Background(), []*ir.Package{pkg}, pointer.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -107,7 +107,7 @@ var settings = []setting{
 // solve returns the results of the sparse solver by function, if the dense one agrees.
 func solve(pkg *ir.Package, s setting) (map[*ir.Func][]flow.Result[choice], error) {
 	pkg.Source = s.source
-	pts, err := pointer.Analyze([]*ir.Package{pkg}, s.pointer)
+	pts, err := pointer.Analyze(context.Background(), []*ir.Package{pkg}, s.pointer)
 	if err != nil {
 		return nil, err
 	}

@@ -53,7 +53,7 @@ func pointsTo(t testing.TB, src string) *pointer.Result {
 	t.Helper()
 	pkg, err := source.Build(src)
 	require.NoError(t, err)
-	pts, err := pointer.Analyze([]*ir.Package{pkg}, pointer.Options{EnterUnreached: true})
+	pts, err := pointer.Analyze(t.Context(), []*ir.Package{pkg}, pointer.Options{EnterUnreached: true})
 	require.NoError(t, err)
 	return pts
 }

@@ -38,7 +38,7 @@ func TestTargetsInRealCodeHaveThePointersType(t *testing.T) {
 	pkgs := loadCorpus(t)
 	for _, setting := range corpusSettings {
 		t.Run(setting.name, func(t *testing.T) {
-			r, err := pointer.Analyze(pkgs, setting.Options)
+			r, err := pointer.Analyze(t.Context(), pkgs, setting.Options)
 			require.NoError(t, err)
 			type use struct {
 				set    pointer.Set
@@ -94,7 +94,7 @@ func BenchmarkAnalyze(b *testing.B) {
 		b.Run(setting.name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				_, err := pointer.Analyze(pkgs, setting.Options)
+				_, err := pointer.Analyze(b.Context(), pkgs, setting.Options)
 				require.NoError(b, err)
 			}
 		})

@@ -16,7 +16,7 @@ func ExampleAnalyze() {
 	if err != nil {
 		panic(err)
 	}
-	result, err := pointer.Analyze(prog.Packages, pointer.Options{})
+	result, err := pointer.Analyze(ctx, prog.Packages, pointer.Options{})
 	if err != nil {
 		panic(err)
 	}
@@ -44,7 +44,7 @@ func main() {
 	if err != nil {
 		panic(err)
 	}
-	result, err := pointer.Analyze([]*ir.Package{pkg}, pointer.Options{})
+	result, err := pointer.Analyze(context.Background(), []*ir.Package{pkg}, pointer.Options{})
 	if err != nil {
 		panic(err)
 	}

@@ -68,9 +68,9 @@ type callable struct {
 	typ *Layout
 }
 
-// context tells the instances of a function apart. The site and the closure are
+// callContext tells the instances of a function apart. The site and the closure are
 // zero for a shared one.
-type context struct {
+type callContext struct {
 	fn      *ir.Func
 	env     *instantiation
 	site    siteID
@@ -124,10 +124,10 @@ func (a *analysis) instanceFor(f function, site siteID, closure ObjectID) Instan
 }
 
 func (a *analysis) selectInstance(f function, site siteID, closure ObjectID) InstanceID {
-	key, merged := context{fn: f.fn, env: f.env}, false
+	key, merged := callContext{fn: f.fn, env: f.env}, false
 	if a.CloneDepth > 0 {
 		key.inFocus = a.isInFocus(f, site, closure)
-		clone, depth := context{f.fn, f.env, site, closure, key.inFocus}, int32(0)
+		clone, depth := callContext{f.fn, f.env, site, closure, key.inFocus}, int32(0)
 		if id, known := a.contexts[clone]; known {
 			return id
 		}
@@ -183,7 +183,7 @@ func (b *budget) afford(size int) bool {
 	return true
 }
 
-func (a *analysis) newInstance(c context, depth int32) InstanceID {
+func (a *analysis) newInstance(c callContext, depth int32) InstanceID {
 	id := InstanceID(len(a.instances))
 	if id > maxInstances {
 		panic(tooLarge(fmt.Sprintf("it has more than %d instances of functions, such as %s", maxInstances, c.fn.Name())))

@@ -56,7 +56,7 @@ func TestMarks(t *testing.T) {
 			require.NoError(t, err)
 			setting, _, _ := strings.Cut(filepath.Base(name), "_")
 			require.Contains(t, markSettings, setting)
-			r, err := pointer.Analyze(pkgs, markSettings[setting])
+			r, err := pointer.Analyze(t.Context(), pkgs, markSettings[setting])
 			require.NoError(t, err)
 
 			got := answers(r, pkgs)

@@ -1,6 +1,7 @@
 package pointer_test
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -144,7 +145,7 @@ func checkRun(src string) (observations, error) {
 		{Source: ir.Source{UnseenTests: true}},
 	} {
 		pkg.Source = setting.Source
-		r, err := pointer.Analyze([]*ir.Package{pkg}, setting.Options)
+		r, err := pointer.Analyze(context.Background(), []*ir.Package{pkg}, setting.Options)
 		if err == nil {
 			err = missed(r, seen)
 		}

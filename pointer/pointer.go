@@ -14,6 +14,7 @@ package pointer
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"go/token"
@@ -64,7 +65,7 @@ type Options struct {
 	PerObject func(*types.Func) bool
 }
 
-// ErrTooLarge and [ir.ErrEdited] are the only errors of [Analyze].
+// ErrTooLarge says that [Analyze] refused a program.
 var ErrTooLarge = errors.New("the program is too large for pointer analysis")
 
 const (
@@ -115,7 +116,7 @@ type analysis struct {
 	waiting     [][]InstanceID // by depth: those without constraints yet
 	budget      budget
 	focusBudget budget
-	contexts    map[context]InstanceID
+	contexts    map[callContext]InstanceID
 	instancesOf map[*ir.Func][]InstanceID
 	bound       pairs // of an instance and a closure
 
@@ -131,7 +132,7 @@ type analysis struct {
 
 // Analyze analyses packages in SSA form that share one file set and one
 // universe of types. The functions of any other package have no body.
-func Analyze(pkgs []*ir.Package, opts Options) (result *Result, err error) {
+func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (result *Result, err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -154,19 +155,22 @@ func Analyze(pkgs []*ir.Package, opts Options) (result *Result, err error) {
 	if opts.EnterUnreached || opts.Optimistic {
 		reserve, focusReserve := a.budget.left/3, a.focusBudget.left/3
 		a.budget.left, a.focusBudget.left = a.budget.left-reserve, a.focusBudget.left-focusReserve
-		a.settle()
+		a.settle(ctx)
 		a.budget.left, a.focusBudget.left = a.budget.left+reserve, a.focusBudget.left+focusReserve
-		a.enterUnreached(pkgs)
+		a.enterUnreached(ctx, pkgs)
 	}
-	a.settle()
+	a.settle(ctx)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	a.links, a.uses, a.order, a.ranking, a.hubs, a.linked = nil, nil, nil, ranking{}, nil, nil
 	clear(a.sets.growths)
 	return &Result{a}, nil
 }
 
-func (a *analysis) settle() {
-	for a.solve(); a.fillHollows(); {
-		a.solve()
+func (a *analysis) settle(ctx context.Context) {
+	for a.solve(ctx); ctx.Err() == nil && a.fillHollows(); {
+		a.solve(ctx)
 	}
 }
 
@@ -201,7 +205,7 @@ func newAnalysis(pkgs []*ir.Package, opts Options) *analysis {
 		hubs:            map[hubKey]node{},
 		partitions:      map[Set][]Set{},
 		assertions:      map[assertion]Set{},
-		contexts:        map[context]InstanceID{},
+		contexts:        map[callContext]InstanceID{},
 		instancesOf:     map[*ir.Func][]InstanceID{},
 		bound:           pairs{},
 		sites:           []site{noSite: {}},

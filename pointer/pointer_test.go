@@ -1,6 +1,7 @@
 package pointer_test
 
 import (
+	"context"
 	"fmt"
 	"go/types"
 	"strings"
@@ -26,7 +27,7 @@ func analyze(t *testing.T, opts pointer.Options, src string) program {
 	t.Helper()
 	pkg, err := source.Build(src)
 	require.NoError(t, err)
-	r, err := pointer.Analyze([]*ir.Package{pkg}, opts)
+	r, err := pointer.Analyze(t.Context(), []*ir.Package{pkg}, opts)
 	require.NoError(t, err)
 	main := declaration(pkg, pkg.Types.Scope().Lookup("main").(*types.Func))
 	p := program{Result: r, main: r.InstancesOf(main)[0]}
@@ -138,13 +139,22 @@ func TestATypeOfAMillionFieldsIsRefused(t *testing.T) {
 	}
 	pkg, err := source.Build(src)
 	require.NoError(t, err)
-	_, err = pointer.Analyze([]*ir.Package{pkg}, pointer.Options{})
+	_, err = pointer.Analyze(t.Context(), []*ir.Package{pkg}, pointer.Options{})
 	require.ErrorIs(t, err, pointer.ErrTooLarge)
 	assert.ErrorContains(t, err, "main.t17")
 }
 
 func TestNoPackages(t *testing.T) {
-	r, err := pointer.Analyze(nil, pointer.Options{EnterUnreached: true})
+	r, err := pointer.Analyze(t.Context(), nil, pointer.Options{EnterUnreached: true})
 	require.NoError(t, err)
 	assert.Empty(t, r.Instances())
+}
+
+func TestCancelled(t *testing.T) {
+	pkg, err := source.Build("package main; func main() { println(new(int)) }")
+	require.NoError(t, err)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err = pointer.Analyze(ctx, []*ir.Package{pkg}, pointer.Options{EnterUnreached: true})
+	require.ErrorIs(t, err, context.Canceled)
 }

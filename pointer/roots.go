@@ -1,6 +1,7 @@
 package pointer
 
 import (
+	"context"
 	"go/token"
 	"go/types"
 	"slices"
@@ -149,7 +150,7 @@ func linkName(fn *types.Func) string {
 
 // enterUnreached lets outside code call the functions that nothing else does.
 // It starts with those that no code names, so that the rest get their real arguments.
-func (a *analysis) enterUnreached(pkgs []*ir.Package) {
+func (a *analysis) enterUnreached(ctx context.Context, pkgs []*ir.Package) {
 	if slices.ContainsFunc(pkgs, isTarget) {
 		pkgs = slices.DeleteFunc(slices.Clone(pkgs), func(pkg *ir.Package) bool { return !isTarget(pkg) })
 	}
@@ -176,10 +177,10 @@ func (a *analysis) enterUnreached(pkgs []*ir.Package) {
 				}
 			}
 		}
-		a.settle()
+		a.settle(ctx)
 	}
 	// Entering closures can make more of them.
-	for done := 0; done < len(a.objects); a.settle() {
+	for done := 0; done < len(a.objects); a.settle(ctx) {
 		for end := len(a.objects); done < end; done++ {
 			if o := &a.objects[done]; o.Kind == Closure && len(a.instancesOf[o.code.fn]) == 0 && slices.Contains(pkgs, o.code.fn.Pkg) {
 				a.enter(o.code.function, ObjectID(done), 0)

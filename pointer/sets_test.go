@@ -1,6 +1,7 @@
 package pointer
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"testing"
@@ -46,7 +47,7 @@ func BenchmarkSetRepresentations(b *testing.B) {
 	require.NoError(b, err)
 	a := newAnalysis(pkgs, Options{})
 	a.addRoots(pkgs)
-	a.settle()
+	a.settle(context.Background())
 	unions := slices.Collect(maps.Keys(a.sets.growths))
 
 	b.Run("interned", func(b *testing.B) {

@@ -1,6 +1,7 @@
 package pointer
 
 import (
+	"context"
 	"slices"
 
 	"github.com/bits-and-blooms/bitset"
@@ -137,8 +138,8 @@ func (s *solver) dequeue(n node) []Set {
 }
 
 // solve runs until no instance lacks its constraints and no set grows.
-func (a *analysis) solve() {
-	for {
+func (a *analysis) solve(ctx context.Context) {
+	for ctx.Err() == nil {
 		// Deeper clones wait for the sets to settle, so that a shallow call through
 		// a value still finds some of the budget.
 		for a.generateAt(0); a.dirty.None(); a.generateAt(0) {

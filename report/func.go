@@ -11,6 +11,7 @@ import (
 	"github.com/sparseflow/sparseflow/explain"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/graph"
+	"github.com/sparseflow/sparseflow/internal/position"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -84,7 +85,7 @@ func (b *builder[T]) addFunc(ctx context.Context, fn *ir.Func, all *sparseflow.R
 
 func factsBefore[T any](result *sparseflow.Result[T], at token.Position) int {
 	n, _ := slices.BinarySearchFunc(result.Facts, at, func(f sparseflow.Fact[T], at token.Position) int {
-		return sparseflow.ComparePositions(f.Position, at)
+		return position.Compare(f.Position, at)
 	})
 	return n
 }

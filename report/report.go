@@ -22,6 +22,7 @@ import (
 	"github.com/sparseflow/sparseflow/explain"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/output"
+	"github.com/sparseflow/sparseflow/internal/position"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -163,7 +164,7 @@ func sortedFuncs(prog *sparseflow.Program) []*ir.Func {
 		return fn.Role == ir.Wrapper || !written && fn.Role != ir.Initializer
 	})
 	slices.SortStableFunc(funcs, func(a, b *ir.Func) int {
-		return cmp.Or(strings.Compare(a.Pkg.Source.Dir, b.Pkg.Source.Dir), sparseflow.ComparePositions(starts[a], starts[b]))
+		return cmp.Or(strings.Compare(a.Pkg.Source.Dir, b.Pkg.Source.Dir), position.Compare(starts[a], starts[b]))
 	})
 	return funcs
 }

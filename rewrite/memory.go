@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"context"
 	"sync/atomic"
 
 	"github.com/sparseflow/sparseflow/ir"
@@ -28,8 +29,8 @@ type stableLoads struct {
 }
 
 // AnalyzeMemory runs the pointer analysis on packages that have not been edited.
-func AnalyzeMemory(pkgs []*ir.Package) (*Memory, error) {
-	pts, err := pointer.Analyze(pkgs, pointer.Options{EnterUnreached: true})
+func AnalyzeMemory(ctx context.Context, pkgs []*ir.Package) (*Memory, error) {
+	pts, err := pointer.Analyze(ctx, pkgs, pointer.Options{EnterUnreached: true})
 	if err != nil {
 		return nil, err
 	}

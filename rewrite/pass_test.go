@@ -64,7 +64,7 @@ func TestPassesDoWhatTheCommentsSay(t *testing.T) {
 		text, err := os.ReadFile("testdata/" + file)
 		require.NoError(t, err)
 		original, pkg := build(t, string(text)), build(t, string(text))
-		memory, err := rewrite.AnalyzeMemory([]*ir.Package{pkg})
+		memory, err := rewrite.AnalyzeMemory(t.Context(), []*ir.Package{pkg})
 		require.NoError(t, err)
 		run(t, pkg, memory, passes...)
 
@@ -88,7 +88,7 @@ func TestPassesDoWhatTheCommentsSay(t *testing.T) {
 func TestDeepNestsCostLinearWork(t *testing.T) {
 	const depth = 300
 	pkg := build(t, "package main\nvar g int\nfunc main() {\n"+strings.Repeat("for g < 5 {", depth)+"\nprintln(7)\n"+strings.Repeat("}", depth)+"}")
-	memory, err := rewrite.AnalyzeMemory([]*ir.Package{pkg})
+	memory, err := rewrite.AnalyzeMemory(t.Context(), []*ir.Package{pkg})
 	require.NoError(t, err)
 	run(t, pkg, memory, rewrite.LICM)
 	assert.Equal(t, []int{depth - 64}, depths(pkg, 5, "const", ""))
@@ -102,7 +102,7 @@ func touch() { println(&g) }`
 func TestMemoryForgetsAfterAnEditOfAnotherFunction(t *testing.T) {
 	for _, edited := range []bool{false, true} {
 		pkg := build(t, globalInLoop)
-		memory, err := rewrite.AnalyzeMemory([]*ir.Package{pkg})
+		memory, err := rewrite.AnalyzeMemory(t.Context(), []*ir.Package{pkg})
 		require.NoError(t, err)
 		want := []int{0}
 		if touch := funcNamed(pkg, "main.touch"); edited {
@@ -138,7 +138,7 @@ func TestPassesStopWhenCancelled(t *testing.T) {
 func TestRealCode(t *testing.T) {
 	prog, err := sparseflow.Load(t.Context(), sparseflow.Config{}, strings.Fields(*realCode)...)
 	require.NoError(t, err)
-	memory, err := rewrite.AnalyzeMemory(prog.Packages)
+	memory, err := rewrite.AnalyzeMemory(t.Context(), prog.Packages)
 	require.NoError(t, err)
 	for _, pkg := range prog.Packages {
 		run(t, pkg, memory, rewrite.LICM, rewrite.Fold, rewrite.DCE, rewrite.LICM)

@@ -23,6 +23,7 @@ import (
 	"time"
 
 	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/internal/position"
 )
 
 // Options say how to run the program. The zero value runs its tests, or else its main.
@@ -127,6 +128,6 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options, claims ...
 	for _, check := range p.checks {
 		check(result)
 	}
-	slices.SortStableFunc(result.Broken, func(a, b Broken) int { return sparseflow.ComparePositions(a.Position, b.Position) })
+	slices.SortStableFunc(result.Broken, func(a, b Broken) int { return position.Compare(a.Position, b.Position) })
 	return result, nil
 }

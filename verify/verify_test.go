@@ -59,7 +59,7 @@ func claims[T any](t *target, name string, a flow.Analysis[T]) verify.Claims {
 
 func (t *target) edges() []pointer.Edge {
 	t.Helper()
-	result, err := pointer.Analyze(t.program.Packages, pointer.Options{})
+	result, err := pointer.Analyze(t.Context(), t.program.Packages, pointer.Options{})
 	require.NoError(t, err)
 	return slices.Collect(result.Calls())
 }

@@ -21,6 +21,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/sparseflow/sparseflow/internal/position"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -97,16 +98,12 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (*Result, er
 	}
 	// Of the ways to one sink, the shortest is kept.
 	slices.SortStableFunc(all.Findings, func(a, b Finding) int {
-		return cmp.Or(comparePositions(a.Position, b.Position), cmp.Compare(a.Rule, b.Rule), len(a.Trace)-len(b.Trace))
+		return cmp.Or(position.Compare(a.Position, b.Position), cmp.Compare(a.Rule, b.Rule), len(a.Trace)-len(b.Trace))
 	})
 	all.Findings = slices.CompactFunc(all.Findings, func(a, b Finding) bool { return a.Position == b.Position && a.Rule == b.Rule })
 	slices.SortFunc(all.Gaps, func(a, b Gap) int {
-		return cmp.Or(comparePositions(a.Position, b.Position), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(position.Compare(a.Position, b.Position), cmp.Compare(a.Message, b.Message))
 	})
 	all.Gaps = slices.CompactFunc(all.Gaps, func(a, b Gap) bool { return a.Position == b.Position && a.Message == b.Message })
 	return all, nil
-}
-
-func comparePositions(a, b token.Position) int {
-	return cmp.Or(cmp.Compare(a.Filename, b.Filename), a.Line-b.Line, a.Column-b.Column)
 }

@@ -39,7 +39,7 @@ func (f *pointerFlags) run(cmd *cobra.Command, patterns []string, show func(w io
 	if err != nil {
 		return errors.Join(loadErr, err)
 	}
-	result, err := pointer.Analyze(prog.Packages, pointer.Options{EnterUnreached: true})
+	result, err := pointer.Analyze(cmd.Context(), prog.Packages, pointer.Options{EnterUnreached: true})
 	if err != nil {
 		return errors.Join(loadErr, err)
 	}

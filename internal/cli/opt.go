@@ -86,7 +86,7 @@ func opt(cmd *cobra.Command, flags optFlags, patterns []string) error {
 	}
 	var err error
 	if flags.loads && slices.Contains(flags.passes, rewrite.LICM.String()) {
-		if o.builder.Memory, err = rewrite.AnalyzeMemory(prog.Packages); err != nil {
+		if o.builder.Memory, err = rewrite.AnalyzeMemory(cmd.Context(), prog.Packages); err != nil {
 			return errors.Join(loadErr, fmt.Errorf("%w; --loads=false does without it", err))
 		}
 	}

@@ -28,8 +28,8 @@ var claimers = map[string]func(context.Context, *sparseflow.Program, sparseflow.
 	"calls":        callClaims,
 }
 
-func callClaims(_ context.Context, prog *sparseflow.Program, _ sparseflow.Options) (verify.Claims, error) {
-	result, err := pointer.Analyze(prog.Packages, pointer.Options{})
+func callClaims(ctx context.Context, prog *sparseflow.Program, _ sparseflow.Options) (verify.Claims, error) {
+	result, err := pointer.Analyze(ctx, prog.Packages, pointer.Options{})
 	if err != nil {
 		return verify.Claims{}, err
 	}

@@ -7,7 +7,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/internal/position"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
@@ -75,7 +75,7 @@ func callSites(edges []pointer.Edge) []*callSite {
 		last.callees = append(last.callees, name(e.Callee))
 	}
 	compare := func(a, b *callSite) int {
-		return cmp.Or(sparseflow.ComparePositions(a.at, b.at), cmp.Compare(a.caller, b.caller), cmp.Compare(a.call.Value(), b.call.Value()))
+		return cmp.Or(position.Compare(a.at, b.at), cmp.Compare(a.caller, b.caller), cmp.Compare(a.call.Value(), b.call.Value()))
 	}
 	slices.SortFunc(sites, compare)
 	distinct := sites[:0]

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/internal/position"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
@@ -97,7 +97,7 @@ func (p pointsTo) reads(funcs []*ir.Func) []*pointerRead {
 			}
 		}
 	}
-	slices.SortStableFunc(reads, func(a, b *pointerRead) int { return sparseflow.ComparePositions(a.at, b.at) })
+	slices.SortStableFunc(reads, func(a, b *pointerRead) int { return position.Compare(a.at, b.at) })
 	return reads
 }
 

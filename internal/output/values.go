@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/internal/position"
 )
 
 type valueRecord struct {
@@ -68,7 +69,7 @@ func abridged(text string) string {
 func inOrder[T any](result *sparseflow.Result[T], fact func(*sparseflow.Fact[T]), unreachable func(*sparseflow.Range)) {
 	facts, ranges := result.Facts, result.Unreachable
 	for len(facts)+len(ranges) > 0 {
-		if len(ranges) == 0 || len(facts) > 0 && sparseflow.ComparePositions(facts[0].Position, ranges[0].Start) < 0 {
+		if len(ranges) == 0 || len(facts) > 0 && position.Compare(facts[0].Position, ranges[0].Start) < 0 {
 			fact(&facts[0])
 			facts = facts[1:]
 		} else {

@@ -14,6 +14,7 @@ import (
 
 const (
 	defaultMaxChanges = 10_000
+	defaultMaxBytes   = 1 << 30
 	// widenDelay is how many changes a cycle may bring before they are widened.
 	widenDelay = 2
 	// widenAnyway is how many changes of any origin a fact may have before they
@@ -148,4 +149,12 @@ func (e *Evaluator[T]) Lower(fact *T, next T, widened bool) bool {
 // Panicked turns what recover returned into an error.
 func Panicked(fn *ir.Func, value any) error {
 	return &flow.PanicError{Func: fn, Message: fmt.Sprint(value), Stack: debug.Stack()}
+}
+
+// CheckSize returns a [flow.TooLargeError] if a baseline's table is beyond opts.MaxBytes.
+func CheckSize(opts flow.Options, fn *ir.Func, what string, bytes int64) error {
+	if limit := cmp.Or(opts.MaxBytes, defaultMaxBytes); bytes > limit {
+		return &flow.TooLargeError{Func: fn, What: what, Bytes: bytes, Limit: limit}
+	}
+	return nil
 }
