@@ -11,6 +11,8 @@ import (
 
 	"github.com/sparseflow/sparseflow/dense"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/errlist"
+	"github.com/sparseflow/sparseflow/internal/rules"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/sparse"
 )
@@ -63,42 +65,67 @@ func NewSolver[T any](name SolverName, a flow.Analysis[T], opts flow.Options) (f
 
 // Analyze runs a on the targets of prog, in parallel.
 //
-// The result is never nil. At [FuncScope], the error names each function that
-// could not be solved, and the result holds what was found in the others.
+// The result is never nil. The error names each function that could not be
+// solved, and the result holds what was found without it.
 func Analyze[T any](ctx context.Context, prog *Program, a flow.Analysis[T], opts Options) (*Result[T], error) {
-	switch cmp.Or(opts.Scope, ProgramScope) {
-	case FuncScope:
-		return gather(ctx, prog, a, func() (flow.Solver[T], error) { return NewSolver(opts.Solver, a, opts.Options) })
-	case ProgramScope:
-		solution, err := SolveProgram(ctx, prog, a, opts)
-		if err != nil {
-			return new(Result[T]), err
-		}
-		return gather(ctx, prog, a, func() (flow.Solver[T], error) { return solution, nil })
+	if err := validate(prog, a, opts); err != nil {
+		return new(Result[T]), err
 	}
-	return new(Result[T]), fmt.Errorf("unknown scope %q", opts.Scope)
+	if opts.Scope == FuncScope {
+		return Collect(ctx, prog, a, func() flow.Solver[T] {
+			solver, _ := NewSolver(opts.Solver, a, opts.Options) // the name is valid
+			return solver
+		})
+	}
+	solution, failures := SolveProgram(ctx, prog, a, opts)
+	if solution == nil {
+		return new(Result[T]), failures
+	}
+	result, err := Collect(ctx, prog, a, func() flow.Solver[T] { return solution })
+	return result, errlist.Join(failures, err)
 }
 
-// gather asks a solver for the result of every function of the targets. Each
-// goroutine gets its own from newSolver.
-func gather[T any](ctx context.Context, prog *Program, a flow.Analysis[T], newSolver func() (flow.Solver[T], error)) (*Result[T], error) {
+func validate[T any](prog *Program, a flow.Analysis[T], opts Options) error {
+	switch {
+	case prog == nil:
+		return errors.New("the program is nil")
+	case prog.Config.NoSSA:
+		return errors.New("the program was loaded with NoSSA")
+	case a == nil:
+		return errors.New("the analysis is nil")
+	case opts.Scope != "" && opts.Scope != ProgramScope && opts.Scope != FuncScope:
+		return fmt.Errorf("unknown scope %q", opts.Scope)
+	}
+	_, err := NewSolver(opts.Solver, a, opts.Options)
+	return err
+}
+
+// Collect is [Analyze] with solvers of your own: it asks for the result of each
+// function of the targets, and puts them in the terms of the source. It calls
+// newSolver for each goroutine.
+func Collect[T any](ctx context.Context, prog *Program, a flow.Analysis[T], newSolver func() flow.Solver[T]) (*Result[T], error) {
+	if err := validate(prog, a, Options{}); err != nil {
+		return new(Result[T]), err
+	}
 	targets := prog.targets()
 	parts, errs := make([]*Result[T], len(targets)), make([]error, len(targets))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, builds := range targets {
 		group.Go(func() error {
-			solver, err := newSolver()
-			if err == nil {
-				parts[i], errs[i] = solveTarget(ctx, builds, a, solver)
-			}
-			return cmp.Or(err, ctx.Err())
+			defer func() { // joining and printing facts call the analysis too
+				if cause := recover(); cause != nil {
+					parts[i], errs[i] = new(Result[T]), fmt.Errorf("%s: %w", builds[0].Types.Path(), rules.Panicked(nil, cause))
+				}
+			}()
+			parts[i], errs[i] = solveTarget(ctx, builds, a, newSolver())
+			return ctx.Err()
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return new(Result[T]), err
 	}
-	return merged(parts), errors.Join(errs...)
+	return merged(parts), errlist.Join(errs...)
 }
 
 // solveTarget analyses the builds of one target.
@@ -110,12 +137,22 @@ func solveTarget[T any](ctx context.Context, builds []*ir.Package, a flow.Analys
 			if !fn.HasBody() || ctx.Err() != nil {
 				continue
 			}
-			if result, err := solver.Solve(ctx, fn); err != nil {
+			if result, err := solveFunc(ctx, solver, fn); err != nil {
 				errs = append(errs, err)
+				c.addUnsolved(fn)
 			} else {
 				c.add(build, result)
 			}
 		}
 	}
-	return c.result(), errors.Join(errs...)
+	return c.result(), errlist.Join(errs...)
+}
+
+func solveFunc[T any](ctx context.Context, solver flow.Solver[T], fn *ir.Func) (_ flow.Result[T], err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = rules.Panicked(fn, cause)
+		}
+	}()
+	return solver.Solve(ctx, fn)
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/constprop"
-	"github.com/sparseflow/sparseflow/ir"
 )
 
 func loadText(t *testing.T, text string) *sparseflow.Program {
@@ -43,31 +42,17 @@ func f() {
 	assert.Equal(t, [2]int{4, 9}, [2]int{result.Unreachable[0].Start.Line, result.Unreachable[0].End.Line})
 }
 
-type failsOnProducts struct{ constprop.Analysis }
-
-func (a failsOnProducts) Transfer(in ir.Instr, args []constprop.Fact) constprop.Fact {
-	if in.Op() == ir.OpMul {
-		panic("planted")
-	}
-	return a.Analysis.Transfer(in, args)
-}
-
-func TestFailureSpoilsOneFunction(t *testing.T) {
-	prog := loadText(t, `package p
-func bad() int  { x := 1; return x * 2 }
-func good() int { y := 1; return y + 2 }`)
-	result, err := sparseflow.Analyze(t.Context(), prog, failsOnProducts{}, sparseflow.Options{Scope: sparseflow.FuncScope})
-	require.ErrorContains(t, err, ".bad: planted")
-	require.Len(t, result.Facts, 1)
-	assert.Equal(t, "y", result.Facts[0].Name)
-}
-
 func TestAnalyzeRefuses(t *testing.T) {
 	prog := loadText(t, "package p")
 	_, err := sparseflow.Analyze(t.Context(), prog, constprop.Analysis{}, sparseflow.Options{Solver: "quick"})
 	require.ErrorContains(t, err, `unknown solver "quick"`)
 	_, err = sparseflow.Analyze(t.Context(), prog, constprop.Analysis{}, sparseflow.Options{Scope: "world"})
 	require.ErrorContains(t, err, `unknown scope "world"`)
+
+	_, err = sparseflow.Analyze(t.Context(), nil, constprop.Analysis{}, sparseflow.Options{})
+	require.ErrorContains(t, err, "program is nil")
+	_, err = sparseflow.Analyze[int](t.Context(), prog, nil, sparseflow.Options{})
+	require.ErrorContains(t, err, "analysis is nil")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

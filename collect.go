@@ -55,6 +55,15 @@ func (c *collector[T]) add(build int, r flow.Result[T]) {
 	c.dead[build] = append(c.dead[build], r.Unreachable()...)
 }
 
+// addUnsolved keeps what another build finds in fn from being claimed for all.
+func (c *collector[T]) addUnsolved(fn *ir.Func) {
+	for in := range fn.Instrs() {
+		if in.IsRead() {
+			c.unknown = append(c.unknown, in.Pos())
+		}
+	}
+}
+
 func (c *collector[T]) result() *Result[T] {
 	for i := range c.dead {
 		c.dead[i] = outermost(c.dead[i])

@@ -8,8 +8,10 @@ package sparseflow
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"maps"
+	"os"
 	"slices"
 
 	"github.com/sparseflow/sparseflow/internal/load"
@@ -85,6 +87,22 @@ func (p *Program) Files() []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// FileNamed returns the name that p has for a Go file of one of its packages.
+func (p *Program) FileNamed(path string) (string, error) {
+	wanted, err := os.Stat(path)
+	if err != nil {
+		return "", err
+	}
+	for _, pkg := range p.Packages {
+		for _, file := range pkg.Source.Files {
+			if info, err := os.Stat(file.Name); err == nil && os.SameFile(info, wanted) {
+				return file.Name, nil
+			}
+		}
+	}
+	return "", errors.New(path + " is not part of the build: check the targets and the build tags")
 }
 
 // targets returns the builds of each target together.

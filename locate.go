@@ -73,17 +73,13 @@ func (l *locator) locate(pos token.Pos, text string) (token.Position, bool) {
 	return at, bytes.Contains(line, []byte(text))
 }
 
-func hasFile(pkg *ir.Package, name string) bool {
-	return slices.ContainsFunc(pkg.Source.Files, func(f ir.SourceFile) bool { return f.Name == name })
-}
-
 func (l *locator) rewrite(file *token.File, original string) *rewrite {
 	if r := l.rewrites[file]; r != nil {
 		return r
 	}
 	r := new(rewrite)
 	l.rewrites[file] = r
-	if !hasFile(l.pkg, original) {
+	if !l.pkg.Source.HasFile(original) {
 		return r
 	}
 	before, err := os.ReadFile(original)

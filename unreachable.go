@@ -45,7 +45,7 @@ func deadInAll(builds []*ir.Package, dead []flow.Ranges) flow.Ranges {
 func alsoDeadIn(ranges flow.Ranges, build *ir.Package, dead flow.Ranges) flow.Ranges {
 	var common flow.Ranges
 	for _, e := range ranges {
-		if !hasFile(build, build.Position(e.Pos).Filename) {
+		if !build.Source.HasFile(build.Position(e.Pos).Filename) {
 			common = append(common, e)
 			continue
 		}

@@ -9,13 +9,13 @@ package check
 
 import (
 	"context"
-	"errors"
 	"go/types"
 	"slices"
 	"sync"
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
+	"github.com/sparseflow/sparseflow/internal/errlist"
 )
 
 // Options configures [Run]. The zero value runs every rule with the built-in models.
@@ -75,7 +75,7 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 		}
 	}
 	fingerprint(result.Findings)
-	return result, errors.Join(errs[:]...)
+	return result, errlist.Join(errs[:]...)
 }
 
 // runs reports whether any of the rules or groups is selected.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/sparse"
 )
@@ -14,18 +15,20 @@ import (
 func panics(ctx context.Context, prog *sparseflow.Program, scope sparseflow.Scope) ([]Finding, error) {
 	analysis := withLengths{exact}
 	newSolver := func() flow.Solver[fact] { return sparse.New(analysis, flow.Options{}) }
+	var failures error
 	if scope != sparseflow.FuncScope {
-		solution, err := sparseflow.SolveProgram(ctx, prog, analysis, sparseflow.Options{})
-		if err != nil {
-			return nil, err
+		var solution *sparseflow.Solution[fact]
+		if solution, failures = sparseflow.SolveProgram(ctx, prog, analysis, sparseflow.Options{}); solution == nil {
+			return nil, failures
 		}
 		newSolver = func() flow.Solver[fact] { return solution }
 	}
-	return inTargets(ctx, prog, func(pkg *ir.Package) ([]Finding, error) {
+	found, err := inTargets(ctx, prog, func(pkg *ir.Package) ([]Finding, error) {
 		p := &prover{guards: guards{bySubject: map[ir.Value][]guard{}}, blamed: map[ir.Instr]bool{}}
 		err := solveEach(ctx, pkg, newSolver(), p.visit)
 		return p.found, err
 	})
+	return found, errlist.Join(failures, err)
 }
 
 // A prover looks for panics in the functions of one package.

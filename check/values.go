@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"context"
-	"errors"
 	"runtime"
 	"slices"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/sparseflow/sparseflow/analyses/interval"
 	"github.com/sparseflow/sparseflow/analyses/sign"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/lattice"
 )
@@ -66,7 +66,7 @@ func inTargets(ctx context.Context, prog *sparseflow.Program, work func(*ir.Pack
 		}
 	}
 	interrupted := group.Wait()
-	return slices.Concat(found...), cmp.Or(interrupted, errors.Join(errs...))
+	return slices.Concat(found...), cmp.Or(interrupted, errlist.Join(errs...))
 }
 
 // solveEach passes visit the result for each function that the user wrote, but
@@ -90,7 +90,7 @@ func solveEach(ctx context.Context, pkg *ir.Package, solver flow.Solver[fact], v
 		}
 		visit(r)
 	}
-	return errors.Join(errs...)
+	return errlist.Join(errs...)
 }
 
 // origin follows a value back through variables and copies. It gives up on a

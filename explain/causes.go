@@ -33,7 +33,7 @@ func readsMemory(in ir.Instr) bool {
 
 // cause returns why the value of n was not followed further, or "" if it only
 // depends on its operands.
-func (g *Graph[T]) cause(n defuse.NodeID) string {
+func (g *graph[T]) cause(n defuse.NodeID) string {
 	in := g.graph.Instr(n)
 	op := in.Op()
 	isCall := op.IsCall() && op != ir.OpBuiltin || op == ir.OpExtract && in.Arg(0).Op().IsCall()
@@ -67,7 +67,7 @@ func (g *Graph[T]) cause(n defuse.NodeID) string {
 }
 
 // unfollowedMemory is the cause at function scope, where nodes are values.
-func (g *Graph[T]) unfollowedMemory(in ir.Instr) string {
+func (g *graph[T]) unfollowedMemory(in ir.Instr) string {
 	const limit = ", and function scope does not follow memory"
 	if in.Op() != ir.OpLoad || in.Var() == ir.NoVar {
 		return "it is read from memory or from a composite value" + limit
@@ -159,7 +159,7 @@ func (w *world) read(at memory.Site) string {
 	case ir.KindString:
 		return "it comes from ranging over a string"
 	case ir.KindStruct, ir.KindArray:
-		return "it is part of " + Spell(from) + ", which comes from code or memory that is not followed"
+		return "it is part of " + spelling(from) + ", which comes from code or memory that is not followed"
 	}
 	root := rootOf(from)
 	locs := w.pts.Locs(w.pts.PointsTo(at.Instance, from.Value()))
@@ -179,7 +179,7 @@ func (w *world) read(at memory.Site) string {
 		return "outside code can reach " + w.pts.Name(l) + ", and may change it"
 	}
 	if slices.Contains(locs, pointer.Outside) {
-		return "it is read through " + Spell(root) + ", which may refer to memory that outside code can change"
+		return "it is read through " + spelling(root) + ", which may refer to memory that outside code can change"
 	}
 	return "it is read from memory that is not followed: too many places, or code that is not loaded, may fill it"
 }
@@ -283,7 +283,7 @@ func isOperand(value, user ir.Instr) bool {
 func passage(via, value ir.Instr, name string) (subject, reason string) {
 	subject, direct := name, isOperand(value, via)
 	if direct {
-		subject = Spell(value)
+		subject = spelling(value)
 	}
 	switch op := via.Op(); {
 	case op == ir.OpStore && direct:
@@ -291,9 +291,9 @@ func passage(via, value ir.Instr, name string) (subject, reason string) {
 	case op == ir.OpStore:
 		return subject, "stored in " + spellTarget(via)
 	case op == ir.OpMapStore:
-		return subject, "stored in the map " + Spell(via.Arg(0))
+		return subject, "stored in the map " + spelling(via.Arg(0))
 	case op == ir.OpSend || op == ir.OpCase:
-		return subject, "sent on " + Spell(via.Arg(0))
+		return subject, "sent on " + spelling(via.Arg(0))
 	case op == ir.OpReturn && direct:
 		return subject, "returned by " + funcName(via.Func())
 	case op == ir.OpReturn:

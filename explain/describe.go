@@ -14,11 +14,11 @@ import (
 )
 
 // describe returns the step for r, and the steps behind it.
-func (g *Graph[T]) describe(r ref) (step Step, because []ref) {
+func (g *graph[T]) describe(r ref) (step Step, because []ref) {
 	node, fact := &g.graph.Nodes[r.node], g.factAt(r.node, r.when)
 	step = Step{At: g.placeOf(r), Subject: "the value", Fact: g.format(fact, r.kind)}
 	if r.load != defuse.None {
-		step.Subject = Spell(g.graph.Instr(r.load))
+		step.Subject = spelling(g.graph.Instr(r.load))
 	}
 	in := g.graph.Instr(r.node)
 	switch {
@@ -30,18 +30,20 @@ func (g *Graph[T]) describe(r ref) (step Step, because []ref) {
 		return Step{At: in, Reason: "this never runs"}, g.addBranches(nil, node.Block)
 	case node.Rule == flow.RuleBranch:
 		return g.branch(r.node)
+	case node.Rule == flow.RuleTop:
+		step.Reason = "it comes from a function that could not be solved"
 	case node.Rule == flow.RuleNone:
 		return Step{At: in, Reason: "this may run, and has no value"}, nil
 	case g.isBottom(fact):
 		return g.impossible(r.node)
 	case r.when != 0 && g.isPlumbing(r.node):
 		if !g.isMemory(r) {
-			step.Subject = Spell(in)
+			step.Subject = spelling(in)
 		}
 	case node.Rule == flow.RuleJoin:
 		because = g.joined(&step, r)
 	case node.Rule == flow.RuleRefine:
-		step.Subject, step.Reason = Spell(in), "on this path, "+spellAssumption(in)
+		step.Subject, step.Reason = spelling(in), "on this path, "+spellAssumption(in)
 		because = g.operands(r.node, func(ref) bool { return true })
 	default:
 		because = g.computed(&step, r)
@@ -53,7 +55,7 @@ func (g *Graph[T]) describe(r ref) (step Step, because []ref) {
 }
 
 // placeOf returns the instruction of the program that a step is shown at, if any.
-func (g *Graph[T]) placeOf(r ref) ir.Instr {
+func (g *graph[T]) placeOf(r ref) ir.Instr {
 	if r.via != memory.Everywhere {
 		return g.world.model.Instr(r.via)
 	}
@@ -64,19 +66,19 @@ func (g *Graph[T]) placeOf(r ref) ir.Instr {
 }
 
 // isSample reports whether n stands for a zero or unknown value that no instruction computes.
-func (g *Graph[T]) isSample(n defuse.NodeID) bool {
+func (g *graph[T]) isSample(n defuse.NodeID) bool {
 	instance := g.graph.Nodes[n].Instance
 	return instance != defuse.None && g.graph.Instances[instance].FirstNode == defuse.None
 }
 
 // compare orders steps as the source does. Pos would order files as they happened to be parsed.
-func (g *Graph[T]) compare(a, b ref) int {
+func (g *graph[T]) compare(a, b ref) int {
 	x, y := positionOf(g.placeOf(a)), positionOf(g.placeOf(b))
 	return cmp.Or(strings.Compare(x.Filename, y.Filename), x.Offset-y.Offset)
 }
 
 // behind returns the steps that explain an operand, which its user has already named.
-func (g *Graph[T]) behind(r ref) []ref {
+func (g *graph[T]) behind(r ref) []ref {
 	if g.isPlumbing(r.node) && !g.isBottom(g.solution.Facts[r.node]) {
 		if s := g.sourcesOf(r); len(s.values) == 1 && len(s.branches) == 0 && s.meeting == 0 {
 			return s.values
@@ -88,13 +90,13 @@ func (g *Graph[T]) behind(r ref) []ref {
 }
 
 // isLiteral reports whether r is a constant in the source that speaks for itself.
-func (g *Graph[T]) isLiteral(r ref) bool {
+func (g *graph[T]) isLiteral(r ref) bool {
 	in := g.placeOf(r)
 	return in.Func() != nil && in.Op() == ir.OpConst && !g.isUnknown(g.solution.Facts[r.node], r.kind)
 }
 
 // operands returns the steps behind those operands of n that matter.
-func (g *Graph[T]) operands(n defuse.NodeID, matters func(ref) bool) (because []ref) {
+func (g *graph[T]) operands(n defuse.NodeID, matters func(ref) bool) (because []ref) {
 	for use := range g.graph.Operands(n) {
 		if r := g.refTo(use.Def); matters(r) {
 			for _, source := range g.behind(r) {
@@ -107,7 +109,7 @@ func (g *Graph[T]) operands(n defuse.NodeID, matters func(ref) bool) (because []
 	return because
 }
 
-func (g *Graph[T]) branch(n defuse.NodeID) (Step, []ref) {
+func (g *graph[T]) branch(n defuse.NodeID) (Step, []ref) {
 	in := g.graph.Instr(n)
 	instance, succs := g.graph.Instances[g.graph.Nodes[n].Instance], in.Func().Succs(in.Block())
 	taken := func(i int) bool { return g.solution.Taken[instance.Edge(in.Block(), succs[i])] }
@@ -119,11 +121,11 @@ func (g *Graph[T]) branch(n defuse.NodeID) (Step, []ref) {
 		outcome = "is never decided"
 	}
 	cond := g.refTo(instance.Node(in.Args()[0]))
-	return Step{At: in.Arg(0), Reason: "the condition " + Spell(in.Arg(0)) + " " + outcome}, g.inline(g.behind(cond), cond.node)
+	return Step{At: in.Arg(0), Reason: "the condition " + spelling(in.Arg(0)) + " " + outcome}, g.inline(g.behind(cond), cond.node)
 }
 
 // inline replaces the step for an operator, which its user spells out, by those for its operands.
-func (g *Graph[T]) inline(because []ref, operand defuse.NodeID) []ref {
+func (g *graph[T]) inline(because []ref, operand defuse.NodeID) []ref {
 	if len(because) != 1 || because[0].node != operand || g.graph.Nodes[operand].Rule != flow.RuleTransfer {
 		return because
 	}
@@ -134,7 +136,7 @@ func (g *Graph[T]) inline(because []ref, operand defuse.NodeID) []ref {
 }
 
 // inlineAt is inline, if the node is an operand of user.
-func (g *Graph[T]) inlineAt(user ir.Instr, because []ref, n defuse.NodeID) []ref {
+func (g *graph[T]) inlineAt(user ir.Instr, because []ref, n defuse.NodeID) []ref {
 	if !g.isBeside(n) && isOperand(g.graph.Instr(n), user) {
 		return g.inline(because, n)
 	}
@@ -142,9 +144,9 @@ func (g *Graph[T]) inlineAt(user ir.Instr, because []ref, n defuse.NodeID) []ref
 }
 
 // impossible explains a fact of bottom in a block that runs.
-func (g *Graph[T]) impossible(n defuse.NodeID) (Step, []ref) {
+func (g *graph[T]) impossible(n defuse.NodeID) (Step, []ref) {
 	in, rule := g.graph.Instr(n), g.graph.Nodes[n].Rule
-	step := Step{At: in, Reason: Spell(in) + " never has a value"}
+	step := Step{At: in, Reason: spelling(in) + " never has a value"}
 	var because []ref
 	for use := range g.graph.Operands(n) {
 		def := g.placeOf(g.follow(use, ir.KindVoid))
@@ -170,7 +172,7 @@ func (g *Graph[T]) impossible(n defuse.NodeID) (Step, []ref) {
 }
 
 // joined completes the step for a node that takes its value from others.
-func (g *Graph[T]) joined(step *Step, r ref) []ref {
+func (g *graph[T]) joined(step *Step, r ref) []ref {
 	in, first := step.At, g.graph.Uses[g.graph.Nodes[r.node].FirstOperand]
 	switch {
 	case in.Func() == nil:
@@ -185,13 +187,13 @@ func (g *Graph[T]) joined(step *Step, r ref) []ref {
 	case g.isBeside(r.node):
 	case in.Op() == ir.OpSet && in.VarName() != "":
 		operand := g.refTo(first.Def)
-		step.Subject, step.Reason = Spell(in), "assigned "+Spell(in.Arg(0))
-		if in.Arg(0).Op() == ir.OpConst && step.Fact == Spell(in.Arg(0)) {
+		step.Subject, step.Reason = spelling(in), "assigned "+spelling(in.Arg(0))
+		if in.Arg(0).Op() == ir.OpConst && step.Fact == spelling(in.Arg(0)) {
 			step.Reason = "assigned a constant"
 		}
 		return g.inline(g.behind(operand), operand.node)
 	default:
-		step.Subject = Spell(in)
+		step.Subject = spelling(in)
 	}
 	s := g.sourcesOf(r)
 	if met := g.meeting(s, r, in); met != "" {
@@ -201,7 +203,7 @@ func (g *Graph[T]) joined(step *Step, r ref) []ref {
 }
 
 // meeting says which different facts come together in a join, if any do.
-func (g *Graph[T]) meeting(s sources, r ref, here ir.Instr) string {
+func (g *graph[T]) meeting(s sources, r ref, here ir.Instr) string {
 	const shown = 3
 	var facts []T
 	var parts []string
@@ -229,7 +231,7 @@ func (g *Graph[T]) meeting(s sources, r ref, here ir.Instr) string {
 	return text
 }
 
-func (g *Graph[T]) origin(source ref, here ir.Instr) string {
+func (g *graph[T]) origin(source ref, here ir.Instr) string {
 	switch at := g.placeOf(source); {
 	case at.Func() != nil && at.Pos().IsValid():
 		return " from " + line(at, here)
@@ -249,7 +251,7 @@ func line(in, here ir.Instr) string {
 }
 
 // computed completes the step for a node whose fact is what Transfer gave.
-func (g *Graph[T]) computed(step *Step, r ref) []ref {
+func (g *graph[T]) computed(step *Step, r ref) []ref {
 	in := g.graph.Instr(r.node)
 	unknown := g.isUnknown(g.solution.Facts[r.node], r.kind)
 	isKnown := func(operand ref) bool { return !g.isUnknown(g.solution.Facts[operand.node], operand.kind) }
@@ -261,11 +263,11 @@ func (g *Graph[T]) computed(step *Step, r ref) []ref {
 			step.Reason = "it comes from code or memory that is not followed"
 		default:
 			step.At = g.graph.Instr(r.load)
-			step.Subject, step.Reason = Spell(step.At), g.cause(r.load)
+			step.Subject, step.Reason = spelling(step.At), g.cause(r.load)
 		}
 		return nil
 	}
-	step.Subject = Spell(in)
+	step.Subject = spelling(in)
 	if step.Reason = g.cause(r.node); step.Reason != "" {
 		if unknown {
 			return nil

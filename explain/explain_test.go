@@ -19,6 +19,7 @@ import (
 	"github.com/sparseflow/sparseflow/examples/parity"
 	"github.com/sparseflow/sparseflow/explain"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/caption"
 	"github.com/sparseflow/sparseflow/internal/gen"
 	"github.com/sparseflow/sparseflow/internal/source"
 	"github.com/sparseflow/sparseflow/ir"
@@ -31,7 +32,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	explainer, err := sparseflow.NewExplainer(ctx, prog, parity.Analysis{}, sparseflow.Options{})
+	explainer, err := explain.New(ctx, prog, parity.Analysis{}, sparseflow.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -80,7 +81,7 @@ func checkProgram[T any](t *testing.T, prog *sparseflow.Program, a flow.Analysis
 	ctx, opts := t.Context(), sparseflow.Options{Scope: scope}
 	want, err := sparseflow.Analyze(ctx, prog, a, opts)
 	require.NoError(t, err)
-	explainer, err := sparseflow.NewExplainer(ctx, prog, a, opts)
+	explainer, err := explain.New(ctx, prog, a, opts)
 	require.NoError(t, err)
 	got, err := explainer.Result(ctx)
 	require.NoError(t, err)
@@ -94,7 +95,7 @@ func checkProgram[T any](t *testing.T, prog *sparseflow.Program, a flow.Analysis
 			root, err := explainer.Why(ctx, in)
 			require.NoError(t, err)
 			fact := result.Fact(in.Value())
-			if text := flow.Format(a, fact, in.Kind()); text != "" && !a.Equal(fact, a.Bottom()) && explain.Abridge(text) != root.Fact {
+			if text := flow.Format(a, fact, in.Kind()); text != "" && !a.Equal(fact, a.Bottom()) && caption.Abridge(text) != root.Fact {
 				t.Fatalf("%s: %s has the fact %s, and the step %q", in.Position(), in, text, root.Text("is"))
 			}
 			hasCause, texts := false, ""
@@ -150,7 +151,7 @@ func TestSize(t *testing.T) {
 	count := func(n int) int {
 		prog := program(t, "package main\nvar c bool\nfunc main() {\nx, y := 1, 1\np := &x\nif c { p = &y }\nz := 1\n"+
 			strings.Repeat("*p = 1\nif len(make([]int, z)) > 0 { z = 1 }\nprintln(x, z)\n", n)+"c = true\n}")
-		explainer, err := sparseflow.NewExplainer(t.Context(), prog, constprop.Analysis{}, sparseflow.Options{})
+		explainer, err := explain.New(t.Context(), prog, constprop.Analysis{}, sparseflow.Options{})
 		require.NoError(t, err)
 		seen := map[*explain.Step]bool{}
 		links := 0

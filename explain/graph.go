@@ -6,17 +6,17 @@ import (
 
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/caption"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/memory"
-	"github.com/sparseflow/sparseflow/pointer"
 	"github.com/sparseflow/sparseflow/sparse"
 )
 
 // maxBecause is how many steps one step lists.
 const maxBecause = 8
 
-// A Graph is a solved def-use graph that can explain its facts. It serves one goroutine.
-type Graph[T any] struct {
+// A graph is a solved def-use graph that can explain its facts. It serves one goroutine.
+type graph[T any] struct {
 	analysis    flow.Analysis[T]
 	bottom, top T
 	graph       *defuse.Graph
@@ -60,30 +60,15 @@ type task struct {
 	step *Step
 }
 
-// Func solves one function at function scope.
-func Func[T any](ctx context.Context, a flow.Analysis[T], fn *ir.Func, opts flow.Options) (*Graph[T], error) {
-	if !fn.InSSA() {
-		return nil, fmt.Errorf("%s has no body in SSA form", fn.Name())
-	}
-	return solve(ctx, a, defuse.FromSSA(fn), nil, opts)
-}
-
-// Program solves the whole program that pts was computed for.
-func Program[T any](ctx context.Context, a flow.Analysis[T], pts *pointer.Result, opts flow.Options) (*Graph[T], error) {
-	model := memory.New(pts, memory.Options{})
-	w := &world{Program: defuse.FromProgram(model), pts: pts, model: model}
-	return solve(ctx, a, &w.Graph, w, opts)
-}
-
-func solve[T any](ctx context.Context, a flow.Analysis[T], graph *defuse.Graph, w *world, opts flow.Options) (_ *Graph[T], err error) {
-	g := &Graph[T]{
-		analysis: a, graph: graph, world: w,
-		changes: make([]change[T], 1, 1+len(graph.Nodes)), latest: make([]time, len(graph.Nodes)),
+func solve[T any](ctx context.Context, a flow.Analysis[T], edges *defuse.Graph, w *world, opts flow.Options) (_ *graph[T], err error) {
+	g := &graph[T]{
+		analysis: a, graph: edges, world: w,
+		changes: make([]change[T], 1, 1+len(edges.Nodes)), latest: make([]time, len(edges.Nodes)),
 		steps: map[key]*Step{}, losses: map[defuse.NodeID]loss{},
 	}
 	solver := sparse.New(a, opts)
 	solver.Observer = g.note
-	if g.solution, err = solver.SolveGraph(ctx, graph); err != nil {
+	if g.solution, err = solver.SolveGraph(ctx, edges); err != nil {
 		return nil, err
 	}
 	g.bottom, g.top = a.Bottom(), a.Top()
@@ -91,7 +76,7 @@ func solve[T any](ctx context.Context, a flow.Analysis[T], graph *defuse.Graph, 
 	return g, nil
 }
 
-func (g *Graph[T]) note(e flow.Event[T]) {
+func (g *graph[T]) note(e flow.Event[T]) {
 	if e.Kind != flow.Evaluated {
 		return
 	}
@@ -102,7 +87,7 @@ func (g *Graph[T]) note(e flow.Event[T]) {
 }
 
 // instances returns the copies of fn that may run.
-func (g *Graph[T]) instances(fn *ir.Func) (live []defuse.Instance) {
+func (g *graph[T]) instances(fn *ir.Func) (live []defuse.Instance) {
 	if g.world == nil {
 		if g.graph.Instances[0].Func != fn {
 			return nil
@@ -117,18 +102,18 @@ func (g *Graph[T]) instances(fn *ir.Func) (live []defuse.Instance) {
 	return live
 }
 
-// Results returns a result for each copy of fn that may run: a generic function
+// results returns a result for each copy of fn that may run: a generic function
 // has one for each list of type arguments. Do not modify them.
-func (g *Graph[T]) Results(fn *ir.Func) (results []flow.Result[T]) {
+func (g *graph[T]) results(fn *ir.Func) (results []flow.Result[T]) {
 	for _, instance := range g.instances(fn) {
 		results = append(results, g.solution.Result(instance))
 	}
 	return results
 }
 
-// Why explains the fact of an instruction, or why it never runs. It returns nil
-// if its function has no [Graph.Results].
-func (g *Graph[T]) Why(in ir.Instr) *Step {
+// why explains the fact of an instruction, or why it never runs. It returns nil
+// if its function has no instance that runs.
+func (g *graph[T]) why(in ir.Instr) *Step {
 	instances := g.instances(in.Func())
 	if len(instances) == 0 {
 		return nil
@@ -145,21 +130,21 @@ func (g *Graph[T]) Why(in ir.Instr) *Step {
 	}
 	step := &Step{At: in, Reason: fmt.Sprintf("taken over %d instances of %s", len(each), funcName(in.Func()))}
 	if !g.isBottom(fact) {
-		step.Subject, step.Fact = Spell(in), g.format(fact, in.Kind())
+		step.Subject, step.Fact = spelling(in), g.format(fact, in.Kind())
 	}
 	g.link(step, each)
 	return step
 }
 
-func (g *Graph[T]) refTo(n defuse.NodeID) ref {
+func (g *graph[T]) refTo(n defuse.NodeID) ref {
 	return ref{node: n, via: memory.Everywhere, load: defuse.None, kind: g.graph.Instr(n).Kind()}
 }
 
 // step returns the step for r, which stays empty until finish.
-func (g *Graph[T]) step(r ref) *Step {
+func (g *graph[T]) step(r ref) *Step {
 	k := key{ref: r}
 	if r.load != defuse.None && (r.via != memory.Everywhere || !g.isSample(r.node)) {
-		k.load, k.name = defuse.None, Spell(g.graph.Instr(r.load))
+		k.load, k.name = defuse.None, spelling(g.graph.Instr(r.load))
 	}
 	step := g.steps[k]
 	if step == nil {
@@ -169,7 +154,7 @@ func (g *Graph[T]) step(r ref) *Step {
 	return step
 }
 
-func (g *Graph[T]) finish() {
+func (g *graph[T]) finish() {
 	for len(g.pending) > 0 {
 		t := g.pending[len(g.pending)-1]
 		g.pending = g.pending[:len(g.pending)-1]
@@ -179,7 +164,7 @@ func (g *Graph[T]) finish() {
 	}
 }
 
-func (g *Graph[T]) link(step *Step, because []ref) {
+func (g *graph[T]) link(step *Step, because []ref) {
 	step.Position = positionOf(step.At)
 	for _, r := range because[:min(len(because), maxBecause)] {
 		step.Because = append(step.Because, g.step(r))
@@ -189,17 +174,17 @@ func (g *Graph[T]) link(step *Step, because []ref) {
 	}
 }
 
-func (g *Graph[T]) isBottom(fact T) bool { return g.analysis.Equal(fact, g.bottom) }
+func (g *graph[T]) isBottom(fact T) bool { return g.analysis.Equal(fact, g.bottom) }
 
-func (g *Graph[T]) format(fact T, kind ir.Kind) string { return Format(g.analysis, fact, kind) }
+func (g *graph[T]) format(fact T, kind ir.Kind) string { return caption.Fact(g.analysis, fact, kind) }
 
 // isUnknown reports whether a fact says no more than the type does.
-func (g *Graph[T]) isUnknown(fact T, kind ir.Kind) bool {
+func (g *graph[T]) isUnknown(fact T, kind ir.Kind) bool {
 	return g.analysis.Equal(fact, g.top) || !g.isBottom(fact) && g.format(fact, kind) == ""
 }
 
 // factAt returns the fact that n had just before a time, or in the end for time 0.
-func (g *Graph[T]) factAt(n defuse.NodeID, when time) T {
+func (g *graph[T]) factAt(n defuse.NodeID, when time) T {
 	t := g.latest[n]
 	for when != 0 && t >= when {
 		t = g.changes[t].previous
@@ -208,7 +193,7 @@ func (g *Graph[T]) factAt(n defuse.NodeID, when time) T {
 }
 
 // lostAt returns the time since which n has been unknown, or 0 if it is not.
-func (g *Graph[T]) lostAt(n defuse.NodeID, kind ir.Kind) (lost time) {
+func (g *graph[T]) lostAt(n defuse.NodeID, kind ir.Kind) (lost time) {
 	for t := g.latest[n]; t != 0 && g.isUnknown(g.changes[t].fact, kind); t = g.changes[t].previous {
 		lost = t
 	}

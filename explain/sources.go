@@ -36,7 +36,7 @@ type loss struct {
 }
 
 // isPlumbing reports whether n only passes on what reaches it.
-func (g *Graph[T]) isPlumbing(n defuse.NodeID) bool {
+func (g *graph[T]) isPlumbing(n defuse.NodeID) bool {
 	node, in := &g.graph.Nodes[n], g.graph.Instr(n)
 	switch {
 	case node.Rule == flow.RuleRefine:
@@ -52,7 +52,7 @@ func (g *Graph[T]) isPlumbing(n defuse.NodeID) bool {
 }
 
 // isBeside reports whether n has an instruction, but is not that instruction's own node.
-func (g *Graph[T]) isBeside(n defuse.NodeID) bool {
+func (g *graph[T]) isBeside(n defuse.NodeID) bool {
 	node := &g.graph.Nodes[n]
 	return node.Instance != defuse.None && g.graph.Instances[node.Instance].Node(node.Value) != n
 }
@@ -62,7 +62,7 @@ func writes(in ir.Instr) bool {
 }
 
 // inflow yields the operands whose values n passes on.
-func (g *Graph[T]) inflow(n defuse.NodeID) iter.Seq[defuse.Use] {
+func (g *graph[T]) inflow(n defuse.NodeID) iter.Seq[defuse.Use] {
 	return func(yield func(defuse.Use) bool) {
 		for use := range g.graph.Operands(n) {
 			if !yield(use) || g.graph.Nodes[n].Rule == flow.RuleRefine {
@@ -72,12 +72,12 @@ func (g *Graph[T]) inflow(n defuse.NodeID) iter.Seq[defuse.Use] {
 	}
 }
 
-func (g *Graph[T]) isOpen(use defuse.Use) bool {
+func (g *graph[T]) isOpen(use defuse.Use) bool {
 	return use.Gate == defuse.None || g.solution.Taken[use.Gate]
 }
 
 // follow returns the step for the definition of a use.
-func (g *Graph[T]) follow(use defuse.Use, kind ir.Kind) ref {
+func (g *graph[T]) follow(use defuse.Use, kind ir.Kind) ref {
 	r := ref{node: use.Def, via: memory.Everywhere, load: defuse.None, kind: kind}
 	if g.world != nil {
 		r.via, _ = g.world.Via(use)
@@ -85,11 +85,11 @@ func (g *Graph[T]) follow(use defuse.Use, kind ir.Kind) ref {
 	return r
 }
 
-func (g *Graph[T]) passesOn(r ref) bool { return r.via == memory.Everywhere && g.isPlumbing(r.node) }
+func (g *graph[T]) passesOn(r ref) bool { return r.via == memory.Everywhere && g.isPlumbing(r.node) }
 
 // sourcesOf returns what gives a join its fact. For an unknown one, that is the
 // first thing that made it so.
-func (g *Graph[T]) sourcesOf(r ref) sources {
+func (g *graph[T]) sourcesOf(r ref) sources {
 	if g.lostAt(r.node, r.kind) == 0 {
 		return g.gather(r, 0)
 	}
@@ -106,20 +106,20 @@ func (g *Graph[T]) sourcesOf(r ref) sources {
 
 // isMemory reports whether r is no value of the program, so that only the read
 // that leads to it gives it a name.
-func (g *Graph[T]) isMemory(r ref) bool {
+func (g *graph[T]) isMemory(r ref) bool {
 	return g.graph.Nodes[r.node].Instance == defuse.None || g.isBeside(r.node)
 }
 
 // isPassedInMemory reports whether r reaches a callee, and is not an argument.
-func (g *Graph[T]) isPassedInMemory(r ref) bool {
+func (g *graph[T]) isPassedInMemory(r ref) bool {
 	return r.via != memory.Everywhere && g.placeOf(r).Op().IsCall() && !isOperand(g.graph.Instr(r.node), g.placeOf(r))
 }
 
-func (g *Graph[T]) isLoad(n defuse.NodeID) bool {
+func (g *graph[T]) isLoad(n defuse.NodeID) bool {
 	return !g.isMemory(ref{node: n}) && readsMemory(g.graph.Instr(n))
 }
 
-func (g *Graph[T]) lossOf(start defuse.NodeID, kind ir.Kind) loss {
+func (g *graph[T]) lossOf(start defuse.NodeID, kind ir.Kind) loss {
 	var path []defuse.NodeID
 	l, known := g.losses[start]
 	for n := start; !known; {
@@ -147,7 +147,7 @@ func (g *Graph[T]) lossOf(start defuse.NodeID, kind ir.Kind) loss {
 }
 
 // gather returns the sources of a join as they were at some time.
-func (g *Graph[T]) gather(start ref, when time) sources {
+func (g *graph[T]) gather(start ref, when time) sources {
 	s := sources{meeting: when}
 	seen := map[ref]bool{{node: start.node, via: memory.Everywhere, load: defuse.None, kind: start.kind}: true}
 	budget := maxLookedThrough
@@ -186,7 +186,7 @@ func (g *Graph[T]) gather(start ref, when time) sources {
 }
 
 // spend takes the operands of n out of a budget, if they fit.
-func (g *Graph[T]) spend(budget *int, n defuse.NodeID) bool {
+func (g *graph[T]) spend(budget *int, n defuse.NodeID) bool {
 	left := *budget
 	for range g.inflow(n) {
 		if left--; left < 0 {
@@ -198,7 +198,7 @@ func (g *Graph[T]) spend(budget *int, n defuse.NodeID) bool {
 }
 
 // gateOf returns a block that decides whether a gated use counts.
-func (g *Graph[T]) gateOf(use defuse.Use) defuse.BlockID {
+func (g *graph[T]) gateOf(use defuse.Use) defuse.BlockID {
 	if r := g.follow(use, ir.KindVoid); r.via != memory.Everywhere {
 		return g.graph.Nodes[g.world.Value(r.via.Instance, r.via.Value)].Block
 	}
@@ -207,7 +207,7 @@ func (g *Graph[T]) gateOf(use defuse.Use) defuse.BlockID {
 }
 
 // instanceOf returns the copy of a function that a block belongs to.
-func (g *Graph[T]) instanceOf(b defuse.BlockID) defuse.Instance {
+func (g *graph[T]) instanceOf(b defuse.BlockID) defuse.Instance {
 	n := g.graph.Blocks[b].FirstNode
 	for g.graph.Nodes[n].Instance == defuse.None {
 		n = g.graph.Nodes[n].Next
@@ -217,7 +217,7 @@ func (g *Graph[T]) instanceOf(b defuse.BlockID) defuse.Instance {
 
 // addBranches adds the branches that keep control from leaving a block as it
 // might, or from ever getting there.
-func (g *Graph[T]) addBranches(branches []ref, from defuse.BlockID) []ref {
+func (g *graph[T]) addBranches(branches []ref, from defuse.BlockID) []ref {
 	blocks := []defuse.BlockID{from}
 	visit := func(b defuse.BlockID) {
 		if len(blocks) < maxDeadBlocks && !slices.Contains(blocks, b) {

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"strings"
 
+	"github.com/sparseflow/sparseflow/internal/caption"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -17,8 +18,8 @@ var symbols = map[ir.Op]token.Token{
 	ir.OpNeg: token.SUB, ir.OpCom: token.XOR, ir.OpNot: token.NOT, ir.OpRecv: token.ARROW,
 }
 
-// Spell returns the expression that an instruction computes, with … for its deeper parts.
-func Spell(in ir.Instr) string { return spell(in, 5) }
+// spelling returns the expression that an instruction computes, with … for its deeper parts.
+func spelling(in ir.Instr) string { return spell(in, 5) }
 
 func spell(in ir.Instr, depth int) string {
 	op := in.Op()
@@ -28,7 +29,7 @@ func spell(in ir.Instr, depth int) string {
 	case name != "":
 		return name
 	case op == ir.OpConst:
-		return Abridge(in.Const().String())
+		return caption.Abridge(in.Const().String())
 	case depth == 0:
 		return "…"
 	}
@@ -116,7 +117,7 @@ func spellTarget(in ir.Instr) string {
 	case in.Op() == ir.OpStore:
 		return spellPointee(in.Arg(0), 4)
 	}
-	return Spell(in)
+	return spelling(in)
 }
 
 func spellWriter(in ir.Instr) string {
@@ -148,7 +149,7 @@ func spellCalleeTo(call ir.Instr, depth int) string {
 }
 
 func spellAssumption(in ir.Instr) string {
-	return Spell(in) + " " + in.Relation().Symbol() + " " + Spell(in.Arg(1))
+	return spelling(in) + " " + in.Relation().Symbol() + " " + spelling(in.Arg(1))
 }
 
 // fieldName returns the field that an OpField or an OpFieldAddr selects.
@@ -173,7 +174,9 @@ func objectName(object types.Object) string {
 	return object.Pkg().Name() + "." + object.Name()
 }
 
-func typeName(t types.Type) string { return Abridge(types.TypeString(t, (*types.Package).Name)) }
+func typeName(t types.Type) string {
+	return caption.Abridge(types.TypeString(t, (*types.Package).Name))
+}
 
 func funcName(fn *ir.Func) string {
 	switch fn.Role {

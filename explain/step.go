@@ -1,5 +1,5 @@
 // Package explain says why a fact holds, or why a value is unknown, for any
-// analysis. Most users start at sparseflow.NewExplainer.
+// analysis. Start at [New].
 //
 // It solves a def-use graph while noting when each fact changed, and then walks
 // the edges backwards. The order of the changes tells a cause from its effects:
@@ -9,10 +9,7 @@ package explain
 import (
 	"go/token"
 	"iter"
-	"strconv"
-	"strings"
 
-	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -70,28 +67,4 @@ func (s *Step) All() iter.Seq[*Step] {
 			}
 		}
 	}
-}
-
-// Format returns a fact as a [Step] shows it: abridged, and with the outcome of
-// a condition that the analysis decides and does not print.
-func Format[T any](a flow.Analysis[T], fact T, kind ir.Kind) string {
-	if a.Equal(fact, a.Bottom()) {
-		return ""
-	}
-	text := flow.Format(a, fact, kind)
-	if decider, decides := a.(flow.Decider[T]); decides && text == "" && kind == ir.KindBool {
-		if mayBeTrue, mayBeFalse := decider.Decide(fact); mayBeTrue != mayBeFalse {
-			return strconv.FormatBool(mayBeTrue)
-		}
-	}
-	return Abridge(text)
-}
-
-// Abridge cuts a long fact or literal short.
-func Abridge(text string) string {
-	const width = 60
-	if len(text) <= width {
-		return text
-	}
-	return strings.ToValidUTF8(text[:width], "") + "…"
 }

@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // Source says what a package was built from, and what can touch it other than
 // the Go code that was lowered.
 type Source struct {
@@ -29,6 +31,11 @@ type Source struct {
 	Linked map[string]bool
 	// NoEscape holds the functions without a body that are marked go:noescape.
 	NoEscape map[string]bool
+}
+
+// HasFile reports whether the file of that name is one of Files.
+func (s *Source) HasFile(name string) bool {
+	return slices.ContainsFunc(s.Files, func(f SourceFile) bool { return f.Name == name })
 }
 
 // SourceFile is a Go file of a package.

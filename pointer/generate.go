@@ -23,7 +23,7 @@ type generator struct {
 
 func (a *analysis) generate(id InstanceID) {
 	g := generator{analysis: a, Instance: a.instances[id], id: id}
-	g.values = make([]value, g.Func.NumValues())
+	g.values, a.generating = make([]value, g.Func.NumValues()), g.Func
 	first := siteID(len(a.sites))
 	a.markLiveBlocks(g.Func)
 	for in := range g.Func.Instrs() {
@@ -39,6 +39,7 @@ func (a *analysis) generate(id InstanceID) {
 	}
 	in := &a.instances[id]
 	in.values, in.allocated, in.firstSite, in.endSite = g.values, g.allocated, first, siteID(len(a.sites))
+	a.generating = nil
 }
 
 // markLiveBlocks finds the blocks that no constant condition cuts off. Much of

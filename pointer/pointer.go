@@ -23,6 +23,7 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
+	"github.com/sparseflow/sparseflow/internal/rules"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -92,6 +93,8 @@ type analysis struct {
 	inventions
 	ranking ranking
 
+	generating *ir.Func // for the report of a panic
+
 	packages map[*types.Package]*ir.Package
 	bodies   map[*types.Func]*ir.Func
 	wrappers *ir.Package
@@ -133,13 +136,14 @@ type analysis struct {
 // Analyze analyses packages in SSA form that share one file set and one
 // universe of types. The functions of any other package have no body.
 func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (result *Result, err error) {
+	a := new(analysis)
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 		case tooLarge:
 			result, err = nil, fmt.Errorf("%w: %s", ErrTooLarge, cause)
 		default:
-			panic(cause)
+			result, err = nil, rules.Panicked(a.generating, fmt.Sprint("internal error in the pointer analysis: ", cause))
 		}
 	}()
 	for _, pkg := range pkgs {
@@ -149,7 +153,7 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (result *Res
 			}
 		}
 	}
-	a := newAnalysis(pkgs, opts)
+	a = newAnalysis(pkgs, opts)
 	a.budget, a.focusBudget = budget{opts.CloneBudget, opts.CloneBudget / 2}, budget{opts.FocusBudget, opts.FocusBudget / 2}
 	a.addRoots(pkgs)
 	if opts.EnterUnreached || opts.Optimistic {

@@ -21,6 +21,8 @@ import (
 	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/explain"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/caption"
+	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/internal/output"
 	"github.com/sparseflow/sparseflow/internal/position"
 	"github.com/sparseflow/sparseflow/ir"
@@ -91,6 +93,9 @@ type fileRecord struct {
 // If only some part fails, such as one function, it returns a page that says
 // so, along with the error.
 func New[T any](ctx context.Context, prog *sparseflow.Program, a flow.Analysis[T], opts Options) (*Page, error) {
+	if prog == nil || a == nil {
+		return nil, errors.New("the program or the analysis is nil")
+	}
 	b := &builder[T]{analysis: a, allEdges: opts.AllEdges, verb: cmp.Or(opts.Verb, "is"), page: new(Page), files: map[string]int{}, steps: map[*explain.Step]int{}}
 	funcs := sortedFuncs(prog)
 
@@ -104,12 +109,12 @@ func New[T any](ctx context.Context, prog *sparseflow.Program, a flow.Analysis[T
 	}
 	running.Go(func() { recordRuns(ctx, &b.page.runs, a, funcs, opts.Options.Options) })
 
-	var err error
-	if b.explainer, err = sparseflow.NewExplainer(ctx, prog, a, opts.Options); err != nil {
-		return nil, err
+	var failures error
+	if b.explainer, failures = explain.New(ctx, prog, a, opts.Options); b.explainer == nil {
+		return nil, failures
 	}
 	result, err := b.explainer.Result(ctx)
-	err = errors.Join(err, b.addFiles(prog, result))
+	err = errlist.Join(failures, err, b.addFiles(prog, result))
 	for _, fn := range funcs {
 		if ctx.Err() == nil {
 			b.addFunc(ctx, fn, result)
@@ -136,7 +141,7 @@ func New[T any](ctx context.Context, prog *sparseflow.Program, a flow.Analysis[T
 
 type builder[T any] struct {
 	analysis  flow.Analysis[T]
-	explainer *sparseflow.Explainer[T]
+	explainer *explain.Explainer[T]
 	verb      string
 	allEdges  bool
 	page      *Page
@@ -195,7 +200,7 @@ func (b *builder[T]) addFiles(prog *sparseflow.Program, result *sparseflow.Resul
 		b.index.Files[id].Facts, b.index.Files[id].HasText = len(facts), true
 		record := fileRecord{Text: string(text)}
 		for _, f := range facts {
-			record.Facts = append(record.Facts, note{b.place(f.Position), explain.Abridge(f.Text)})
+			record.Facts = append(record.Facts, note{b.place(f.Position), caption.Abridge(f.Text)})
 		}
 		for _, r := range dead {
 			record.Dead = append(record.Dead, [2]place{b.place(r.Start), b.place(r.End)})

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/sparseflow/sparseflow/dense"
-	"github.com/sparseflow/sparseflow/explain"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/caption"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/sparse"
 )
@@ -84,7 +84,7 @@ func (r *recorder[T]) observe(e flow.Event[T]) {
 	if e.Node < 0 {
 		subject = ^e.Block
 	} else if kind := r.fn.Instr(ir.Value(e.Node)).Kind(); e.Kind == flow.Evaluated && kind != ir.KindVoid {
-		text = cmp.Or(explain.Format(r.analysis, e.Fact, kind), "⊤")
+		text = cmp.Or(caption.Fact(r.analysis, e.Fact, kind), "⊤")
 		if r.analysis.Equal(e.Fact, r.analysis.Bottom()) {
 			text = "⊥"
 		}

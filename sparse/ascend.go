@@ -5,6 +5,7 @@ import (
 
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/ir"
 )
 
 // ascend raises facts until nothing changes. Most nodes are evaluated once, in
@@ -191,9 +192,24 @@ func (s *Solver[T]) raise(n defuse.NodeID, fact T, cyclic bool) bool {
 		s.widened = append(s.widened, n)
 	}
 	if s.err == nil && s.eval.Diverged(&state.history) {
-		s.err = s.eval.DivergedAt(s.g.Instr(n))
+		s.err = s.eval.DivergedAt(s.restless(n))
 	}
 	return true
+}
+
+// restless returns the instruction of n. A node for memory has none, and then
+// the one whose fact has risen most often stands for it.
+func (s *Solver[T]) restless(n defuse.NodeID) (in ir.Instr) {
+	if in = s.g.Instr(n); in.Func() != nil {
+		return in
+	}
+	var most int32
+	for other, node := range s.g.Nodes {
+		if changes := s.nodes[other].history.Changes; node.Rule == flow.RuleTransfer && changes > most {
+			in, most = s.g.Instr(defuse.NodeID(other)), changes
+		}
+	}
+	return in
 }
 
 func (s *Solver[T]) decide(branch defuse.NodeID) (mayBeTrue, mayBeFalse bool) {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/explain"
+	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/internal/output"
 	"github.com/sparseflow/sparseflow/report"
 )
@@ -34,11 +35,12 @@ var explorables = map[string]explorable{constants.name: constants, signs.name: s
 func (w wording) words() wording { return w }
 
 func (v valueAnalysis[T]) explain(ctx context.Context, prog *sparseflow.Program, opts sparseflow.Options, at token.Position) ([]*explain.Step, error) {
-	explainer, err := sparseflow.NewExplainer(ctx, prog, v.analysis, opts)
-	if err != nil {
-		return nil, err
+	explainer, failures := explain.New(ctx, prog, v.analysis, opts)
+	if explainer == nil {
+		return nil, failures
 	}
-	return explainer.At(ctx, at)
+	steps, err := explainer.At(ctx, at)
+	return steps, errlist.Join(failures, err)
 }
 
 // exploreFlags are the flags that explain and report share.

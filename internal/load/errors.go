@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/sparseflow/sparseflow/internal/errlist"
 )
 
 const maxErrorsPerPackage = 10
@@ -29,8 +31,7 @@ func (e *listError) Error() string {
 	return message
 }
 
-// err returns all that went wrong, causes before their consequences. What
-// several builds of a package ran into is said once.
+// err returns all that went wrong, causes before their consequences.
 func (l *loader) err() error {
 	all := slices.Clone(l.unmatched)
 	var skipped []error
@@ -47,14 +48,9 @@ func (l *loader) err() error {
 		skipped = append(skipped, fmt.Errorf("the go command is %s, but sparseflow was built with %s: install it again", l.toolchain, own))
 	}
 
-	var errs []error
-	said := map[string]bool{}
-	for _, err := range append(all, skipped...) {
-		message := strings.TrimPrefix(err.Error(), l.Dir+string(filepath.Separator))
-		if !said[message] {
-			said[message] = true
-			errs = append(errs, errors.New(message))
-		}
+	all = append(all, skipped...)
+	for i, err := range all {
+		all[i] = errors.New(strings.TrimPrefix(err.Error(), l.Dir+string(filepath.Separator)))
 	}
-	return errors.Join(errs...)
+	return errlist.Join(all...)
 }

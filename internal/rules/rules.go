@@ -92,7 +92,7 @@ func (e *Evaluator[T]) Join(a, b T) T {
 
 // History is how a fact has risen so far.
 type History struct {
-	changes int32
+	Changes int32
 	cyclic  uint8
 	Widened bool // widening took it higher than a join would have
 }
@@ -106,10 +106,10 @@ func (e *Evaluator[T]) Raise(fact *T, next T, h *History, cyclic bool) bool {
 	if e.Analysis.Equal(*fact, next) {
 		return false
 	}
-	h.changes++
+	h.Changes++
 	switch {
 	case e.widener == nil:
-	case cyclic && h.cyclic == widenDelay || h.changes > widenAnyway:
+	case cyclic && h.cyclic == widenDelay || h.Changes > widenAnyway:
 		wide := e.widener.Widen(*fact, next)
 		h.Widened = h.Widened || !e.Analysis.Equal(wide, next)
 		next = wide
@@ -121,7 +121,7 @@ func (e *Evaluator[T]) Raise(fact *T, next T, h *History, cyclic bool) bool {
 }
 
 // Diverged reports whether a fact has risen too often.
-func (e *Evaluator[T]) Diverged(h *History) bool { return int(h.changes) > e.maxChanges }
+func (e *Evaluator[T]) Diverged(h *History) bool { return int(h.Changes) > e.maxChanges }
 
 // DivergedAt returns the error for a fact that has [Evaluator.Diverged].
 func (e *Evaluator[T]) DivergedAt(in ir.Instr) error {

@@ -1,0 +1,30 @@
+// Package errlist gathers the errors of work that goes on after a failure.
+package errlist
+
+import "errors"
+
+// Join is [errors.Join], but says each thing once: several builds of a package,
+// or several stages, often run into the same fault.
+func Join(errs ...error) error {
+	var distinct []error
+	said := map[string]bool{}
+	var add func([]error)
+	add = func(errs []error) {
+		for _, err := range errs {
+			if inner, ok := err.(*list); ok { //nolint:errorlint // a wrapped list has a message of its own
+				add(inner.errs)
+			} else if err != nil && !said[err.Error()] {
+				said[err.Error()], distinct = true, append(distinct, err)
+			}
+		}
+	}
+	if add(errs); len(distinct) == 0 {
+		return nil
+	}
+	return &list{distinct}
+}
+
+type list struct{ errs []error }
+
+func (l *list) Error() string   { return errors.Join(l.errs...).Error() }
+func (l *list) Unwrap() []error { return l.errs }
