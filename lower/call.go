@@ -43,8 +43,8 @@ func (l *lowerer) call(e *ast.CallExpr, mode ir.Mode) ir.Value {
 		if !ok {
 			return l.conversion(e, l.pkg.TypeID(tv.Type))
 		}
-		if call = l.builtin(builtin.Name(), e, tv.Type, mode); l.dead || !l.fn.Instr(call).Op().IsCall() {
-			return call
+		if call = l.builtin(builtin.Name(), e, tv.Type, mode); l.dead || !l.fn.Instr(call).Op().IsCall() || builtin.Pkg() == types.Unsafe {
+			return call // the compiler treats those of unsafe as operators, which have no order
 		}
 	default:
 		callee := l.expr(fun)

@@ -3,6 +3,7 @@ package lower
 import (
 	"go/ast"
 	"go/token"
+	"slices"
 
 	"github.com/sparseflow/sparseflow/ir"
 )
@@ -64,15 +65,42 @@ func (l *lowerer) logical(e *ast.BinaryExpr, t ir.TypeID) ir.Value {
 // branch ends the block on cond, and refines the variables that cond has just read.
 func (l *lowerer) branch(cond ir.Value, yes, no label) {
 	var holds edge
-	switch in := l.fn.Instr(cond); {
-	case in.Op().IsComparison():
+	in := l.fn.Instr(cond)
+	if in.Kind() == ir.KindBool && l.isRefinable(in) {
+		holds.add(assumption{in.Var(), cond, ir.NoValue, ir.OpEq})
+		in = l.declaredAs(in)
+	}
+	if in.Op().IsComparison() {
 		x, y := in.Arg(0), in.Arg(1)
 		l.assume(&holds, y, in.Op().Swap(), x)
 		l.assume(&holds, x, in.Op(), y)
-	case in.Kind() == ir.KindBool && l.isRefinable(in):
-		holds.add(assumption{in.Var(), cond, ir.NoValue, ir.OpEq})
 	}
 	l.fork(cond, yes, holds, no, holds.negated())
+}
+
+// maxLookBack bounds the instructions between a comparison and a branch on its variable.
+const maxLookBack = 64
+
+// declaredAs returns the comparison in "ok := x < y; if ok", given the read of
+// ok, if all three are in one block and no variable has been assigned since.
+// Otherwise it returns the read. Only a new variable will do: code further on
+// may yet take the address of an older one.
+func (l *lowerer) declaredAs(read ir.Instr) ir.Instr {
+	value, in := read, read
+	for range maxLookBack {
+		if in.Prev() == ir.NoValue {
+			break
+		}
+		switch in = l.fn.Instr(in.Prev()); {
+		case in.Op() == ir.OpSet && !in.Declares():
+			return read
+		case in.Op() == ir.OpSet && in.Var() == read.Var():
+			value = in.Arg(0)
+		case value.Op().IsComparison() && in.Value() == slices.Min(value.Args()):
+			return value
+		}
+	}
+	return read
 }
 
 func (l *lowerer) fork(cond ir.Value, yes label, ifTrue edge, no label, ifFalse edge) {

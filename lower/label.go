@@ -24,7 +24,7 @@ type edge struct {
 	from       ir.BlockID
 	slot       int8
 	numAssumed int8
-	assumed    [2]assumption
+	assumed    [3]assumption
 	next       int32
 }
 

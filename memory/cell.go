@@ -214,9 +214,28 @@ func (m *Model) originEquation(c Cell) Equation {
 			return e
 		}
 		return join(m.captured(c))
+	case ir.OpCall, ir.OpCallValue, ir.OpInvoke:
+		return m.returnedOrigin(c, root, 0)
+	case ir.OpExtract:
+		return m.returnedOrigin(c, m.operand(root, 0), m.Instr(root).Index())
 	default:
 		return join(m.everAt(c, root))
 	}
+}
+
+// returnedOrigin returns what a cell holds when its root is the result index of
+// a call: what the callee leaves behind the pointer that it returns.
+func (m *Model) returnedOrigin(c Cell, call Site, index int) Equation {
+	callees, outside := m.callees(call)
+	if m.thorough || outside || len(callees) != 1 || c.hops >= maxHops || len(m.returns(callees[0])) == 0 {
+		return join(m.everAt(c, c.rootSite()))
+	}
+	e := join()
+	c.hops++
+	for _, ret := range m.returns(callees[0]) {
+		e.add(m.through(c, m.operand(ret, index), ret.Value), ret)
+	}
+	return e
 }
 
 // passed returns the value that a call gives to a parameter or a binding of its callee.

@@ -10,6 +10,7 @@ import (
 // Go runs a variable's initialiser before any other that names it, even through
 // functions. So only a method that is called without being named can see it as
 // zero, and only after the package has put a value in an interface or handed out code.
+// So can a function under go:linkname, which an earlier package may call.
 
 // findInitialised marks the package variables that cannot be read before their initialisers have run.
 func (m *Model) findInitialised() {
@@ -21,28 +22,31 @@ func (m *Model) findInitialised() {
 }
 
 func (m *Model) markInitialised(i pointer.InstanceID, fn *ir.Func) {
-	exposed := false
-	var atRisk map[types.Object]bool // nil until a method may have run
-	for _, b := range m.shape(fn).dominators.Preorder() {
-		for in := range fn.Code(b) {
-			at := Site{i, in.Value()}
-			switch in.Op() {
-			case ir.OpBox, ir.OpFunc, ir.OpClosure:
-				exposed = true
-			case ir.OpCall, ir.OpCallValue, ir.OpInvoke:
-				exposed = exposed || !callsPlainImport(in)
-				if exposed && atRisk == nil && m.reachOf(at).does&dispatches != 0 {
-					atRisk = namedByMethods(fn.Pkg)
-				}
-			case ir.OpStore:
-				if address := in.Arg(0); address.Op() == ir.OpGlobal && !atRisk[address.Object()] {
-					for _, l := range inside(m.pts.Locs(m.pointsTo(m.operand(at, 0)))) {
-						m.locs[l] |= initialised
-					}
-				}
+	atRisk := namedBy(fn.Pkg, isLinked)
+	exposed, methodsRan := false, false
+	for at, in := range m.code(i) {
+		switch op := in.Op(); {
+		case op == ir.OpBox, op == ir.OpFunc, op == ir.OpClosure:
+			exposed = true
+		case runsNow(in):
+			exposed = exposed || op.IsCall() && !callsPlainImport(in)
+			// Another goroutine may make the call.
+			if exposed && !methodsRan && m.reachOf(at).does&(dispatches|synchronises) != 0 {
+				methodsRan, atRisk = true, namedBy(fn.Pkg, func(f *ir.Func) bool { return isLinked(f) || f.Sig.Recv() != nil })
+			}
+		case op == ir.OpStore && in.Arg(0).Op() == ir.OpGlobal && !atRisk[in.Arg(0).Object()]:
+			for _, l := range inside(m.pts.Locs(m.pointsTo(m.operand(at, 0)))) {
+				m.locs[l] |= initialised
 			}
 		}
 	}
+}
+
+// isLinked reports whether the linker may give out a function. A method counts
+// if its package has any linked name.
+func isLinked(fn *ir.Func) bool {
+	linked := fn.Pkg.Source.Linked
+	return linked[fn.Object.Name()] || fn.Sig.Recv() != nil && len(linked) > 0
 }
 
 // callsPlainImport reports whether a call is of another package's function,
@@ -55,13 +59,13 @@ func callsPlainImport(call ir.Instr) bool {
 	return isFunc && fn.Pkg() != call.Func().Pkg.Types && fn.Signature().Recv() == nil
 }
 
-// namedByMethods returns the variables that a package's methods name, themselves
+// namedBy returns the variables that some of a package's functions name, themselves
 // or through the functions that they name.
-func namedByMethods(pkg *ir.Package) map[types.Object]bool {
+func namedBy(pkg *ir.Package, chosen func(*ir.Func) bool) map[types.Object]bool {
 	variables, unvisited := map[types.Object]bool{}, map[*types.Func]*ir.Func{}
 	var work []*ir.Func
 	for _, fn := range pkg.Funcs {
-		if fn.Role == ir.Declared && fn.Sig.Recv() != nil {
+		if fn.Role == ir.Declared && chosen(fn) {
 			work = append(work, fn)
 		} else if fn.Role == ir.Declared {
 			unvisited[fn.Object] = fn

@@ -147,6 +147,8 @@ func (m *Model) allocation(address Site) ir.Value {
 		switch op := in.Op(); {
 		case op == ir.OpAlloc:
 			return in.Value()
+		case op == ir.OpIndexAddr && pointsToReference(m.layout(Site{address.Instance, in.Args()[0]})):
+			return ir.NoValue
 		case isCopy(op), op == ir.OpFieldAddr, op == ir.OpIndexAddr, op == ir.OpSlice, op == ir.OpBox:
 			in = in.Arg(0)
 		default:
@@ -154,6 +156,12 @@ func (m *Model) allocation(address Site) ir.Value {
 		}
 	}
 	return ir.NoValue
+}
+
+// pointsToReference tells the operand of an OpIndexAddr whose elements lie
+// behind a further pointer or slice, as those of a type parameter may.
+func pointsToReference(operand *pointer.Layout) bool {
+	return operand.Kind == ir.KindPointer && operand.Elem().Kind != ir.KindArray
 }
 
 func (m *Model) compareSites(a, b Site) int {

@@ -88,7 +88,11 @@ func (g *generator) instr(in ir.Instr) {
 			g.flow(g.result(in), g.operand(in, i), g.layout(in).pointers)
 		}
 	case ir.OpGlobal:
-		g.pointTo(in, g.global(in.Object()))
+		if g.mayHaveAlias(in.Object()) {
+			g.unknown(in)
+		} else {
+			g.pointTo(in, g.global(in.Object()))
+		}
 	case ir.OpFunc:
 		object, _ := in.Object().(*types.Func)
 		g.pointTo(in, g.funcValue(g.declared(object, in.TypeArgs(), g.env), g.layout(in)))
@@ -138,6 +142,12 @@ func (g *generator) instr(in ir.Instr) {
 	case ir.OpPanic:
 		g.copyOperand(g.panics, in, 0)
 	}
+}
+
+// mayHaveAlias reports whether the linker may make a package variable the same as another.
+func (a *analysis) mayHaveAlias(variable types.Object) bool {
+	pkg := a.packages[variable.Pkg()]
+	return !a.Optimistic && pkg != nil && pkg.Source.Linked[variable.Name()]
 }
 
 // valueOf returns the value of an operand. One that is yet to come, as from a

@@ -123,6 +123,10 @@ func (env *instantiation) named(t *types.Named) types.Type {
 	if name := t.Obj(); name.Pkg() == env.owner.Pkg.Types && env.owner.Object.Scope().Contains(name.Pos()) {
 		return env.local(t)
 	}
+	return env.withArguments(t)
+}
+
+func (env *instantiation) withArguments(t *types.Named) types.Type {
 	if t.TypeArgs().Len() == 0 {
 		return t
 	}
@@ -137,13 +141,14 @@ func (env *instantiation) named(t *types.Named) types.Type {
 // local copies a type that the generic function declares: each instantiation
 // has its own.
 func (env *instantiation) local(t *types.Named) types.Type {
-	if known, ok := env.locals.At(t).(*types.Named); ok {
+	key := env.withArguments(t) // L[T] and L[int] may be one type
+	if known, ok := env.locals.At(key).(*types.Named); ok {
 		return known
 	}
 	name := types.NewTypeName(t.Obj().Pos(), t.Obj().Pkg(), t.Obj().Name(), nil)
 	env.table.openLocals[name] = slices.ContainsFunc(env.args, env.table.isOpen)
 	copied := types.NewNamed(name, nil, nil)
-	env.locals.Set(t, copied)
+	env.locals.Set(key, copied)
 	copied.SetUnderlying(env.substitute(t.Underlying()))
 	return copied
 }

@@ -73,3 +73,28 @@ again:
 		}
 	}
 }
+
+func namedConditions(x, y int) {
+	ok := x > 0
+	if ok {
+		println(x) // want: +
+	}
+	if zero := 0 == x; !zero {
+		println(x) // want: -+
+	}
+	stale := x > 0
+	x = y
+	if stale {
+		println(x) // want: unknown
+	}
+	var spoil func()
+	var old bool
+	for range 2 {
+		old = y > 0
+		spoil()
+		if old {
+			println(y) // want: unknown
+		}
+		spoil = func() { old = true }
+	}
+}
