@@ -6,6 +6,7 @@ package load
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -62,7 +63,11 @@ type compiled struct {
 	Error           *struct{ Err string }
 }
 
-type goEnv struct{ GOARCH, GOVERSION string }
+// A platform is what the go command builds for.
+type platform struct {
+	arch     string
+	language string // its own version, such as "go1.26"
+}
 
 // goCommand returns what the go command printed to standard output and error.
 func (cfg *Config) goCommand(ctx context.Context, args ...string) (stdout []byte, stderr string, err error) {
@@ -86,13 +91,17 @@ func (cfg *Config) goCommand(ctx context.Context, args ...string) (stdout []byte
 	return stdout, stderr, err
 }
 
-func (cfg *Config) goEnv(ctx context.Context) (goEnv, error) {
-	var env goEnv
-	out, _, err := cfg.goCommand(ctx, "env", "-json", "GOARCH", "GOVERSION")
-	if err == nil {
-		err = json.Unmarshal(out, &env)
+// platform asks go list, and not go env, which takes as long and checks nothing.
+// Compiling the empty package unsafe fails for an unknown GOOS, bad GOFLAGS or a
+// go.mod that cannot be used.
+func (cfg *Config) platform(ctx context.Context) (platform, error) {
+	const format = "-f={{context.GOARCH}}{{range context.ReleaseTags}} {{.}}{{end}}"
+	out, _, err := cfg.goCommand(ctx, "list", "-e", "-find", "-compiled", "-json=false", format, "unsafe")
+	words := strings.Fields(string(out))
+	if err != nil || len(words) < 2 {
+		return platform{}, cmp.Or(err, fmt.Errorf("go list named no platform: %q", out))
 	}
-	return env, err
+	return platform{words[0], words[len(words)-1]}, nil
 }
 
 // goList asks for the fields of P only, since go list skips the work for others.

@@ -54,18 +54,18 @@ func newLoader(ctx context.Context, cfg Config, patterns []string) (*loader, err
 	if cfg.Dir, err = filepath.Abs(cfg.Dir); err != nil {
 		return nil, err
 	}
-	askEnv := inBackground(func() (goEnv, error) { return cfg.goEnv(ctx) })
+	askPlatform := inBackground(func() (platform, error) { return cfg.platform(ctx) })
 	pkgs, unmatched, listErr := cfg.list(ctx, patterns)
-	env, envErr := askEnv()
-	if err := cmp.Or(listErr, envErr); err != nil {
+	target, platformErr := askPlatform()
+	if err := cmp.Or(listErr, platformErr); err != nil {
 		return nil, err
 	}
 	l := &loader{
-		Config: cfg, unmatched: unmatched, sizes: types.SizesFor("gc", env.GOARCH), toolchain: language(env.GOVERSION),
+		Config: cfg, unmatched: unmatched, sizes: types.SizesFor("gc", target.arch), toolchain: target.language,
 		fset: token.NewFileSet(), places: map[fileKey]place{}, nextBase: 1,
 	}
 	if l.sizes == nil {
-		return nil, fmt.Errorf("unknown GOARCH %q", env.GOARCH)
+		return nil, fmt.Errorf("unknown GOARCH %q", target.arch)
 	}
 	l.link(pkgs)
 	l.startCgo(ctx, patterns)
