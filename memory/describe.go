@@ -47,8 +47,20 @@ func (d *Description) Cell(p Site, k int, at ir.Value) Term {
 // Stored returns all that the leaf at l ever holds.
 func (d *Description) Stored(l pointer.Loc) Term { return d.m.stored(l, nil) }
 
+// StoredAt is Stored as the instruction read, which may be Everywhere, can see it.
+func (d *Description) StoredAt(l pointer.Loc, read Site) Term {
+	if read == Everywhere {
+		return d.Stored(l)
+	}
+	return Term{kind: termStoredAt, instance: read.Instance, at: int32(read.Value), id: int32(l)}
+}
+
 // Beyond returns all that can ever be reached from a leaf with the given layout that holds set.
+// Without a layout, each member is taken as what it is.
 func (d *Description) Beyond(set pointer.Set, layout *pointer.Layout) Term {
+	if layout == nil {
+		return Term{kind: termReachable, id: int32(set)}
+	}
 	return reachable(set, layout)
 }
 
@@ -182,8 +194,10 @@ func (m *Model) reachableEquation(t Term) Equation {
 	e := join()
 	for _, base := range inside(m.pts.Locs(pointer.Set(t.id))) {
 		layout := t.layout
-		if layout == nil { // a box or a closure
-			layout = m.object(base).Layout
+		if object := m.object(base); layout == nil && object.Base == base { // a box or a closure
+			layout = object.Layout
+		} else if layout == nil {
+			layout = m.pts.LayoutAt(base)
 		}
 		if layout == nil {
 			continue

@@ -126,8 +126,9 @@ func (m *Model) storedEquation(l pointer.Loc, read Site) Equation {
 	if m.isOpen(l) || m.isLinkerString(l) || object.Opaque {
 		e.add(unknown(layout), Everywhere)
 	}
+	writes, seesFirst := m.visibleWrites(l, read)
 	switch {
-	case object.Opaque, object.Kind == pointer.Func:
+	case !seesFirst, object.Opaque, object.Kind == pointer.Func:
 	case object.Kind != pointer.Global:
 		made := Site{object.Instance, object.Site.Value()}
 		for _, first := range m.initial(object, k, layout).Inputs {
@@ -136,10 +137,8 @@ func (m *Model) storedEquation(l pointer.Loc, read Site) Equation {
 	case m.locs[object.Base]&initialised == 0:
 		e.add(zero(layout), Everywhere)
 	}
-	for _, w := range m.writesTo(l) {
-		if read == Everywhere || !m.comesAfter(w, read) {
-			e.add(m.writtenValue(w, layout), w.at)
-		}
+	for _, w := range writes {
+		e.add(m.writtenValue(w, layout), w.at)
 	}
 	return e
 }

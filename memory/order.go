@@ -9,8 +9,9 @@ import (
 )
 
 // Elements, entries and deep fields have no cell to follow. A thorough model
-// still leaves out the writes to them that come after a read. It assumes that
-// what a call allocates is not fed back into a later run of that same call.
+// still leaves out the writes to them that come after a read, and those that a
+// store replaces before it. It assumes that what a call allocates is not fed
+// back into a later run of that same call.
 
 // maxOrdered bounds the locations, and the writes to each, that one read sorts through.
 const maxOrdered = 16
@@ -19,7 +20,7 @@ const maxOrdered = 16
 func (m *Model) contentsAt(read Site, set pointer.Set, leaf pointer.Leaf) Term {
 	targets := m.pts.Locs(set)
 	if m.thorough && len(targets) <= maxOrdered && !hasOutside(targets) &&
-		slices.ContainsFunc(targets, func(base pointer.Loc) bool { return m.isWrittenAfter(read, base+leaf.Offset) }) {
+		slices.ContainsFunc(targets, func(base pointer.Loc) bool { return m.isOrdered(read, base+leaf.Offset) }) {
 		return Term{kind: termEarlier, instance: read.Instance, at: int32(read.Value), id: int32(set), leaf: int32(leaf.Offset)}
 	}
 	return m.contents(set, leaf)
@@ -36,18 +37,83 @@ func (m *Model) everAt(c Cell, read Site) Term {
 func (m *Model) earlierEquation(t Term) Equation {
 	e, read := join(), Site{t.instance, ir.Value(t.at)}
 	for _, base := range m.pts.Locs(pointer.Set(t.id)) {
-		if l := base + pointer.Loc(t.leaf); m.isWrittenAfter(read, l) {
-			e.Inputs = append(e.Inputs, m.storedEquation(l, read).Inputs...)
-		} else {
-			e.add(m.stored(l, nil), Everywhere)
-		}
+		e.Inputs = append(e.Inputs, m.storedAt(read, base+pointer.Loc(t.leaf)).Inputs...)
 	}
 	return e
 }
 
-func (m *Model) isWrittenAfter(read Site, l pointer.Loc) bool {
+func (m *Model) storedAt(read Site, l pointer.Loc) Equation {
+	if m.isOrdered(read, l) {
+		return m.storedEquation(l, read)
+	}
+	return join(m.stored(l, nil))
+}
+
+// isOrdered reports whether a read sees less than all that l ever holds.
+func (m *Model) isOrdered(read Site, l pointer.Loc) bool {
 	writes := m.writesTo(l)
-	return len(writes) <= maxOrdered && slices.ContainsFunc(writes, func(w write) bool { return m.comesAfter(w, read) })
+	return len(writes) <= maxOrdered && slices.ContainsFunc(writes, func(w write) bool { return m.comesAfter(w, read) || m.overwrites(w, read) })
+}
+
+// visibleWrites returns the writes to l that a read may see, and whether it may
+// see the first value. The read may be Everywhere.
+func (m *Model) visibleWrites(l pointer.Loc, read Site) (writes []write, seesFirst bool) {
+	if read == Everywhere {
+		return m.writesTo(l), true
+	}
+	writes, seesFirst = slices.DeleteFunc(slices.Clone(m.writesTo(l)), func(w write) bool { return m.comesAfter(w, read) }), true
+	for _, later := range m.writesTo(l) {
+		if m.overwrites(later, read) {
+			writes, seesFirst = slices.DeleteFunc(writes, func(w write) bool { return m.comesAfter(later, w.at) }), false
+		}
+	}
+	return writes, seesFirst
+}
+
+// overwrites reports whether w is a store to one concrete variable that has
+// surely run before a read. A read at a call is taken to follow the call.
+func (m *Model) overwrites(w write, read Site) bool {
+	object := m.object(w.loc)
+	if m.Instr(w.at).Op() != ir.OpStore || object.Kind != pointer.Variable || object.Opaque || m.locs[w.loc]&published != 0 ||
+		m.pts.Summary(w.loc) || len(m.pts.Locs(m.pointsTo(m.operand(w.at, 0)))) != 1 {
+		return false
+	}
+	store, found := w.at, true
+	for found && store.Instance != read.Instance {
+		if store.Instance > read.Instance {
+			store, found = m.sureCaller(store)
+		} else {
+			read, found = m.onlyCaller(read.Instance)
+		}
+	}
+	if !found || store != read && !m.shape(m.Instr(read).Func()).dominates(store.Value, read.Value) {
+		return false
+	}
+	for made := (Site{object.Instance, object.Site.Value()}); found; {
+		switch {
+		case made.Instance < read.Instance:
+			read, found = m.onlyCaller(read.Instance)
+		case m.inLoop(made):
+			return false
+		case made.Instance == read.Instance:
+			return true
+		default:
+			made, found = m.onlyCaller(made.Instance)
+		}
+	}
+	return false
+}
+
+// sureCaller returns the call that cannot return without having run an instruction.
+func (m *Model) sureCaller(at Site) (Site, bool) {
+	call, found := m.onlyCaller(at.Instance)
+	if !found || !m.isPrompt(call) {
+		return call, false
+	}
+	callees, outside := m.callees(call)
+	s := m.shape(m.Instr(at).Func())
+	return call, len(callees) == 1 && !outside &&
+		!slices.ContainsFunc(m.returns(at.Instance), func(ret Site) bool { return !s.dominates(at.Value, ret.Value) })
 }
 
 // comesAfter reports whether a write can only run after a read of the same variable.

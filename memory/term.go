@@ -37,7 +37,8 @@ const (
 	termExit     // a cell when its function returns
 
 	termStored    // all that the location id ever holds
-	termContents  // the same for the set id, leaf being an offset
+	termStoredAt  // the same, as the instruction at can see it
+	termContents  // termStored for the set id, leaf being an offset
 	termEarlier   // the same, as the instruction at can see it
 	termBoxed     // a leaf of the boxes of the set id that hold a layout
 	termReachable // all that can be reached from the set id, which points to layout
@@ -133,6 +134,8 @@ func (m *Model) Equation(t Term) Equation {
 		return m.exitEquation(t.cell())
 	case termStored:
 		return m.storedEquation(pointer.Loc(t.id), Everywhere)
+	case termStoredAt:
+		return m.storedAt(Site{t.instance, ir.Value(t.at)}, pointer.Loc(t.id))
 	case termEarlier:
 		return m.earlierEquation(t)
 	case termContents:

@@ -1,7 +1,10 @@
 package pointer
 
 import (
+	"cmp"
 	"go/types"
+	"iter"
+	"maps"
 	"slices"
 
 	"github.com/bits-and-blooms/bitset"
@@ -15,6 +18,7 @@ type inventions struct {
 	invented map[invention]Loc
 	families map[ObjectID]family // of the invented objects
 	lent     map[Loc][]InstanceID
+	refused  map[Loc]Set   // by each object that a full set had no room for, the first such set
 	hollow   []Loc         // leaves that outside code may fill, and has not
 	loaded   bitset.BitSet // by node: contents that a load reads
 }
@@ -84,12 +88,26 @@ func (a *analysis) admitted(old, more Set) Set {
 		return more
 	}
 	return a.sets.filter(more, func(l Loc) bool {
-		if o := a.objectAt(l); o.Opaque || o.Kind == Array {
-			room--
-			return room >= 0
+		if o := a.objectAt(l); !o.Opaque && o.Kind != Array || a.sets.has(old, l) {
+			return true
 		}
-		return true
+		if room--; room < 0 && a.refused[l] == empty {
+			a.refused[l] = cmp.Or(old, more)
+		}
+		return room >= 0
 	})
+}
+
+// Refused yields in order, under [Options.Optimistic], each location that a set
+// was too full to take, with what that set held. Flows through that set are lost.
+func (r *Result) Refused() iter.Seq2[Loc, Set] {
+	return func(yield func(Loc, Set) bool) {
+		for _, l := range slices.Sorted(maps.Keys(r.a.refused)) {
+			if !yield(l, r.a.refused[l]) {
+				return
+			}
+		}
+	}
 }
 
 // lend gives outside code the value at l: it may call the methods and function

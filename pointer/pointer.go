@@ -50,7 +50,8 @@ type Options struct {
 	// each parameter that it supplies, has Opaque objects of its own. It calls
 	// the function values and exported methods that it is handed, and fills
 	// exported fields that nothing else does. A set of hundreds of members
-	// takes no more Opaque ones or arrays. It implies EnterUnreached.
+	// takes no more Opaque ones or arrays: see [Result.Refused]. It implies
+	// EnterUnreached.
 	Optimistic bool
 
 	// Bodiless, if not nil, picks declared functions whose calls count as calls
@@ -191,7 +192,7 @@ func newAnalysis(pkgs []*ir.Package, opts Options) *analysis {
 			openMethods: map[methodKey]bool{}, closedMethods: map[methodKey][]*types.Func{},
 			punned: map[shape]bool{}, loneFields: map[shape][]Loc{},
 		},
-		inventions: inventions{invented: map[invention]Loc{}, families: map[ObjectID]family{}, lent: map[Loc][]InstanceID{}},
+		inventions: inventions{invented: map[invention]Loc{}, families: map[ObjectID]family{}, lent: map[Loc][]InstanceID{}, refused: map[Loc]Set{}},
 		packages:   map[*types.Package]*ir.Package{},
 		bodies:     map[*types.Func]*ir.Func{},
 		wrappers:   ir.NewPackage(types.NewPackage("wrappers", "wrappers"), fset, sizes),

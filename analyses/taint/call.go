@@ -36,6 +36,7 @@ func (p *program) describeCall(at site, in ir.Instr) {
 		if sig, ok := ir.CoreType(in.Arg(0).Type()).(*types.Signature); ok {
 			c := p.newCall(at, unknownFunction, sig)
 			c.receiver = in.Args()[0]
+			p.containers.calls = append(p.containers.calls, c)
 			p.apply(c)
 		}
 	}
@@ -66,7 +67,7 @@ func (p *program) describeUnknownMethod(at site, in ir.Instr) {
 		if callee := p.callee(method); callee.replaced || callee.summary != nil {
 			p.apply(p.newCall(at, callee, method.Signature()))
 			found = true
-		} else if body := p.bodies[method]; body != nil {
+		} else if body := p.body(method); body != nil {
 			found = p.connect(c, body) || found
 		}
 	}
@@ -106,7 +107,7 @@ func (p *program) methodsNamed(name string) []*types.Func {
 	if p.methods != nil {
 		return p.methods[name]
 	}
-	p.methods, p.bodies = map[string][]*types.Func{}, map[*types.Func]*ir.Func{}
+	p.methods = map[string][]*types.Func{}
 	for _, pkg := range withImports(p.pkgs) {
 		for _, name := range pkg.Scope().Names() {
 			declared, isType := pkg.Scope().Lookup(name).(*types.TypeName)
@@ -120,24 +121,33 @@ func (p *program) methodsNamed(name string) []*types.Func {
 			}
 		}
 	}
-	for _, pkg := range p.pkgs {
-		for _, fn := range pkg.Funcs {
-			if fn.Role == ir.Declared {
-				p.bodies[fn.Object] = fn
-			}
-		}
-	}
 	return p.methods[name]
 }
 
-// connect links a call to the instances of a method that unseen code enters.
-func (p *program) connect(c *call, method *ir.Func) (found bool) {
-	for _, i := range p.pts.InstancesOf(method) {
+// body returns the body of a declared function, or nil.
+func (p *program) body(object types.Object) *ir.Func {
+	if p.bodies == nil {
+		p.bodies = map[types.Object]*ir.Func{}
+		for _, pkg := range p.pkgs {
+			for _, fn := range pkg.Funcs {
+				if fn.Role == ir.Declared {
+					p.bodies[fn.Object] = fn
+				}
+			}
+		}
+	}
+	return p.bodies[object]
+}
+
+// connect links a call to the instances of a function that unseen code enters.
+func (p *program) connect(c *call, fn *ir.Func) (found bool) {
+	for _, i := range p.pts.InstancesOf(fn) {
 		if !p.instances[i].FromOutside {
 			continue
 		}
 		found = true
-		for k, param := range p.parameters(i)[1:] {
+		params := p.parameters(i)
+		for k, param := range params[len(params)-len(c.args):] {
 			p.links = append(p.links, [2]site{param, within(c.site, c.args[k])})
 		}
 		for k := range c.sig.Results().Len() {

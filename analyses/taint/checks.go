@@ -62,7 +62,7 @@ type either struct {
 }
 
 func (e *either) add(ps proofs) {
-	if e.cases++; e.cases == 1 {
+	if e.cases++; e.cases == 1 || e.common.about(anything) == model.AllKinds {
 		e.common = ps
 		return
 	}
@@ -78,8 +78,16 @@ func (e *either) add(ps proofs) {
 // knowledge is what the branches of one instance prove.
 type knowledge struct {
 	inBlock  []proofs
-	onEdge   [][2]proofs // by block and successor
+	onEdge   [][2]proofs         // by block and successor
+	pastCall map[ir.Value]proofs // in place of inBlock, after a call that proves something
 	outcomes map[outcome]proofs
+}
+
+func (k *knowledge) at(in ir.Instr) proofs {
+	if ps, differs := k.pastCall[in.Value()]; differs {
+		return ps
+	}
+	return k.inBlock[in.Block()]
 }
 
 func (k *knowledge) along(fn *ir.Func, from, to ir.BlockID) proofs {
@@ -91,6 +99,7 @@ type checker struct {
 	known    []*knowledge // by instance
 	subjects map[defuse.NodeID]defuse.NodeID
 	elements map[element]defuse.NodeID
+	getters  map[getter]defuse.NodeID
 	depth    int
 }
 
@@ -98,7 +107,10 @@ type checker struct {
 func (p *program) applyChecks() (changed bool) {
 	c := &checker{
 		program: p, known: make([]*knowledge, len(p.instances)),
-		subjects: map[defuse.NodeID]defuse.NodeID{}, elements: map[element]defuse.NodeID{},
+		subjects: map[defuse.NodeID]defuse.NodeID{}, elements: map[element]defuse.NodeID{}, getters: map[getter]defuse.NodeID{},
+	}
+	for i := range slices.Backward(p.instances) { // callees first
+		c.knowledge(pointer.InstanceID(i))
 	}
 	checked := map[defuse.UseID]model.Kinds{}
 	var order []defuse.UseID
@@ -119,7 +131,7 @@ func (p *program) applyChecks() (changed bool) {
 	inherited := make([]proofs, len(p.instances))
 	for i := range pointer.InstanceID(len(p.instances)) {
 		if call := p.caller(site{Instance: i}); call.Instance != pointer.NoInstance {
-			inherited[i] = inherited[call.Instance].and(c.knowledge(call.Instance).inBlock[p.instr(call).Block()])
+			inherited[i] = inherited[call.Instance].and(c.knowledge(call.Instance).at(p.instr(call)))
 			if p.isNeverCalled(i) {
 				inherited[i] = proofs{{anything, model.AllKinds}}
 			}
@@ -144,7 +156,10 @@ func (c *checker) visitUses(i pointer.InstanceID, inherited proofs, visit func(d
 	g, fn, known := c.graph, c.instances[i].Func, c.knowledge(i)
 	for b := range fn.Blocks() {
 		here, block := inherited.and(known.inBlock[b]), g.Blocks[g.Block(i, b)]
-		for n := block.FirstNode; n != defuse.None && len(here) > 0; n = g.Nodes[n].Next {
+		for n := block.FirstNode; n != defuse.None && len(here)+len(known.pastCall) > 0; n = g.Nodes[n].Next {
+			if at, inProgram := g.Site(n); inProgram && known.pastCall[at.Value] != nil {
+				here = inherited.and(known.pastCall[at.Value])
+			}
 			for u := g.Nodes[n].FirstOperand; u != defuse.None; u = g.Uses[u].NextOperand {
 				if g.Uses[u].Gate == defuse.None {
 					visit(u, here)
@@ -156,7 +171,10 @@ func (c *checker) visitUses(i pointer.InstanceID, inherited proofs, visit func(d
 			if when := g.Edges[e].When; when != defuse.Always {
 				there = inherited.and(known.onEdge[b][when-defuse.IfTrue])
 			}
-			for u := g.Edges[e].FirstGated; u != defuse.None && len(there) > 0; u = g.Uses[u].NextGated {
+			for u := g.Edges[e].FirstGated; u != defuse.None; u = g.Uses[u].NextGated {
+				if at, gated := g.Via(g.Uses[u]); gated {
+					there = inherited.and(known.at(c.instr(at)))
+				}
 				visit(u, there)
 			}
 		}
@@ -192,17 +210,32 @@ func (c *checker) knowledge(i pointer.InstanceID) *knowledge {
 		return c.known[i]
 	}
 	fn := c.instances[i].Func
-	known := &knowledge{make([]proofs, fn.Len()), make([][2]proofs, fn.Len()), map[outcome]proofs{}}
+	known := &knowledge{inBlock: make([]proofs, fn.Len()), onEdge: make([][2]proofs, fn.Len()), outcomes: map[outcome]proofs{}}
 	c.known[i] = known
-	if fn.Len() > 1 {
-		var dfs graph.DFS[ir.BlockID]
-		dfs.Compute(fn, ir.Entry)
-		if trips := c.learn(i, dfs.Postorder(), nil); trips != nil {
-			clear(known.outcomes)
-			c.learn(i, dfs.Postorder(), trips)
-		}
+	var dfs graph.DFS[ir.BlockID]
+	dfs.Compute(fn, ir.Entry)
+	if trips := c.learn(i, dfs.Postorder(), nil); trips != nil {
+		clear(known.outcomes)
+		c.learn(i, dfs.Postorder(), trips)
 	}
 	return known
+}
+
+// learnFromCalls goes through a block, and returns what holds at its end.
+func (c *checker) learnFromCalls(i pointer.InstanceID, b ir.BlockID) proofs {
+	known := c.known[i]
+	here, differs := known.inBlock[b], false
+	for in := range c.instances[i].Func.Code(b) {
+		if differs {
+			known.pastCall[in.Value()] = here
+		}
+		if ps := c.survived(site{Instance: i, Value: in.Value()}); len(ps) > 0 {
+			if here, differs = here.and(ps), true; known.pastCall == nil {
+				known.pastCall = map[ir.Value]proofs{}
+			}
+		}
+	}
+	return here
 }
 
 // learn makes one pass. Trips is what holds on the edges that close each loop.
@@ -211,12 +244,12 @@ func (c *checker) learn(i pointer.InstanceID, postorder []ir.BlockID, trips []ei
 	incoming, done := make([]either, fn.Len()), make([]bool, fn.Len())
 	for _, b := range slices.Backward(postorder) {
 		known.inBlock[b], done[b] = incoming[b].common, true
-		last := site{Instance: i, Value: fn.Last(b)}
+		last, atEnd := site{Instance: i, Value: fn.Last(b)}, c.learnFromCalls(i, b)
 		for slot, succ := range fn.Succs(b) {
 			if !c.solution.Taken[c.graph.Instances[i].Edge(b, succ)] {
 				continue
 			}
-			out := known.inBlock[b]
+			out := atEnd
 			if c.instr(last).Op() == ir.OpIf {
 				if out = out.and(c.implied(c.operand(last, 0), slot == 1)); slot == 1 && trips != nil {
 					out = out.and(c.everyElement(c.operand(last, 0), trips[b].common))

@@ -190,11 +190,37 @@ func (c *checker) returned(at site, index int, isZero bool) (ps proofs) {
 	for _, callee := range callees {
 		for _, ret := range c.returns(callee) {
 			if result := c.operand(ret, index); c.runs(ret) && c.mayBe(result, isZero) {
-				cases.add(c.atCall(at, callee, c.knowledge(callee).inBlock[c.instr(ret).Block()].and(c.implied(result, isZero))))
+				cases.add(c.atCall(at, callee, c.knowledge(callee).at(c.instr(ret)).and(c.implied(result, isZero))))
 			}
 		}
 	}
 	return ps.and(cases.common)
+}
+
+// survived returns what holds once a call has returned at all, as after a check that panics.
+func (c *checker) survived(at site) proofs {
+	if in := c.instr(at); !in.Op().IsCall() || in.Op() == ir.OpBuiltin || in.Mode() != ir.Now || !c.runs(at) {
+		return nil
+	}
+	callees, outside := c.pts.Callees(at.Instance, at.Value)
+	if outside || len(callees) == 0 {
+		return nil
+	}
+	var cases either
+	for _, callee := range callees {
+		if callee <= at.Instance || c.known[callee] == nil || c.instances[callee].Merged {
+			return nil
+		}
+		for _, ret := range c.returns(callee) {
+			if c.runs(ret) {
+				cases.add(c.atCall(at, callee, c.known[callee].at(c.instr(ret))))
+			}
+		}
+	}
+	if cases.cases == 0 {
+		return proofs{{anything, model.AllKinds}}
+	}
+	return cases.common
 }
 
 // atCall restates the proofs about the parameters of a callee with several callers.

@@ -15,6 +15,7 @@ import (
 type containers struct {
 	puts, gets []*access
 	handed     []region // what unseen code is given, and may give to its other callees
+	calls      []*call  // of function values from unseen code
 	// retrieved lists, for an interface value that unseen code returns, the values that it may be.
 	retrieved map[pointer.Loc][]site
 }
@@ -207,6 +208,37 @@ func (p *program) retrieve(get *access, puts []*access) {
 	}
 }
 
+// connectRetrievedFuncs links each call of a function that was got from a container to those that were put there.
+func (p *program) connectRetrievedFuncs() {
+	for _, c := range p.containers.calls {
+		value := within(c.site, c.receiver)
+		for _, l := range p.pointsTo(value) {
+			if o := p.object(l); o.Opaque && o.Instance != pointer.NoInstance {
+				for _, box := range p.madeBy(maker(o)) {
+					for _, original := range p.containers.retrieved[box] {
+						p.connectBoxed(c, original, p.layout(value))
+					}
+				}
+			}
+		}
+	}
+}
+
+func (p *program) connectBoxed(c *call, boxes site, funcType *pointer.Layout) {
+	for _, box := range p.pointsTo(boxes) {
+		if p.object(box).Layout != funcType {
+			continue
+		}
+		for _, l := range p.pts.Locs(p.pts.Contents(box)) {
+			if o := p.object(l); o.Kind == pointer.Closure && !o.Opaque {
+				p.connect(c, o.Site.Closure())
+			} else if body := p.body(o.Name); body != nil {
+				p.connect(c, body)
+			}
+		}
+	}
+}
+
 // receive makes a value that unseen code supplies a copy of any of some others.
 func (p *program) receive(to site, from []site, isShared bool) {
 	layout := p.layout(to)
@@ -216,8 +248,12 @@ func (p *program) receive(to site, from []site, isShared bool) {
 			// Which fields hold the data shows only when it is asserted to a type.
 			p.d.Feed(to, 0, p.d.Leaf(original, 0))
 			for _, box := range p.pointsTo(to) {
-				if p.object(box).Opaque && len(p.containers.retrieved[box]) < maxMirrored {
-					p.containers.retrieved[box] = append(p.containers.retrieved[box], original)
+				switch others := p.containers.retrieved[box]; {
+				case !p.object(box).Opaque:
+				case len(others) < maxMirrored:
+					p.containers.retrieved[box] = append(others, original)
+				default:
+					p.d.Holds(box, p.d.Behind(original, original.Value))
 				}
 			}
 		case p.layout(original) == layout:
@@ -246,4 +282,54 @@ func (p *program) smear(to site, data term) {
 		owner = maker(p.object(locs[0]))
 	}
 	p.fill(p.whole(to), data, filling{owner: owner})
+}
+
+// selectByType copies to the target of a call such as errors.As the values of its
+// type. It reports false unless the program itself makes all of those.
+func (p *program) selectByType(c *call, flow *model.Propagation) (done bool) {
+	for _, to := range p.inputs(c, flow.To...) {
+		if !p.isResult(c, to) {
+			if to = p.whole(p.unboxed(to.value)); to.layout.Kind != ir.KindPointer {
+				return false
+			}
+			to = p.pointee(to)
+			to.form = inMemory
+		}
+		named, isNamed := withoutPointer(to.layout.Type).(*types.Named)
+		if !isNamed || types.IsInterface(named) || p.analysed[named.Obj().Pkg()] == nil || to.form == inMemory && len(to.locs) != 1 {
+			return false
+		}
+		for _, box := range p.boxesBehind(p.inputs(c, flow.From...), to.layout) {
+			p.mirror(to, box, false)
+			done = true
+		}
+	}
+	return done
+}
+
+// boxesBehind returns the boxed values of a type that some regions lead to, or nil
+// if that takes too long. What a call without a body returns may wrap its operands.
+func (p *program) boxesBehind(work []region, of *pointer.Layout) (boxes []region) {
+	for seen := map[pointer.Loc]bool{}; len(work) > 0; work = work[1:] {
+		for k, leaf := range work[0].layout.Leaves {
+			for _, l := range p.targets(work[0], k) {
+				if seen[l] || leaf.Layout.Kind == ir.KindFunc {
+					continue
+				}
+				if seen[l] = true; len(seen) > maxVisited {
+					return nil
+				}
+				o, behind := p.object(l), p.at(l, leaf.Layout)
+				if work = append(work, behind); o.Kind == pointer.Box && o.Layout == of {
+					boxes = append(boxes, behind)
+				}
+				if o.Opaque && o.Instance != pointer.NoInstance && o.Site.Op().IsCall() {
+					for i := range o.Site.Args() {
+						work = append(work, p.whole(p.operand(maker(o), i)))
+					}
+				}
+			}
+		}
+	}
+	return boxes
 }

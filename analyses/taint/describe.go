@@ -30,7 +30,7 @@ type description struct {
 	methods     map[string][]*types.Func // of all concrete types, by name
 	implemented map[abstractMethod][]*types.Func
 	families    map[site][]pointer.Loc // the opaque objects, by their maker
-	bodies      map[*types.Func]*ir.Func
+	bodies      map[types.Object]*ir.Func
 	containers  containers
 	pours       []pour
 	links       [][2]site            // a value, and one that it is a copy of
@@ -78,16 +78,18 @@ func (p *program) describe(d *memory.Description) {
 	for _, w := range p.pours {
 		p.pour(w)
 	}
+	p.connectContainers()
+	p.connectRetrievedFuncs()
 	for _, link := range p.links {
 		p.receive(link[0], link[1:], false)
 	}
-	p.connectContainers()
 	p.addProtections()
 	for _, at := range assertions {
 		p.describeAssertion(at)
 	}
 	p.connectPanics(panics, recoveries)
 	p.connectReceivers()
+	p.watchRefused()
 }
 
 func (p *program) describeInstr(at site, in ir.Instr) {
@@ -105,7 +107,10 @@ func (p *program) describeInstr(at site, in ir.Instr) {
 	case ir.OpStore:
 		p.fieldSink(at, p.selected(in.Arg(0)), p.operand(at, 1))
 		p.noteStore(p.operand(at, 0))
-	case ir.OpMapStore, ir.OpSend:
+	case ir.OpMapStore:
+		p.entrySinks(at, in)
+		p.noteStore(p.operand(at, 0))
+	case ir.OpSend:
 		p.noteStore(p.operand(at, 0))
 	case ir.OpComposite:
 		for i := 0; in.Kind() == ir.KindStruct && i < len(in.Args()); i++ {
@@ -213,6 +218,19 @@ func (p *program) fieldSink(at site, f *field, value site) {
 	}
 }
 
+// entrySinks takes m[key] = value for the sinks that m.Set(key, value) is.
+func (p *program) entrySinks(at site, store ir.Instr) {
+	named, isNamed := types.Unalias(store.Arg(0).Type()).(*types.Named)
+	if !isNamed {
+		return
+	}
+	for method := range named.Origin().Methods() {
+		if method.Name() == "Set" && method.Signature().Params().Len() == 2 {
+			p.applySinks(p.newCall(at, p.callee(method), method.Signature()), "in an entry of "+shortType(named))
+		}
+	}
+}
+
 func (p *program) describeConversion(at site, in ir.Instr) {
 	x := p.operand(at, 0)
 	if from, to := p.layout(x), p.layout(at); from.Kind == ir.KindSlice && to.Kind != ir.KindSlice && len(to.Leaves) == 1 {
@@ -260,10 +278,13 @@ func (p *program) connectPanics(panics, recoveries []site) {
 	}
 	for _, at := range panics {
 		i := at.Instance
-		for i != pointer.NoInstance && stoppers[i] == nil {
+		for stoppers[i] == nil && p.instances[i].Caller != pointer.NoInstance {
 			i = p.instances[i].Caller
 		}
-		if i == pointer.NoInstance {
+		if stoppers[i] == nil {
+			if p.instances[i].Merged && recoveries != nil {
+				p.addUse(use{at: at, gap: "this panic is not followed, as the calls that lead here are too deep or too many"}, p.read(nil, p.whole(p.operand(at, 0)), at)...)
+			}
 			continue
 		}
 		if data, flows := p.pass(rule{at: at, step: "is the value of a panic"}, p.read(nil, p.whole(p.operand(at, 0)), at)); flows {
@@ -287,5 +308,32 @@ func (p *program) connectReceivers() {
 				}
 			}
 		}
+	}
+}
+
+// watchRefused makes a gap of untrusted data in an object that some pointer was
+// too crowded to take, or in those that it did take, where a write would land.
+func (p *program) watchRefused() {
+	type crowd struct {
+		at   site
+		data []term
+	}
+	var crowds []*crowd
+	byFunc := map[*ir.Func]*crowd{} // one note for each is enough
+	for l, set := range p.pts.Refused() {
+		o := p.object(l)
+		if o.Instance == pointer.NoInstance {
+			continue
+		}
+		c := byFunc[o.Site.Func()]
+		if c == nil {
+			c = &crowd{at: maker(o)}
+			byFunc[o.Site.Func()], crowds = c, append(crowds, c)
+		}
+		refused := region{layout: p.pts.LayoutAt(l), form: inMemory, locs: []pointer.Loc{l}}
+		c.data = append(p.read(c.data, refused, memory.Everywhere), p.d.Beyond(set, nil))
+	}
+	for _, c := range crowds {
+		p.addUse(use{at: c.at, gap: "what is made here meets more objects in one variable than are followed, so a flow through that variable may be missed"}, c.data...)
 	}
 }

@@ -19,9 +19,7 @@ func (p *program) apply(c *call) {
 			p.output(c, to, data, s.Tag)
 		}
 	}
-	for _, s := range c.sinks {
-		p.addUse(use{at: c.site, kind: s.Kind, where: "in " + c.name, call: c, sink: s}, p.readAll(c, p.sinkInputs(c, s))...)
-	}
+	p.applySinks(c, "in "+c.name)
 	for _, v := range c.validators {
 		if v.Among != nil {
 			for _, accepted := range p.values(c, *v.Among) {
@@ -45,6 +43,12 @@ func (p *program) apply(c *call) {
 		}
 	default:
 		p.applyDefault(c)
+	}
+}
+
+func (p *program) applySinks(c *call, where string) {
+	for _, s := range c.sinks {
+		p.addUse(use{at: c.site, kind: s.Kind, where: where, call: c, sink: s}, p.readAll(c, p.sinkInputs(c, s))...)
 	}
 }
 
@@ -162,6 +166,9 @@ func (p *program) applyFlow(c *call, flow *model.Propagation) {
 				p.mirror(p.whole(result[0]), p.whole(original), false)
 			}
 		}
+	}
+	if flow.Selects && p.selectByType(c, flow) {
+		return
 	}
 	var data []term
 	harmless := p.formatted(c, flow.Format)

@@ -185,7 +185,7 @@ func (p *program) appendLeaf(data []term, r region, k int, at site) []term {
 		return append(data, p.d.Cell(r.value, r.first+k, at.Value))
 	}
 	for _, l := range r.locs {
-		data = append(data, p.d.Stored(l+r.layout.Leaves[k].Offset))
+		data = append(data, p.d.StoredAt(l+r.layout.Leaves[k].Offset, at))
 	}
 	return data
 }

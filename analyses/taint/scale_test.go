@@ -17,7 +17,7 @@ import (
 // run analyses a program that can call input and query, and also returns the bytes that this took.
 func run(t *testing.T, code string) (*taint.Result, uint64) {
 	t.Helper()
-	models, err := taint.Models{}.With("", []byte("{version: 1, sources: {function: main.input}, sinks: {kind: sql, function: main.query}}"))
+	models, err := taint.Models{}.With("", []byte("{version: 1, sources: {function: main.input}, sinks: {kind: sql, function: main.query}, stores: [{put: main.bag.put, value: 0}, {get: main.bag.get}]}"))
 	require.NoError(t, err)
 	pkg, err := source.Build("package main\n" + code + "\nfunc input() string { return \"\" }\nfunc query(string) {}\n")
 	require.NoError(t, err)
@@ -38,8 +38,13 @@ func repeat(n int, line string) string {
 	return text.String()
 }
 
+// sized writes n for $, and repeats the part between the bars.
+func sized(shape string, n int) string {
+	parts := strings.Split(strings.ReplaceAll(shape, "$", fmt.Sprint(n)), "|")
+	return parts[0] + repeat(n, parts[1]) + parts[2]
+}
+
 func TestCostIsLinear(t *testing.T) {
-	// In each, $ is the size, and the part between the bars is repeated.
 	for name, shape := range map[string]string{
 		"a chain of calls": `|func f@(s string) string { return f#(s + "a") }|
 			func f$(s string) string { return s }
@@ -68,8 +73,7 @@ func TestCostIsLinear(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			cost := func(n int) uint64 {
-				parts := strings.Split(strings.ReplaceAll(shape, "$", fmt.Sprint(n)), "|")
-				result, bytes := run(t, parts[0]+repeat(n, parts[1])+parts[2])
+				result, bytes := run(t, sized(shape, n))
 				assert.Len(t, result.Findings, 1)
 				return bytes
 			}
@@ -97,4 +101,55 @@ func TestUnknownImplementationIsReported(t *testing.T) {
 	result, _ := run(t, "var store interface{ save(string) }\nfunc main() { store.save(input()); store.save(\"a\") }")
 	require.Len(t, result.Gaps, 1)
 	assert.Equal(t, "untrusted data goes to save, whose implementation is not known", result.Gaps[0].Message)
+}
+
+// Past any limit, a flow must be found or a gap reported.
+func TestNoLimitIsSilent(t *testing.T) {
+	for name, shape := range map[string]string{
+		"objects from unseen code in one variable": `type T struct{ s string }; func unseen(string) *T
+			var all []*T
+			func main() {|all = append(all, unseen("@"))|
+			all = append(all, unseen(input())); query(all[len(all)-1].s) }`,
+		"arrays in one variable": `var last []string
+			|func f@() { last = []string{"@"} }|
+			func g() { last = []string{input()} }
+			func h() { query(last[len(last)-1]) }`,
+		"a write through a crowded variable": `var last []string
+			|func f@() { last = []string{"@"} }|
+			func g() { own := make([]string, 1); last = own; h(); query(own[0]) }
+			func h() { last[len(last)-1] = input() }`,
+		"a chain of appends": `func main() { s := []string{}
+			|s = append(s, "@")|
+			s = append(s, input()); query(s[len(s)-1]) }`,
+		"objects that one call writes": `type T struct{ S string; Next *T }; func decode(string, *T)
+			func main() { t0 := new(T)
+			|t# := &T{Next: t@}|
+			top := T{Next: t$}; decode(input(), &top); query(t0.S) }`,
+		"implementations of an interface": `type saver interface{ save(string) }; func inject() saver
+			|type t@ struct{}; func (t@) save(string) {}|
+			type last struct{}; func (last) save(s string) { query(s) }
+			func main() { inject().save(input()) }`,
+		"values in one container": `type bag struct{}; func (*bag) put(any) {}; func (*bag) get() any { return nil }
+			type T struct{ s string }
+			func main() { b := new(bag)
+			|b.put(&T{"@"})|
+			b.put(&T{input()}); query(b.get().(*T).s) }`,
+		"stores to one map": `func main() { m := map[string]string{}
+			|m["@"] = "a"|
+			m["k"] = input(); query(m["k"]) }`,
+		"a panic from deep calls": `|func f@(s string) { f#(s) }|
+			func f$(s string) { panic(s) }
+			func main() { defer func() { query(recover().(string)) }(); f0(input()) }`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			small, _ := run(t, sized(shape, 3))
+			assert.Len(t, small.Findings, 1)
+			assert.Empty(t, small.Gaps)
+			for _, n := range []int{40, 600} {
+				large, _ := run(t, sized(shape, n))
+				assert.Positive(t, len(large.Findings)+len(large.Gaps), n)
+				t.Log(n, len(large.Findings), len(large.Gaps))
+			}
+		})
+	}
 }

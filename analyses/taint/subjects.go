@@ -1,7 +1,9 @@
 package taint
 
 import (
+	"iter"
 	"slices"
+	"strconv"
 
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
@@ -47,6 +49,10 @@ func (c *checker) copied(n defuse.NodeID) (original defuse.NodeID, isCopy bool) 
 			return c.firstRead(n, c.operand(at, 0))
 		case in.Op() == ir.OpLookup, in.Op() == ir.OpIndex:
 			return c.firstRead(n, at)
+		case in.Op() == ir.OpCall && in.Kind() == ir.KindString && len(in.Args()) == 2:
+			if first, seen := c.firstCall(n, at); seen {
+				return first, true
+			}
 		case in.Op() == ir.OpExtract && !in.Arg(0).Op().IsCall():
 			return n, false
 		case in.Op() == ir.OpPhi:
@@ -60,9 +66,8 @@ func (c *checker) copied(n defuse.NodeID) (original defuse.NodeID, isCopy bool) 
 	if node.Rule != flow.RuleJoin {
 		return n, false
 	}
-	original, isCopy = c.onlyOperand(n)
-	if !isCopy {
-		return n, false
+	if original, isCopy = c.onlyOperand(n); !isCopy {
+		return c.commonSubject(n)
 	}
 	// A rule fills many fields at once, and a merged instance serves many calls.
 	at, inProgram := c.graph.Site(original)
@@ -96,18 +101,45 @@ func (c *checker) takesOnly(phi, value site) bool {
 	return true
 }
 
-// onlyOperand returns the one thing that a join takes in, apart from what unseen code might have stored.
-func (c *checker) onlyOperand(n defuse.NodeID) (only defuse.NodeID, exists bool) {
-	for use := range c.graph.Operands(n) {
-		_, inProgram := c.graph.Site(use.Def)
-		isUnknown := !inProgram && c.graph.Nodes[use.Def].Rule == flow.RuleTransfer && c.marksOf(use.Def) == live && c.graph.Instr(use.Def).Op() == ir.OpLoad
-		if !c.isOpen(use) || isUnknown {
-			continue
+// inputsOf yields what a join takes in, apart from what unseen code might have stored.
+func (c *checker) inputsOf(n defuse.NodeID) iter.Seq[defuse.NodeID] {
+	return func(yield func(defuse.NodeID) bool) {
+		for use := range c.graph.Operands(n) {
+			_, inProgram := c.graph.Site(use.Def)
+			isUnknown := !inProgram && c.graph.Nodes[use.Def].Rule == flow.RuleTransfer && c.marksOf(use.Def) == live && c.graph.Instr(use.Def).Op() == ir.OpLoad
+			if c.isOpen(use) && !isUnknown && !yield(use.Def) {
+				return
+			}
 		}
-		if exists && use.Def != only {
+	}
+}
+
+// commonSubject returns the subject that all the inputs of a join share, as a
+// field does after branches that leave it alone.
+func (c *checker) commonSubject(n defuse.NodeID) (common defuse.NodeID, exists bool) {
+	if at, inProgram := c.graph.Site(n); inProgram && n == c.node(at) || c.depth >= maxDepth {
+		return n, false
+	}
+	c.depth++
+	defer func() { c.depth-- }()
+	for input := range c.inputsOf(n) {
+		switch subject := c.subject(input); {
+		case subject == n: // around a loop
+		case exists && subject != common, c.ruleOf(c.graph.Instr(subject)) != nil:
+			return n, false
+		default:
+			common, exists = subject, true
+		}
+	}
+	return common, exists
+}
+
+func (c *checker) onlyOperand(n defuse.NodeID) (only defuse.NodeID, exists bool) {
+	for input := range c.inputsOf(n) {
+		if exists && input != only {
 			return n, false
 		}
-		only, exists = use.Def, true
+		only, exists = input, true
 	}
 	return only, exists
 }
@@ -130,6 +162,48 @@ func (c *checker) firstRead(n defuse.NodeID, at site) (defuse.NodeID, bool) {
 		c.elements[e] = n
 	}
 	return first, seen
+}
+
+// getter names a call such as r.URL.Query().Get("a"): a value, and the steps from there.
+type getter struct {
+	of    defuse.NodeID
+	steps string
+}
+
+// firstCall returns an earlier call like that at a site, if it is of a method
+// without a body that gives a string for a constant name. Such a method is taken
+// to give the same one each time.
+func (c *checker) firstCall(n defuse.NodeID, at site) (defuse.NodeID, bool) {
+	name, isConstant := c.constant(c.operand(at, 1))
+	if !isConstant || name.Kind != ir.KindString || !c.isUnseenMethod(at) || c.depth >= maxDepth {
+		return n, false
+	}
+	steps, of := c.instr(at).Object().Name()+strconv.Quote(name.Text), c.local(c.operand(at, 0))
+	for range maxDepth {
+		if in := c.instr(of); in.Op() == ir.OpLoad && in.Arg(0).Op() == ir.OpFieldAddr {
+			steps, of = steps+"."+strconv.Itoa(in.Arg(0).Index()), c.local(c.operand(c.operand(of, 0), 0))
+		} else if in.Kind() == ir.KindMap && len(in.Args()) == 1 && c.isUnseenMethod(of) {
+			steps, of = steps+"."+in.Object().Name(), c.local(c.operand(of, 0))
+		} else {
+			break
+		}
+	}
+	c.depth++
+	g := getter{c.subject(c.node(of)), steps}
+	c.depth--
+	first, seen := c.getters[g]
+	if !seen {
+		c.getters[g] = n
+	}
+	return first, seen
+}
+
+func (c *checker) isUnseenMethod(call site) bool {
+	if c.instr(call).Op() != ir.OpCall {
+		return false
+	}
+	funcs, _ := c.pts.Unseen(call.Instance, call.Value)
+	return len(funcs) == 1 && funcs[0].Signature().Recv() != nil
 }
 
 // supplier returns the rule that alone put taint in a subject, or None. A proof

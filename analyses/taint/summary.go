@@ -8,6 +8,7 @@ import (
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/memory"
 	"github.com/sparseflow/sparseflow/pointer"
 )
 
@@ -128,7 +129,7 @@ func (p *program) describeEntry(i pointer.InstanceID) {
 			var written []term
 			if r.form != inValue {
 				r.form = inMemory
-				written = p.read(nil, r, param)
+				written = p.read(nil, r, memory.Everywhere)
 			} else {
 				for _, leaf := range p.leavesOf(r.layout) {
 					written = append(written, p.d.Beyond(p.sets(r, leaf.index)[0], leaf.Layout))

@@ -38,10 +38,14 @@ func (p *program) fill(start region, data term, how filling) {
 	for work := []region{start}; len(work) > 0; {
 		r := work[len(work)-1]
 		work = work[:len(work)-1]
+		var own [][2]pointer.Loc
 		if how.tag != "" {
-			p.feedUnmarshalers(r, data)
+			own = p.feedUnmarshalers(r, data, how.tag)
 		}
 		for _, leaf := range p.leavesOf(r.layout) {
+			if slices.ContainsFunc(own, func(span [2]pointer.Loc) bool { return span[0] <= leaf.Offset && leaf.Offset < span[1] }) {
+				continue
+			}
 			if !p.put(r, leaf, data, how) || !leaf.Layout.Kind.IsNilable() {
 				continue
 			}
@@ -103,17 +107,24 @@ func (p *program) giveUpWriting(call site, data term) {
 
 func isUnmarshaler(method *types.Func) bool { return strings.HasPrefix(method.Name(), "Unmarshal") }
 
-// feedUnmarshalers passes data to the methods by which the parts of a region decode themselves.
-func (p *program) feedUnmarshalers(r region, data term) {
+// feedUnmarshalers passes data to the methods by which the parts of a region
+// decode themselves. It returns the spans of offsets that the decoder leaves to them.
+func (p *program) feedUnmarshalers(r region, data term, format string) (own [][2]pointer.Loc) {
 	for _, base := range r.locs {
 		for offset := range pointer.Loc(r.layout.Size) {
 			for _, method := range p.pts.Lent(base + offset) {
-				if params := p.parameters(method); isUnmarshaler(p.instances[method].Func.Object) && len(params) > 1 {
-					p.fill(p.whole(params[1]), data, filling{owner: params[1]})
+				params, object := p.parameters(method), p.instances[method].Func.Object
+				if !isUnmarshaler(object) || len(params) < 2 {
+					continue
+				}
+				p.fill(p.whole(params[1]), data, filling{owner: params[1]})
+				if part := p.layout(params[0]).Elem(); part != nil && len(r.locs) == 1 && strings.EqualFold(object.Name(), "Unmarshal"+format) {
+					own = append(own, [2]pointer.Loc{offset, offset + pointer.Loc(part.Size)})
 				}
 			}
 		}
 	}
+	return own
 }
 
 // put fills one leaf, and reports whether the filling may go on through it.
@@ -270,8 +281,7 @@ func (p *program) mirror(to, from region, isShared bool) {
 				continue
 			}
 			originals := p.targets(from, leaf.index)
-			copies := p.targets(to, leaf.index)
-			for _, l := range copies[:min(len(copies), maxVisited)] {
+			for _, l := range p.targets(to, leaf.index) {
 				switch o := p.object(l); {
 				case !o.Opaque, to.form == inMemory && maker(o) != maker(p.object(to.locs[0])):
 				case len(originals) == 0: // nothing has looked behind the original

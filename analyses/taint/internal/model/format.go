@@ -157,8 +157,8 @@ func (r *reader) propagation(n *yaml.Node) {
 		"function": r.patterns(&p.Function), "from": r.places(&p.From), "to": r.places(&p.To),
 		"clears": r.kinds(&p.Clears), "restores": r.kinds(&p.Restores), "format": r.place(&p.Format), "tag": r.text(&p.Tag),
 		"via": r.texts(&p.Via), "wraps": r.places(&p.Wraps), "copies": r.place(&p.Copies), "resets": r.place(&p.Resets),
-		"removes": r.place(&p.Removes), "if": r.conditions(&p.If),
-	}, "removes from to function | if", "from to function | clears restores format tag via wraps copies resets", "to from function", "function | wraps copies resets")
+		"selects": r.flag(&p.Selects), "removes": r.place(&p.Removes), "if": r.conditions(&p.If),
+	}, "removes from to function | if", "from to function | clears restores format tag via selects wraps copies resets", "to from function", "function | wraps copies resets")
 	r.inputs(n, "from", p.From...)
 	r.set.Propagation = append(r.set.Propagation, p)
 }

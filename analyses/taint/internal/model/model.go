@@ -147,6 +147,7 @@ type Propagation struct {
 	Wraps    []Place  // what is written to the result, or looked up in it, goes to these
 	Copies   *Place   // the result holds what this does, field by field
 	Resets   *Place
+	Selects  bool // To gets just the values of its own type that From holds or wraps
 	// Removes is a regular expression. If the call meets If, the data loses what that matches.
 	Removes *Place
 	If      []Condition

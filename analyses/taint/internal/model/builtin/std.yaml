@@ -232,6 +232,11 @@ propagation:
   - function: errors.As
     from: err
     to: target
+    selects: true
+  - function: errors.AsType
+    from: err
+    to: result
+    selects: true
   - function: container/list.List.{Push*,Insert*}
     from: 0
     to: [receiver, result]

@@ -54,7 +54,7 @@ func deep(w http.ResponseWriter, r *http.Request) {
 func deepReset(w http.ResponseWriter, r *http.Request) {
 	h := &holder{&inner{r.FormValue("f")}}
 	h.set("/a")
-	os.Open(h.in.file) // clean (false alarm: path)
+	os.Open(h.in.file) // clean
 }
 
 func decodedLater(w http.ResponseWriter, r *http.Request) {

@@ -52,7 +52,7 @@ func ranged(w http.ResponseWriter, r *http.Request) {
 func tasks(w http.ResponseWriter, r *http.Request) {
 	var m sync.Map
 	m.Store("run", func(s string) {
-		exec.Command("sh", "-c", s).Run() // taint: command (missed)
+		exec.Command("sh", "-c", s).Run() // taint: command
 	})
 	f, _ := m.Load("run")
 	f.(func(string))(r.FormValue("l"))

@@ -36,7 +36,7 @@ func custom(w http.ResponseWriter, r *http.Request) {
 	var m *missing
 	if errors.As(err, &m) {
 		fmt.Fprint(w, m.name) // taint: xss
-		fmt.Fprint(w, m.hint) // clean (false alarm: xss)
+		fmt.Fprint(w, m.hint) // clean
 	}
 }
 

@@ -97,7 +97,7 @@ func must(t string) {
 func asserted(w http.ResponseWriter, r *http.Request) {
 	t := r.FormValue("t")
 	must(t)
-	db.Query("SELECT 1 FROM " + t) // clean (false alarm: sql)
+	db.Query("SELECT 1 FROM " + t) // clean
 }
 
 func wrongOne(w http.ResponseWriter, r *http.Request) {

@@ -121,7 +121,7 @@ var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 func stored(w http.ResponseWriter, r *http.Request) {
 	hooks.Store("h", func(s string) {
-		db.Exec(s) // taint: sql (missed)
+		db.Exec(s) // taint: sql
 	})
 	h, _ := hooks.Load("h")
 	h.(func(string))(r.FormValue("a"))

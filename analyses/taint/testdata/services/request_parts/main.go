@@ -34,7 +34,7 @@ func parts(w http.ResponseWriter, r *http.Request) {
 	for _, c := range r.Cookies() {
 		db.Exec(c.Value) // taint: sql
 	}
-	w.Header()["Location"] = []string{r.FormValue("n")} // taint: redirect (missed)
+	w.Header()["Location"] = []string{r.FormValue("n")} // taint: redirect
 	cmd := exec.Command("sh")
 	cmd.Args = append(cmd.Args, "-c", r.FormValue("a")) // taint: command
 }

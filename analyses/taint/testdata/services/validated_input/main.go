@@ -137,14 +137,14 @@ func mustSort(s string) {
 func panics(w http.ResponseWriter, r *http.Request) {
 	s := r.FormValue("s")
 	mustSort(s)
-	db.Query(s) // clean (false alarm: sql)
+	db.Query(s) // clean
 }
 
 func repeated(w http.ResponseWriter, r *http.Request) {
 	if !sortable[r.FormValue("s")] {
 		return
 	}
-	db.Query("ORDER BY " + r.FormValue("s")) // clean (false alarm: sql)
+	db.Query("ORDER BY " + r.FormValue("s")) // clean
 }
 
 var unsafeChars = regexp.MustCompile(`[^a-zA-Z0-9_]+`)
