@@ -52,6 +52,9 @@ const (
 
 // NewSolver returns the named solver, for running a on single functions.
 func NewSolver[T any](name SolverName, a flow.Analysis[T], opts flow.Options) (flow.Solver[T], error) {
+	if a == nil {
+		return nil, errors.New("the analysis is nil")
+	}
 	switch cmp.Or(name, Sparse) {
 	case Sparse:
 		return sparse.New(a, opts), nil
@@ -91,8 +94,6 @@ func validate[T any](prog *Program, a flow.Analysis[T], opts Options) error {
 		return errors.New("the program is nil")
 	case prog.Config.NoSSA:
 		return errors.New("the program was loaded with NoSSA")
-	case a == nil:
-		return errors.New("the analysis is nil")
 	case opts.Scope != "" && opts.Scope != ProgramScope && opts.Scope != FuncScope:
 		return fmt.Errorf("unknown scope %q", opts.Scope)
 	}

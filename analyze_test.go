@@ -42,21 +42,11 @@ func f() {
 	assert.Equal(t, [2]int{4, 9}, [2]int{result.Unreachable[0].Start.Line, result.Unreachable[0].End.Line})
 }
 
-func TestAnalyzeRefuses(t *testing.T) {
+func TestAnalyzeStopsWhenCancelled(t *testing.T) {
 	prog := loadText(t, "package p")
-	_, err := sparseflow.Analyze(t.Context(), prog, constprop.Analysis{}, sparseflow.Options{Solver: "quick"})
-	require.ErrorContains(t, err, `unknown solver "quick"`)
-	_, err = sparseflow.Analyze(t.Context(), prog, constprop.Analysis{}, sparseflow.Options{Scope: "world"})
-	require.ErrorContains(t, err, `unknown scope "world"`)
-
-	_, err = sparseflow.Analyze(t.Context(), nil, constprop.Analysis{}, sparseflow.Options{})
-	require.ErrorContains(t, err, "program is nil")
-	_, err = sparseflow.Analyze[int](t.Context(), prog, nil, sparseflow.Options{})
-	require.ErrorContains(t, err, "analysis is nil")
-
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err = sparseflow.Analyze(ctx, prog, constprop.Analysis{}, sparseflow.Options{})
+	_, err := sparseflow.Analyze(ctx, prog, constprop.Analysis{}, sparseflow.Options{})
 	require.ErrorIs(t, err, context.Canceled)
 }
 

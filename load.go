@@ -59,6 +59,9 @@ func Load(ctx context.Context, cfg Config, patterns ...string) (*Program, error)
 // program. It passes the results to emit one by one, in order of import path,
 // and stops if emit fails. It ignores [Config.Deps].
 func Stream[R any](ctx context.Context, cfg Config, patterns []string, work func(*Program) R, emit func(R) error) error {
+	if work == nil || emit == nil {
+		return errors.New("work or emit is nil")
+	}
 	return load.Stream(ctx, load.Config(cfg), patterns, func(pkgs []*ir.Package) R { return work(&Program{pkgs, cfg, patterns}) }, emit)
 }
 

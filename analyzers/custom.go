@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"context"
+	"errors"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -23,18 +24,19 @@ func New[T any](name, doc string, a flow.Analysis[T], report func(*analysis.Pass
 			for _, file := range pkg.Source.Files {
 				generated[file.Name] = file.Generated
 			}
+			var errs []error
 			solver := sparse.New(a, flow.Options{})
 			for _, fn := range pkg.Funcs {
 				if !fn.HasBody() || generated[pkg.Position(fn.Pos).Filename] {
 					continue
 				}
-				result, err := solver.Solve(context.Background(), fn)
-				if err != nil {
-					return nil, err
+				if result, err := solver.Solve(context.Background(), fn); err != nil {
+					errs = append(errs, err)
+				} else {
+					report(pass, result)
 				}
-				report(pass, result)
 			}
-			return nil, nil
+			return nil, errors.Join(errs...)
 		},
 	}
 }

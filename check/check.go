@@ -9,6 +9,7 @@ package check
 
 import (
 	"context"
+	"errors"
 	"go/types"
 	"slices"
 	"sync"
@@ -44,6 +45,9 @@ type Result struct {
 //
 // The result is never nil. With an error, it holds what the other rules found.
 func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, error) {
+	if prog == nil {
+		return new(Result), errors.New("the program is nil")
+	}
 	known := Rules(opts.Taint.Models)
 	if opts.Rules == nil {
 		opts.Rules = known

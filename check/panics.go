@@ -18,7 +18,7 @@ func panics(ctx context.Context, prog *sparseflow.Program, scope sparseflow.Scop
 	var failures error
 	if scope != sparseflow.FuncScope {
 		var solution *sparseflow.Solution[fact]
-		if solution, failures = sparseflow.SolveProgram(ctx, prog, analysis, sparseflow.Options{}); solution == nil {
+		if solution, failures = sparseflow.SolveProgram(ctx, prog, analysis, sparseflow.Options{Scope: scope}); solution == nil {
 			return nil, failures
 		}
 		newSolver = func() flow.Solver[fact] { return solution }

@@ -79,6 +79,9 @@ func New[T any](a flow.Analysis[T], opts flow.Options) *Solver[T] {
 // Solve analyses a function, in SSA form or not, that has not been edited. The
 // result is valid until the solver's next run.
 func (s *Solver[T]) Solve(ctx context.Context, fn *ir.Func) (_ flow.Result[T], err error) {
+	if err := s.eval.Ready(fn); err != nil {
+		return flow.Result[T]{}, err
+	}
 	if err := cmp.Or(ctx.Err(), fn.RequireUnedited()); err != nil {
 		return flow.Result[T]{}, err
 	}

@@ -73,7 +73,7 @@ func (g *graph[T]) isSample(n defuse.NodeID) bool {
 
 // compare orders steps as the source does. Pos would order files as they happened to be parsed.
 func (g *graph[T]) compare(a, b ref) int {
-	x, y := positionOf(g.placeOf(a)), positionOf(g.placeOf(b))
+	x, y := g.placeOf(a).Position(), g.placeOf(b).Position()
 	return cmp.Or(strings.Compare(x.Filename, y.Filename), x.Offset-y.Offset)
 }
 

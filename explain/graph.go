@@ -165,7 +165,7 @@ func (g *graph[T]) finish() {
 }
 
 func (g *graph[T]) link(step *Step, because []ref) {
-	step.Position = positionOf(step.At)
+	step.Position = step.At.Position()
 	for _, r := range because[:min(len(because), maxBecause)] {
 		step.Because = append(step.Because, g.step(r))
 	}

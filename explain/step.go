@@ -24,13 +24,6 @@ type Step struct {
 	Because  []*Step        // none for a cause
 }
 
-func positionOf(in ir.Instr) token.Position {
-	if in.Func() == nil {
-		return token.Position{}
-	}
-	return in.Position()
-}
-
 // Text returns the step as a sentence. The verb stands between subject and fact.
 func (s *Step) Text(verb string) string {
 	claim := s.Subject + " " + verb + " " + s.Fact

@@ -24,6 +24,9 @@ type Product[A, B any] struct {
 // Analysis returns the product. It decides, refines and matches with whichever
 // halves do, and is a [lattice.Widener] only if one of them is.
 func (p Product[A, B]) Analysis() Analysis[lattice.Pair[A, B]] {
+	if p.First == nil || p.Second == nil {
+		panic("flow: a Product needs both First and Second")
+	}
 	both := &product[A, B]{spec: p, first: halfOf(p.First), second: halfOf(p.Second)}
 	both.First, both.Second = p.First, p.Second
 	both.scratch.New = func() any { return new(splitArgs[A, B]) }

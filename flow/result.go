@@ -91,6 +91,9 @@ func (rs Ranges) Contains(pos token.Pos) bool {
 // A closure whose Pos they contain is never made, so its own result, and those
 // of the closures in it, are not worth showing.
 func (r Result[T]) Unreachable() Ranges {
+	if r.Func == nil {
+		return nil
+	}
 	var dead Ranges
 	spans := r.Func.Spans()
 	openDepth := -1 // that of the last range, until a live statement follows it

@@ -57,8 +57,13 @@ func (in Instr) Type() types.Type { return in.fn.Pkg.Type(in.data().typ) }
 // Pos returns the position of the source that the instruction came from.
 func (in Instr) Pos() token.Pos { return token.Pos(in.data().pos) }
 
-// Position returns Pos as a file, line and column.
-func (in Instr) Position() token.Position { return in.fn.Pkg.Position(in.Pos()) }
+// Position returns Pos as a file, line and column. The zero Instr has none.
+func (in Instr) Position() token.Position {
+	if in.fn == nil {
+		return token.Position{}
+	}
+	return in.fn.Pkg.Position(in.Pos())
+}
 
 // Block returns the block that holds the instruction, or NoBlock.
 func (in Instr) Block() BlockID { return in.data().block }

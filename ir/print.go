@@ -17,6 +17,9 @@ func (in Instr) Name() string {
 
 // String returns the instruction as a line of a listing.
 func (in Instr) String() string {
+	if in.fn == nil {
+		return "<no instruction>"
+	}
 	p := printer{fn: in.fn, out: make([]byte, 0, 64)}
 	p.instr(in)
 	return string(p.out)

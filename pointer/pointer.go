@@ -148,8 +148,11 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (result *Res
 		}
 	}()
 	for _, pkg := range pkgs {
+		if pkg.Fset != pkgs[0].Fset {
+			return nil, errors.New("the packages were not loaded together: they have different file sets")
+		}
 		for _, fn := range pkg.Funcs {
-			if err := fn.RequireUnedited(); err != nil {
+			if err := cmp.Or(fn.RequireUnedited(), rules.RequireSSA(fn)); err != nil {
 				return nil, err
 			}
 		}

@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"context"
+	"errors"
 
 	"github.com/sparseflow/sparseflow/analyses/constprop"
 	"github.com/sparseflow/sparseflow/analyses/sign"
@@ -65,6 +66,9 @@ func (b *Builder) Run(ctx context.Context, passes ...Pass) error {
 		defer func() { b.loads.inPass = false }()
 	}
 	for _, pass := range passes {
+		if pass.name == "" {
+			return errors.New("the zero Pass is no pass: use Fold, DCE or LICM")
+		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}

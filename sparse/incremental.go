@@ -78,7 +78,7 @@ func (s *Incremental[T]) note(e ir.Edit) {
 // Result returns the facts about the function as it is now, which must be
 // valid. They hold until the next edit, and their Work is what this call took.
 func (s *Incremental[T]) Result(ctx context.Context) (_ flow.Result[T], err error) {
-	if err := requireSSA(s.fn); err != nil || !s.fn.HasBody() {
+	if err := rules.RequireSSA(s.fn); err != nil || !s.fn.HasBody() {
 		return flow.Result[T]{Func: s.fn, Analysis: s.eval.Analysis}, err
 	}
 	if err := ctx.Err(); err != nil {

@@ -9,7 +9,6 @@ package sparse
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
@@ -56,15 +55,8 @@ func New[T any](a flow.Analysis[T], opts flow.Options) *Solver[T] {
 	return &Solver[T]{eval: rules.New(a, opts), link: linkSSA}
 }
 
-func requireSSA(fn *ir.Func) error {
-	if fn.HasBody() && !fn.InSSA() {
-		return fmt.Errorf("%s is not in SSA form", fn.Name())
-	}
-	return nil
-}
-
 func linkSSA(g *defuse.Graph, fn *ir.Func) error {
-	if err := requireSSA(fn); err != nil {
+	if err := rules.RequireSSA(fn); err != nil {
 		return err
 	}
 	g.SetFunc(fn)
@@ -86,6 +78,9 @@ func Solve[T any](ctx context.Context, a flow.Analysis[T], fn *ir.Func) (flow.Re
 
 // Solve analyses one function. The result is valid until the solver's next run.
 func (s *Solver[T]) Solve(ctx context.Context, fn *ir.Func) (flow.Result[T], error) {
+	if err := s.eval.Ready(fn); err != nil {
+		return flow.Result[T]{}, err
+	}
 	if err := s.link(&s.own, fn); err != nil {
 		return flow.Result[T]{}, err
 	}

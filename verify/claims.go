@@ -34,6 +34,9 @@ func Facts[T any](name string, analysis flow.Analysis[T], result *sparseflow.Res
 	if !ok {
 		return Claims{err: errors.New("the analysis " + name + " cannot be verified: it has no Contains method")}
 	}
+	if result == nil {
+		return Claims{err: errors.New("the result of " + name + " is nil")}
+	}
 	c := Claims{name: name, dead: result.Unreachable}
 	for _, fact := range result.Facts {
 		allows := func(value ir.Constant) bool { return matcher.Contains(fact.Value, value) }

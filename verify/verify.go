@@ -92,6 +92,9 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options, claims ...
 	if !supported {
 		return nil, errors.New("verify needs a Unix system, where processes can share a mapped file")
 	}
+	if prog == nil {
+		return nil, errors.New("the program is nil")
+	}
 	for _, c := range claims {
 		if c.err != nil {
 			return nil, c.err

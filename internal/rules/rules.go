@@ -4,6 +4,7 @@ package rules
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"runtime/debug"
 
@@ -42,7 +43,7 @@ type Evaluator[T any] struct {
 
 // New returns the evaluator of a. Call Start before each use.
 func New[T any](a flow.Analysis[T], opts flow.Options) Evaluator[T] {
-	e := Evaluator[T]{Analysis: a, allEdges: opts.AllEdges, maxChanges: cmp.Or(opts.MaxChanges, defaultMaxChanges)}
+	e := Evaluator[T]{Analysis: a, allEdges: opts.AllEdges, maxChanges: cmp.Or(max(0, opts.MaxChanges), defaultMaxChanges)}
 	e.decider, _ = a.(flow.Decider[T])
 	e.refiner, _ = a.(flow.Refiner[T])
 	e.widener, _ = a.(lattice.Widener[T])
@@ -153,8 +154,27 @@ func Panicked(fn *ir.Func, value any) error {
 
 // CheckSize returns a [flow.TooLargeError] if a baseline's table is beyond opts.MaxBytes.
 func CheckSize(opts flow.Options, fn *ir.Func, what string, bytes int64) error {
-	if limit := cmp.Or(opts.MaxBytes, defaultMaxBytes); bytes > limit {
+	if limit := cmp.Or(max(0, opts.MaxBytes), defaultMaxBytes); bytes > limit {
 		return &flow.TooLargeError{Func: fn, What: what, Bytes: bytes, Limit: limit}
+	}
+	return nil
+}
+
+// RequireSSA refuses a function that has a body in any other form.
+func RequireSSA(fn *ir.Func) error {
+	if fn.HasBody() && !fn.InSSA() {
+		return fmt.Errorf("%s is not in SSA form", fn.Name())
+	}
+	return nil
+}
+
+// Ready returns why a solver cannot start on fn, or nil.
+func (e *Evaluator[T]) Ready(fn *ir.Func) error {
+	switch {
+	case e.Analysis == nil:
+		return errors.New("the solver has no analysis: give one to New")
+	case fn == nil:
+		return errors.New("the function is nil")
 	}
 	return nil
 }
