@@ -120,6 +120,9 @@ func (g *graph[T]) branch(n defuse.NodeID) (Step, []ref) {
 	case !yes:
 		outcome = "is never decided"
 	}
+	if in.Arg(0).Op() == ir.OpConst && taken(0) != taken(1) {
+		return Step{At: in.Arg(0), Reason: "the condition is a constant, and " + outcome}, nil
+	}
 	cond := g.refTo(instance.Node(in.Args()[0]))
 	return Step{At: in.Arg(0), Reason: "the condition " + spelling(in.Arg(0)) + " " + outcome}, g.inline(g.behind(cond), cond.node)
 }

@@ -91,6 +91,9 @@ func (flags *exploreFlags) explain(cmd *cobra.Command, format, place string, pat
 	}
 	prog, failure := flags.loadAround(cmd, at.Filename, patterns)
 	if _, err := prog.FileNamed(at.Filename); err != nil {
+		if failure != nil && strings.Contains(failure.Error(), filepath.Base(at.Filename)) {
+			return failure // it is part of the build, and broken
+		}
 		return errors.Join(failure, err)
 	}
 	analysis := explorables[flags.analysis]
@@ -136,7 +139,7 @@ func (flags *exploreFlags) loadAround(cmd *cobra.Command, file string, patterns 
 	if _, missing := prog.FileNamed(file); missing == nil {
 		return prog, err
 	}
-	if alone, aloneErr := load(cmd, t, []string{filepath.Base(file)}); aloneErr == nil || err == nil {
+	if alone, aloneErr := load(cmd, t, []string{filepath.Base(file)}); aloneErr == nil || err == nil || isOutsideModule(err) {
 		return alone, aloneErr
 	}
 	return prog, err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // choice is a flag that takes one of a few words.
@@ -34,4 +35,22 @@ func (c choice[S]) Set(word string) error {
 	}
 	*c.value = S(word)
 	return nil
+}
+
+// withTwoDashes lets a flag be written as the go command's are: -tags for --tags.
+func withTwoDashes(root *cobra.Command, args []string) []string {
+	long := map[string]bool{"help": true, "version": true}
+	for _, cmd := range append(root.Commands(), root) {
+		cmd.LocalFlags().VisitAll(func(f *pflag.Flag) { long[f.Name] = true })
+	}
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if arg == "--" {
+			break
+		}
+		if name, _, _ := strings.Cut(arg, "="); strings.HasPrefix(name, "-") && long[name[1:]] {
+			args[i] = "-" + arg
+		}
+	}
+	return args
 }

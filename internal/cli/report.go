@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -54,6 +56,8 @@ func (flags *reportFlags) run(cmd *cobra.Command, patterns []string) error {
 		return errors.New("report needs a file to write: add -o report.html")
 	case filepath.Ext(flags.file) == ".go":
 		return fmt.Errorf("-o %s would write the page over Go source: name an .html file", flags.file)
+	case isPrecious(flags.file):
+		return fmt.Errorf("-o %s would write the page over a file that is no report: name an .html file", flags.file)
 	}
 	opts := report.Options{Options: flags.options, Title: strings.Join(patterns, " ")}
 	if flags.findings {
@@ -77,4 +81,13 @@ func (flags *reportFlags) run(cmd *cobra.Command, patterns []string) error {
 		return errors.Join(failure, page.Write(cmd.OutOrStdout()))
 	}
 	return errors.Join(failure, page.Save(flags.file))
+}
+
+// isPrecious reports whether a file holds something other than a page.
+func isPrecious(name string) bool {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() == 0 || name == "-" {
+		return false
+	}
+	text, _ := os.ReadFile(name)
+	return !strings.EqualFold(filepath.Ext(name), ".html") && !bytes.HasPrefix(text, []byte("<!doctype html>"))
 }

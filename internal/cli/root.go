@@ -52,7 +52,9 @@ func Main() int {
 	ctx, stop := interruptible()
 	defer stop()
 
-	err := rootCommand().ExecuteContext(ctx)
+	root := rootCommand()
+	root.SetArgs(withTwoDashes(root, os.Args[1:]))
+	err := root.ExecuteContext(ctx)
 	switch {
 	case ctx.Err() != nil:
 		return statusInterrupted

@@ -26,7 +26,11 @@ func load(cmd *cobra.Command, t targets, patterns []string) (*sparseflow.Program
 	bar := newProgress()
 	defer bar.clear()
 	t.Progress = bar.set
-	return sparseflow.Load(cmd.Context(), t.Config, patterns...)
+	prog, err := sparseflow.Load(cmd.Context(), t.Config, patterns...)
+	if len(prog.Packages) == 0 && t.Dir == "" {
+		err = withHints(err, patterns)
+	}
+	return prog, err
 }
 
 // stream runs work on each target as it loads, and passes the results to emit in order.
@@ -34,9 +38,15 @@ func stream[R any](cmd *cobra.Command, t targets, patterns []string, work func(*
 	bar := newProgress()
 	defer bar.clear()
 	t.Progress = bar.set
-	return sparseflow.Stream(cmd.Context(), t.Config, patterns, work, func(result R) error {
+	loaded := false
+	err := sparseflow.Stream(cmd.Context(), t.Config, patterns, work, func(result R) error {
+		loaded = true
 		return emit(bar.around(cmd.OutOrStdout()), result)
 	})
+	if !loaded {
+		err = withHints(err, patterns)
+	}
+	return err
 }
 
 // inScope is stream at function scope. At program scope it runs work once, on all that loads.

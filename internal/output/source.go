@@ -38,7 +38,11 @@ func readLines(name string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return strings.Split(strings.TrimSuffix(string(text), "\n"), "\n"), nil
+	var lines []string
+	for line := range strings.Lines(string(text)) {
+		lines = append(lines, strings.TrimRight(line, " \t\r\n"))
+	}
+	return lines, nil
 }
 
 // ValuesSource returns the targets' files with the facts in the right margin.
