@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -34,6 +35,16 @@ func (c choice[S]) Set(word string) error {
 		return fmt.Errorf("the choices are %s", strings.Join(c.words, ", "))
 	}
 	*c.value = S(word)
+	return nil
+}
+
+// checkAnalyses refuses a name that is not among the known ones.
+func checkAnalyses[A any](names []string, known map[string]A) error {
+	for _, name := range names {
+		if _, ok := known[name]; !ok {
+			return fmt.Errorf("unknown analysis %q: the choices are %s", name, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
+		}
+	}
 	return nil
 }
 

@@ -91,10 +91,8 @@ func runVerify(cmd *cobra.Command, flags verifyFlags, args []string) error {
 		patterns, cfg.Args = args[:dash], args[dash:]
 	}
 	cfg.TestFlags = []string{"-short=" + strconv.FormatBool(flags.short), "-run=" + flags.run}
-	for _, name := range flags.analyses {
-		if claimers[name] == nil {
-			return fmt.Errorf("unknown analysis %q: the choices are %s", name, strings.Join(slices.Sorted(maps.Keys(claimers)), ", "))
-		}
+	if err := checkAnalyses(flags.analyses, claimers); err != nil {
+		return err
 	}
 
 	prog, err := load(cmd, flags.targets, patterns)
@@ -117,9 +115,9 @@ func runVerify(cmd *cobra.Command, flags verifyFlags, args []string) error {
 	}
 	var out bytes.Buffer
 	if flags.format == "json" {
-		printVerifiedJSON(&out, report)
+		output.VerifiedJSON(&out, report)
 	} else {
-		printVerified(&out, report)
+		output.VerifiedText(&out, report)
 	}
 	_, err = out.WriteTo(cmd.OutOrStdout())
 	if len(report.Broken) == 0 {
@@ -129,43 +127,4 @@ func runVerify(cmd *cobra.Command, flags verifyFlags, args []string) error {
 		fmt.Fprintln(cmd.ErrOrStderr(), report.Failure)
 	}
 	return cmp.Or(err, errFound)
-}
-
-func printVerified(out *bytes.Buffer, report *verify.Result) {
-	for _, b := range report.Broken {
-		fmt.Fprintln(out, output.Path(b.String()))
-	}
-	for _, t := range report.Tallies {
-		fmt.Fprintf(out, "%s: %d of %s exercised, %d broken", t.Name, t.Exercised, output.Count(t.Facts, "fact"), t.Broken)
-		if t.Unchecked > 0 {
-			fmt.Fprintf(out, "; %d could take no probe", t.Unchecked)
-		}
-		out.WriteByte('\n')
-	}
-}
-
-func printVerifiedJSON(out *bytes.Buffer, report *verify.Result) {
-	type broken struct {
-		Kind     string `json:"kind"`
-		File     string `json:"file"`
-		Line     int    `json:"line"`
-		Col      int    `json:"col,omitempty"`
-		Analysis string `json:"analysis"`
-		Message  string `json:"message"`
-	}
-	type tally struct {
-		Kind      string `json:"kind"`
-		Analysis  string `json:"analysis"`
-		Facts     int    `json:"facts"`
-		Exercised int    `json:"exercised"`
-		Broken    int    `json:"broken"`
-		Unchecked int    `json:"unchecked"`
-	}
-	encoder := output.JSONLines(out) // neither these records nor a buffer can make it fail
-	for _, b := range report.Broken {
-		_ = encoder.Encode(broken{"broken", output.Path(b.Position.Filename), b.Position.Line, b.Position.Column, b.Analysis, b.Message})
-	}
-	for _, t := range report.Tallies {
-		_ = encoder.Encode(tally{"tally", t.Name, t.Facts, t.Exercised, t.Broken, t.Unchecked})
-	}
 }

@@ -13,12 +13,10 @@ import (
 )
 
 type callRecord struct {
-	Kind    string `json:"kind"`
-	Caller  string `json:"caller"`
-	Callee  string `json:"callee"`
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Col     int    `json:"col,omitempty"`
+	Kind   string `json:"kind"`
+	Caller string `json:"caller"`
+	Callee string `json:"callee"`
+	location
 	Dynamic bool   `json:"dynamic,omitempty"` // through an interface or a function value
 	Mode    string `json:"mode,omitempty"`    // "go" or "defer"
 }
@@ -41,7 +39,7 @@ func Calls(w io.Writer, format string, edges []pointer.Edge) {
 	}
 	encoder := JSONLines(w)
 	for _, s := range sites {
-		record := callRecord{"call", s.caller, "", Path(s.at.Filename), s.at.Line, s.at.Column,
+		record := callRecord{"call", s.caller, "", locationOf(s.at),
 			s.call.Op() != ir.OpCall, [...]string{ir.Go: "go", ir.Defer: "defer"}[s.call.Mode()]}
 		if format == "json" {
 			for _, record.Callee = range s.callees {
@@ -105,7 +103,7 @@ func callsDOT(w io.Writer, sites []*callSite) {
 		for _, callee := range s.callees {
 			if pair := [2]string{s.caller, callee}; !drawn[pair] {
 				drawn[pair] = true
-				fmt.Fprintf(w, "\t%s -> %s%s\n", DOTString(s.caller), DOTString(callee), style)
+				fmt.Fprintf(w, "\t%s -> %s%s\n", dotString(s.caller), dotString(callee), style)
 			}
 		}
 	}

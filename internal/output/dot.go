@@ -9,8 +9,8 @@ import (
 // Graphviz gives a meaning to backslashes and to HTML entities in a label.
 var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `\l`)
 
-// DOTString quotes text for Graphviz. Each line that ends in a newline is set flush left.
-func DOTString(text string) string { return `"` + dotEscaper.Replace(text) + `"` }
+// dotString quotes text for Graphviz. Each line that ends in a newline is set flush left.
+func dotString(text string) string { return `"` + dotEscaper.Replace(text) + `"` }
 
 // What goes around the clusters that [Stage.DOT] writes.
 const (
@@ -25,9 +25,9 @@ type cluster struct {
 }
 
 func (c cluster) node(name, label string) {
-	fmt.Fprintf(c.out, "\t\t%s [label=%s]\n", DOTString(c.id+" "+name), DOTString(label))
+	fmt.Fprintf(c.out, "\t\t%s [label=%s]\n", dotString(c.id+" "+name), dotString(label))
 }
 
 func (c cluster) edge(from, to, attributes string) {
-	fmt.Fprintf(c.out, "\t\t%s -> %s [%s]\n", DOTString(c.id+" "+from), DOTString(c.id+" "+to), attributes)
+	fmt.Fprintf(c.out, "\t\t%s -> %s [%s]\n", dotString(c.id+" "+from), dotString(c.id+" "+to), attributes)
 }

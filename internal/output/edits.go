@@ -8,13 +8,11 @@ import (
 )
 
 type editRecord struct {
-	Kind    string `json:"kind"`
-	Pass    string `json:"pass"`
-	Action  string `json:"action"`
-	Func    string `json:"func"`
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Col     int    `json:"col"`
+	Kind   string `json:"kind"`
+	Pass   string `json:"pass"`
+	Action string `json:"action"`
+	Func   string `json:"func"`
+	location
 	Block   string `json:"block"`
 	Op      string `json:"op,omitempty"`
 	Subject string `json:"subject"`
@@ -35,7 +33,7 @@ func EditsJSON(w io.Writer, pass string) ir.Listener {
 			pos = e.Func.Instr(v).Pos()
 		}
 		at := EditPosition(e.Func, pos)
-		_ = encoder.Encode(editRecord{"edit", pass, e.Action.String(), e.Func.Name(), at.Filename, at.Line, at.Column, e.Block.String(), op, e.Subject()})
+		_ = encoder.Encode(editRecord{"edit", pass, e.Action.String(), e.Func.Name(), locationOf(at), e.Block.String(), op, e.Subject()})
 	})
 }
 

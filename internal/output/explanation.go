@@ -101,11 +101,9 @@ func summary(root *explain.Step, shown map[*explain.Step]bool) *explain.Step {
 }
 
 type stepRecord struct {
-	Kind    string `json:"kind"`
-	ID      int    `json:"id"`
-	File    string `json:"file,omitempty"`
-	Line    int    `json:"line,omitempty"`
-	Col     int    `json:"col,omitempty"`
+	Kind string `json:"kind"`
+	ID   int    `json:"id"`
+	location
 	Subject string `json:"subject,omitempty"`
 	Value   string `json:"value,omitempty"`
 	Reason  string `json:"reason,omitempty"`
@@ -126,7 +124,7 @@ func ExplanationJSON(root *explain.Step) []byte {
 			because[i] = ids[reason]
 		}
 		// Neither this record nor a buffer can make the encoder fail.
-		_ = encoder.Encode(&stepRecord{"step", ids[step], Path(at.Filename), at.Line, at.Column, step.Subject, step.Fact, step.Reason, because})
+		_ = encoder.Encode(&stepRecord{"step", ids[step], locationOf(at), step.Subject, step.Fact, step.Reason, because})
 	}
 	return out.Bytes()
 }

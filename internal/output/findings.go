@@ -11,9 +11,7 @@ import (
 )
 
 type placeRecord struct {
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Col     int    `json:"col"`
+	location
 	Func    string `json:"func,omitempty"`
 	Message string `json:"message"`
 }
@@ -27,7 +25,7 @@ type findingRecord struct {
 }
 
 func recordOf(p check.Place) placeRecord {
-	return placeRecord{Path(p.Position.Filename), p.Position.Line, p.Position.Column, p.Func, p.Message}
+	return placeRecord{locationOf(p.Position), p.Func, p.Message}
 }
 
 // FindingsJSON writes one object for each finding. Errors are left to w, which is buffered.

@@ -3,6 +3,7 @@ package output
 
 import (
 	"encoding/json"
+	"go/token"
 	"io"
 	"os"
 	"path/filepath"
@@ -21,6 +22,15 @@ var workingDir = sync.OnceValue(func() string {
 
 // Path returns a file's name relative to the working directory, if it lies beneath it.
 func Path(name string) string { return strings.TrimPrefix(name, workingDir()) }
+
+// A location is a position in a JSON record. What is not known is left out.
+type location struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+	Col  int    `json:"col,omitempty"`
+}
+
+func locationOf(at token.Position) location { return location{Path(at.Filename), at.Line, at.Column} }
 
 // JSONLines returns an encoder that writes one object to a line.
 func JSONLines(w io.Writer) *json.Encoder {

@@ -14,23 +14,19 @@ import (
 )
 
 type pointsToRecord struct {
-	Kind    string   `json:"kind"`
-	File    string   `json:"file"`
-	Line    int      `json:"line"`
-	Col     int      `json:"col,omitempty"`
+	Kind string `json:"kind"`
+	location
 	Name    string   `json:"name"`
 	Targets []target `json:"targets"`
 }
 
 // target is a location, as the source spells it.
 type target struct {
-	Kind    string `json:"kind"`
-	Object  string `json:"object"`
-	Path    string `json:"path,omitempty"`
-	File    string `json:"file,omitempty"`
-	Line    int    `json:"line,omitempty"`
-	Col     int    `json:"col,omitempty"`
-	Escaped bool   `json:"escaped,omitempty"`
+	Kind   string `json:"kind"`
+	Object string `json:"object"`
+	Path   string `json:"path,omitempty"`
+	location
+	Escaped bool `json:"escaped,omitempty"`
 }
 
 func (t target) String() string {
@@ -65,7 +61,7 @@ func PointsTo(w io.Writer, format string, r *pointer.Result, funcs []*ir.Func) {
 	for _, read := range reads {
 		name, targets := read.read.VarName(), p.describeAll(read.sets)
 		if format == "json" {
-			_ = encoder.Encode(&pointsToRecord{"pointsto", Path(read.at.Filename), read.at.Line, read.at.Column, name, targets})
+			_ = encoder.Encode(&pointsToRecord{"pointsto", locationOf(read.at), name, targets})
 			continue
 		}
 		var names []string
@@ -105,7 +101,7 @@ func (p pointsTo) describe(l pointer.Loc) target {
 	t, known := p.targets[l]
 	if !known {
 		o, at := &p.Objects()[p.ObjectOf(l)], p.Position(p.ObjectOf(l))
-		t = target{o.Kind.String(), o.String(), p.Path(l), Path(at.Filename), at.Line, at.Column, l != pointer.Outside && p.Escaped(l)}
+		t = target{o.Kind.String(), o.String(), p.Path(l), locationOf(at), l != pointer.Outside && p.Escaped(l)}
 		p.targets[l] = t
 	}
 	return t
@@ -129,7 +125,7 @@ func (p pointsTo) describeAll(sets []pointer.Set) []target {
 func (p pointsTo) draw(w io.Writer, reads []*pointerRead) {
 	drawn := map[string]bool{}
 	line := func(format, from, to, label string) {
-		if text := fmt.Sprintf(format, DOTString(from), DOTString(to), DOTString(label)); !drawn[text] {
+		if text := fmt.Sprintf(format, dotString(from), dotString(to), dotString(label)); !drawn[text] {
 			drawn[text] = true
 			fmt.Fprintf(w, "\t%s\n", text)
 		}

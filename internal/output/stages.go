@@ -54,7 +54,7 @@ func (s Stage) Text(out *bytes.Buffer, fn *ir.Func) {
 func (s Stage) DOT(out *bytes.Buffer, fn *ir.Func) {
 	// Names repeat: init, _, and those in main packages.
 	c := cluster{out, fmt.Sprintf("%s@%d", fn.Name(), fn.Pos)}
-	fmt.Fprintf(out, "\tsubgraph %s {\n\t\tlabel=%s\n", DOTString("cluster "+c.id), DOTString(fn.Name()))
+	fmt.Fprintf(out, "\tsubgraph %s {\n\t\tlabel=%s\n", dotString("cluster "+c.id), dotString(fn.Name()))
 	switch s {
 	case DFS:
 		c.dfs(fn)

@@ -10,21 +10,17 @@ import (
 )
 
 type valueRecord struct {
-	Kind  string `json:"kind"`
-	File  string `json:"file"`
-	Line  int    `json:"line"`
-	Col   int    `json:"col,omitempty"`
+	Kind string `json:"kind"`
+	location
 	Name  string `json:"name"`
 	Value string `json:"value"`
 }
 
 type unreachableRecord struct {
-	Kind    string `json:"kind"`
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Col     int    `json:"col,omitempty"`
-	EndLine int    `json:"endLine"`
-	EndCol  int    `json:"endCol,omitempty"`
+	Kind string `json:"kind"`
+	location
+	EndLine int `json:"endLine"`
+	EndCol  int `json:"endCol,omitempty"`
 }
 
 // ValuesJSON returns a line of JSON for each fact and unreachable range.
@@ -34,9 +30,9 @@ func ValuesJSON[T any](result *sparseflow.Result[T]) []byte {
 	// Neither these records nor a buffer can make the encoder fail.
 	inOrder(result, func(f *sparseflow.Fact[T]) {
 		at := f.Position
-		_ = encoder.Encode(&valueRecord{"value", Path(at.Filename), at.Line, at.Column, f.Name, f.Text})
+		_ = encoder.Encode(&valueRecord{"value", locationOf(at), f.Name, f.Text})
 	}, func(r *sparseflow.Range) {
-		_ = encoder.Encode(&unreachableRecord{"unreachable", Path(r.Start.Filename), r.Start.Line, r.Start.Column, r.End.Line, r.End.Column})
+		_ = encoder.Encode(&unreachableRecord{"unreachable", locationOf(r.Start), r.End.Line, r.End.Column})
 	})
 	return out.Bytes()
 }
