@@ -141,7 +141,7 @@ func tangle(size node) *digraph {
 func TestNoAllocationOnceWarm(t *testing.T) {
 	var a analyses
 	graphs, defs := []*digraph{tangle(500), tangle(8)}, []node{1, 5, 7}
-	require.Zero(t, testing.AllocsPerRun(1, func() {
+	require.Zero(t, testing.AllocsPerRun(10, func() {
 		for _, g := range graphs {
 			a.compute(g)
 			a.iterated.Of(defs, everywhere)

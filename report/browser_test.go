@@ -30,6 +30,10 @@ import (
 
 var screenshots = flag.String("screenshots", "", "write pictures of a report to this `directory`")
 
+// patience only ends a test that hangs. The driver's own limit of 20
+// seconds is too short for a browser that starts on a busy machine.
+const patience = 5 * time.Minute
+
 // A tab fails its test on any console message, exception or request.
 type tab struct {
 	*testing.T
@@ -48,9 +52,9 @@ func newTab(t *testing.T) tab {
 	}
 	// As root, and only then, chromedp turns off the sandbox, which would not start.
 	ctx, stopBrowser := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))...)
+		chromedp.ExecPath(path), chromedp.WSURLReadTimeout(patience), chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))...)
 	ctx, _ = chromedp.NewContext(ctx)
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	var mu sync.Mutex
 	var complaints []string
 	t.Cleanup(func() {

@@ -66,6 +66,7 @@ func (quiet) Logf(string, ...any)   {}
 func TestRapidShrinks(t *testing.T) {
 	require.NoError(t, flag.Set("rapid.nofailfile", "true"))
 	require.NoError(t, flag.Set("rapid.seed", "1"))
+	require.NoError(t, flag.Set("rapid.shrinktime", "1h")) // how far it gets must not depend on the machine
 	var last string
 	rapid.Check(quiet{t}, func(rt *rapid.T) {
 		src := Programs(Config{Mix: Scalar}).Draw(rt, "program")
