@@ -70,7 +70,10 @@ func (l *loader) shareLinknames() {
 	names := map[string][]string{}
 	for _, n := range l.nodes {
 		for _, sym := range n.linked {
-			names[sym.pkg] = append(names[sym.pkg], sym.name)
+			// The runtime's link to main.main is how every program starts, and no second caller.
+			if n.path() != "runtime" || sym != (symbol{"main", "main"}) {
+				names[sym.pkg] = append(names[sym.pkg], sym.name)
+			}
 		}
 	}
 	for _, n := range l.nodes {
