@@ -27,7 +27,14 @@ var (
 // observations is what a run did.
 type observations struct {
 	addresses map[observedAddress]bool
+	funcs     map[observedFunc]bool
 	calls     map[pointer.Edge]bool
+}
+
+// observedFunc is a function value, whether or not the run went on to call it.
+type observedFunc struct {
+	in ir.Instr
+	fn *ir.Func
 }
 
 type observedAddress struct {
@@ -37,7 +44,7 @@ type observedAddress struct {
 }
 
 func observe(pkg *ir.Package) (observations, error) {
-	seen := observations{map[observedAddress]bool{}, map[pointer.Edge]bool{}}
+	seen := observations{map[observedAddress]bool{}, map[observedFunc]bool{}, map[pointer.Edge]bool{}}
 	_, err := interp.Run(pkg, interp.Config{
 		Address: func(in ir.Instr, a interp.Address) {
 			var fields []rune
@@ -47,6 +54,11 @@ func observe(pkg *ir.Package) (observations, error) {
 				}
 			}
 			seen.addresses[observedAddress{in, a.Object, string(fields)}] = true
+		},
+		Value: func(in ir.Instr, v interp.Value) {
+			if fn := v.Func(); fn != nil {
+				seen.funcs[observedFunc{in, fn}] = true
+			}
 		},
 		Call: func(site ir.Instr, callee *ir.Func) {
 			seen.calls[pointer.Edge{Site: site, Callee: pointer.Callee{Func: callee, Object: callee.Object}}] = true
@@ -78,17 +90,33 @@ func locate(r *pointer.Result, a observedAddress) []pointer.Loc {
 	return locs
 }
 
+// locateFunc returns the locations that stand for the values of a function.
+func locateFunc(r *pointer.Result, fn *ir.Func) []pointer.Loc {
+	var locs []pointer.Loc
+	for _, o := range r.Objects() {
+		if !o.Opaque && (o.Kind == pointer.Closure && o.Site.Closure() == fn || o.Kind == pointer.Func && fn.Role == ir.Declared && o.Name == fn.Object) {
+			locs = append(locs, o.Base)
+		}
+	}
+	return locs
+}
+
+func mayPointTo(r *pointer.Result, in ir.Instr, locs []pointer.Loc) bool {
+	return slices.ContainsFunc(r.InstancesOf(in.Func()), func(i pointer.InstanceID) bool {
+		return slices.ContainsFunc(locs, func(l pointer.Loc) bool { return r.Contains(r.PointsTo(i, in.Value()), l) })
+	})
+}
+
 // missed returns an observation that the result does not allow for.
 func missed(r *pointer.Result, seen observations) error {
 	for a := range seen.addresses {
-		if a.in.Op() == ir.OpRange {
-			continue
-		}
-		locs := locate(r, a)
-		if !slices.ContainsFunc(r.InstancesOf(a.in.Func()), func(i pointer.InstanceID) bool {
-			return slices.ContainsFunc(locs, func(l pointer.Loc) bool { return r.Contains(r.PointsTo(i, a.in.Value()), l) })
-		}) {
+		if a.in.Op() != ir.OpRange && !mayPointTo(r, a.in, locate(r, a)) {
 			return fmt.Errorf("%s: %s pointed to %v %v", a.in.Position(), a.in, a.object, []rune(a.fields))
+		}
+	}
+	for f := range seen.funcs {
+		if !mayPointTo(r, f.in, locateFunc(r, f.fn)) {
+			return fmt.Errorf("%s: %s was %s", f.in.Position(), f.in, f.fn.Name())
 		}
 	}
 	edges := map[pointer.Edge]bool{}

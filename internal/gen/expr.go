@@ -10,6 +10,9 @@ type variable struct {
 
 // expression returns an expression of kind k, at most depth operators deep.
 func (g *generator) expression(k kind, depth int, mayBeConstant bool) *node {
+	if depth > 0 && g.wantsMemory() && g.chance(4) {
+		return g.expressionFrom(g.pick(genericRules), k, depth-1)
+	}
 	if !k.isScalar() {
 		return g.compositeExpression(k, depth)
 	}

@@ -7,7 +7,8 @@
 //   - Expressions have no effects. Calls that do are statements, so the open
 //     order of evaluation can only choose between two run-time errors.
 //   - Each cycle that is not bounded by its form, in control flow or in calls,
-//     asks the function tick, which is false for ever after 64 calls.
+//     asks the function tick, which is false for ever after 64 calls. No channel
+//     operation blocks, and no select has two cases.
 //   - Each guard is part of the same template as what it guards, so shrinking
 //     cannot part them.
 package gen

@@ -39,7 +39,7 @@ var integerRules = []rule{
 	{2, "#T << ?count"}, {2, "#T >> ?count"}, {1, "~T($T) << #U"}, {1, "~T($T) >> #U"},
 	{1, "~T($T) << (#I & 7)"}, {1, "~T($T) >> (#I & 7)"},
 	{7, "~T(#I)"}, {2, "min(#T, $T)"}, {2, "max(#T, $T)"}, {1, "max($T, #T, $T)"},
-	{2, "~T(len(#string))"},
+	{2, "~T(len(#string))"}, {1, "~sum(#T, $T)"},
 }
 
 // These often panic, so they are kept apart and rare.
@@ -82,6 +82,12 @@ var floatRules = []rule{
 	{1, "~T(#float32)"}, {1, "min(#T, $T)"}, {1, "max(#T, $T)"},
 }
 
+// genericRules pass a value of any kind through a generic function.
+var genericRules = []rule{
+	{2, "~pick($bool, $T, $T)"}, {2, "~hold($T).take()"}, {1, "~mapped($T)"}, {1, "~asserted($T)"},
+	{1, "~thunk($T)()"}, {1, "(<-~filled($T))"},
+}
+
 // composite describes a type that is not basic.
 type composite struct {
 	name   string
@@ -94,7 +100,7 @@ type composite struct {
 // effect, and is among the statements.
 var composites = map[kind]composite{
 	"ptr": {
-		"*~E", []rule{{16, "&@E"}, {3, "new(~E)"}, {2, "~box($E)"}},
+		"*~E", []rule{{16, "&@E"}, {3, "new(~E)"}, {2, "~box($E)"}, {4, "$refs[$bool]"}},
 		[]rule{{2, "*$pptr"}, {2, "$pnode.p"}, {1, "@node.p"}, {1, "$ptrs[?index]"}},
 	},
 	"pptr": {name: "**~E", rules: []rule{{1, "&@ptr"}}},
@@ -119,9 +125,24 @@ var composites = map[kind]composite{
 	"table": {name: "map[~E]~E", rules: []rule{{2, "(map[~E]~E{$E: $E})"}, {1, "make(map[~E]~E)"}}},
 	"fn": {
 		"func(~E) ~E",
-		[]rule{{1, "~twice"}, {5, "?closure"}, {1, "$getter.get"}, {1, "$pair.get~methods"}, {1, "~adder($ptr)"}},
-		[]rule{{1, "$pnode.f"}},
+		[]rule{
+			{1, "~twice"}, {5, "?closure"}, {1, "$getter.get"}, {1, "$pair.get~methods"}, {1, "~adder($ptr)"},
+			{2, "$hooks[$bool]"},
+		},
+		[]rule{{1, "$pnode.f"}, {1, "$fns[?index]"}},
 	},
+	"fns": {name: "[]~fn", rules: []rule{{3, "([]~fn{$fn, $fn})"}, {1, "append($T[:1:1], $fn)"}}},
+
+	// A map from bool has both its keys, so a lookup gives no nil.
+	"refs":   {name: "map[bool]*~E", rules: []rule{{1, "(map[bool]*~E{false: $ptr, true: $ptr})"}}},
+	"hooks":  {name: "map[bool]~fn", rules: []rule{{1, "(map[bool]~fn{false: $fn, true: $fn})"}}},
+	"owners": {name: "map[*~E]~node", rules: []rule{{1, "(map[*~E]~node{$ptr: $node})"}}},
+
+	// A channel has room for two.
+	"pipe":  {name: "chan ~E", rules: []rule{{2, "~filled($E)"}, {1, "make(chan ~E, 2)"}}},
+	"queue": {name: "chan *~E", rules: []rule{{2, "~filled($ptr)"}, {1, "make(chan *~E, 2)"}}},
+	"jobs":  {name: "chan ~fn", rules: []rule{{1, "~filled($fn)"}}},
+
 	"num": {name: "num", rules: []rule{{1, "~num(#E)"}}},
 	"getter": {name: "getter", rules: []rule{
 		{2, "~getter($pair)"}, {1, "~getter($num)"}, {1, "~getter($node)"}, {1, "~getter($ppair)"}, {2, "~getter($cell)"},
@@ -142,6 +163,21 @@ var helpers = map[string]string{
 	"adder": "func adder(p *~E) func(~E) ~E { return func(x ~E) ~E { *p += x; return *p } }",
 	"three": "func three(yield func(~E) bool) { _ = yield(1) && yield(2) && yield(3) }",
 	"last":  "func last(ps ...*~E) *~E { return ps[len(ps)-1] }",
+	"bump":  "func bump(p *~E) {\nif p != nil {\n*p++\n}\n}",
+
+	"pick":     "func pick[T any](first bool, x, y T) T {\nif first {\nreturn x\n}\nreturn y\n}",
+	"hold":     "func hold[T any](x T) *~holder[T] { return &holder[T]{x} }",
+	"holder":   "type holder[T any] struct{ x T }\n\nfunc (h holder[T]) take() T { return h.x }",
+	"mapped":   "func mapped[T any](x T) T { return map[int][]T{0: {x}}[0][0] }",
+	"asserted": "func asserted[T any](x T) T { y, _ := any(x).(T); return y }",
+	"thunk":    "func thunk[T any](x T) func() T { return func() T { return x } }",
+	"filled":   "func filled[T any](x T) chan T { c := make(chan T, 2); c <- x; return c }",
+	"closed":   "func closed[T any](x T) chan T { c := ~filled(x); close(c); return c }",
+	"put":      "func put[T any, P *T](p P, x T) { *p = x }",
+	"poke":     "func poke[T []~E | [3]~E | *[3]~E](xs T, x ~E) { xs[0], xs[1] = x, xs[0] }",
+	"ask":      "func ask[T ~getter](g T, x ~E) ~E { return g.get(x) }",
+	"sum": "func sum[T int | int8 | int16 | int32 | int64 | uint | uint8 | uint16 | uint32 | uint64 | uintptr](x, y T) T {\n" +
+		"return x + y + 1\n}",
 
 	"pair":   "type pair struct{ a, b ~E }",
 	"node":   "type node struct {\n~pair\np *~E\nnext *node\nf ~fn\n}",
@@ -179,12 +215,16 @@ var simpleMemoryStatements = []rule{
 	{2, "?var_E = $getter.get($E)"}, {2, "$cell.set($E)"}, {1, "?let_E := $cell.get($E)"},
 	{1, "@pair.set($E)~methods"}, {1, "$pnode.set($E)~methods"}, {1, "@num.set($E)~methods"},
 	{1, "?var_E = ~pair.get($pair, $E)~methods"}, {1, "?let_ptr := ~last($ptr, $ptr)"},
-	{1, "defer println($S)"}, {1, "defer $cell.set($E)"}, {5, "?indirect"},
+	{1, "defer println($S)"}, {1, "defer $cell.set($E)"}, {6, "?indirect"},
+	{2, "$refs[$bool] = $ptr"}, {1, "$hooks[$bool] = $fn"}, {1, "$owners[$ptr] = $node"},
+	{1, "copy($ptrs[:2], $ptrs)"}, {1, "copy($fns[:2], $fns)"},
+	{1, "~put(&@C, $C)"}, {1, "~put($ptr, $E)"}, {1, "~poke($slice, $E)"}, {1, "~poke(&@array, $E)"}, {1, "~poke($array, $E)"},
+	{1, "?var_E = ~ask($getter, $E)"}, {1, "?var_E = ~ask($pnode, $E)"},
 }
 
 var riskyStatements = []rule{
 	{1, "?var_ptr = nil"}, {1, "?var_E = $any.(~E)"}, {1, "?var_E = $slice[#I]"}, {1, "?var_E = $pnode.next.a"},
-	{1, "?var_slice = $slice[:2:2][#I&3:][:2]"},
+	{1, "?var_slice = $slice[:2:2][#I&3:][:2]"}, {1, "close($pipe)"},
 }
 
 var compoundStatements = []rule{
@@ -216,6 +256,15 @@ var compoundMemoryStatements = []rule{
 	{3, "?label for ?let_E := range ~three {\n?loop}"},
 	{1, "?label for ?fix_pnode := $pnode; ?it != nil && ~tick(); ?it = ?it.next {\n?loop}"},
 	{1, "for key, value := range $table {\n?var_E += key ^ value\n}"},
+	{1, "for key, value := range $owners {\n~bump(key)\n~bump(value.p)\n}"},
+	{1, "if ?let_ptr, ok := $refs[$bool]; ok {\n?body}"},
+	{1, "if c := $queue; len(c) < cap(c) {\nc <- $ptr\n?var_ptr = <-c\n}"},
+	{1, "if c := $queue; c != nil {\nselect {\ncase c <- $ptr:\n?var_ptr = <-c\ndefault:\n}\n}"},
+	{1, "?label select {\ncase ?let_ptr := <-$queue:\n?case default:\n}"},
+	{1, "?label select {\ncase ?let_E, ?let_bool := <-$pipe:\n?case default:\n}"},
+	{1, "select {\ncase $pipe <- $E:\ndefault:\n}"},
+	{1, "if c := $jobs; len(c) > 0 {\nf := <-c\nc <- $fn\n?var_fn = f\n}"},
+	{1, "?label for ?let_ptr := range ~closed($ptr) {\n?loop}"},
 	{1, "if ?let_E, ok := $any.(~E); ok {\n?body}"},
 	{1, "if ?let_cell, ok := $getter.(~cell); ok {\n?body}"},
 	{2, "switch ?let_any := $any.(type) {\ncase ~E:\n?as_E?case case *~E:\n?as_ptr?case " +

@@ -9,7 +9,7 @@ import (
 func (m *machine) builtin(fr *frame, in ir.Instr, args []Value) Value {
 	switch in.Builtin() {
 	case ir.BuiltinAppend:
-		return m.append(in, window(args[0]), elements(args[1]))
+		return m.append(fr, in, window(args[0]), elements(args[1]))
 	case ir.BuiltinCopy:
 		n := min(length(args[0]), length(args[1]))
 		storeAll(window(args[0]).cells(), elements(args[1])[:n])
@@ -18,7 +18,7 @@ func (m *machine) builtin(fr *frame, in ir.Instr, args []Value) Value {
 		if args[0].Kind == ir.KindMap {
 			as[*table](args[0]).remove(func(*entry) bool { return true })
 		} else {
-			storeAll(window(args[0]).cells(), slices.Repeat(parts{m.zero(elemType(in.Arg(0).Type()))}, length(args[0])))
+			storeAll(window(args[0]).cells(), slices.Repeat(parts{m.zero(elemType(fr.typeOf(in.Arg(0))))}, length(args[0])))
 		}
 	case ir.BuiltinDelete:
 		t := as[*table](args[0])
@@ -48,10 +48,10 @@ func (m *machine) builtin(fr *frame, in ir.Instr, args []Value) Value {
 	return Value{}
 }
 
-func (m *machine) append(in ir.Instr, s slice, more parts) Value {
+func (m *machine) append(fr *frame, in ir.Instr, s slice, more parts) Value {
 	old := s.cells()
 	if s.len += len(more); s.len > s.cap {
-		s = newSlice(in, m.zeroArray(elemType(in.Type()), int64(max(s.len, 2*s.cap))), s.len)
+		s = newSlice(in, m.zeroArray(elemType(fr.typeOf(in)), int64(max(s.len, 2*s.cap))), s.len)
 		storeAll(s.cells(), loadAll(old))
 	}
 	storeAll(s.cells()[len(old):], more)

@@ -167,11 +167,11 @@ func (m *machine) prepare(fr *frame, in ir.Instr) func(*panicking) Value {
 	case ir.OpBuiltin:
 		return func(*panicking) Value { return m.builtin(fr, in, args) }
 	case ir.OpCall:
-		callee = m.declared(in.Object())
+		callee = m.declared(in.Object(), in.TypeArgs(), fr.typeArgs)
 	case ir.OpCallValue:
 		callee, args = as[*closure](args[0]), args[1:]
 	default:
-		if args[0].IsNil() {
+		if args[0] = fr.box(in, args[0]); args[0].IsNil() {
 			panic(nilDereference())
 		}
 	}
@@ -193,12 +193,17 @@ func (m *machine) prepare(fr *frame, in ir.Instr) func(*panicking) Value {
 	}
 }
 
-func (m *machine) declared(object types.Object) *closure {
-	fn := m.funcs[object]
-	if fn == nil || !fn.HasBody() || fn.Sig.TypeParams().Len()+fn.Sig.RecvTypeParams().Len() > 0 {
-		panic(unsupported(object.Name() + " is generic or has no body"))
+// declared returns a function or a method. Its type arguments may mention those of its caller.
+func (m *machine) declared(object types.Object, args *types.TypeList, caller typeArgs) *closure {
+	named, _ := object.(*types.Func)
+	fn := m.funcs[named.Origin()]
+	if fn == nil || !fn.HasBody() {
+		panic(unsupported(object.Name() + " has no body"))
 	}
-	return &closure{fn: fn}
+	if fn.Sig.Recv() != nil {
+		args = receiverArgs(named)
+	}
+	return &closure{fn: fn, typeArgs: caller.resolveAll(args)}
 }
 
 // dispatch finds the method of an interface's dynamic type, and its receiver
@@ -237,5 +242,5 @@ func (m *machine) dispatch(receiver Value, abstract types.Object) (*closure, Val
 	case !wantsPointer && v.Kind == ir.KindPointer:
 		follow()
 	}
-	return m.declared(method), v
+	return m.declared(method, nil, nil), v
 }

@@ -124,7 +124,7 @@ func (m *machine) choose(fr *frame, in ir.Instr) Value {
 		case len(operands) == 2 && c.canSend():
 			c.send(operands[1])
 		case len(operands) == 1 && c.canReceive():
-			received[i] = c.receive(m.zero(elemType(in.Arg(i).Arg(0).Type())))
+			received[i] = c.receive(m.zero(elemType(fr.typeOf(in.Arg(i).Arg(0)))))
 		default:
 			continue
 		}

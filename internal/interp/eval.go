@@ -10,7 +10,7 @@ import (
 
 // evaluate runs an instruction that is neither a phi nor a terminator.
 func (m *machine) evaluate(fr *frame, in ir.Instr) Value {
-	op, k := in.Op(), in.Kind()
+	op, k := in.Op(), m.kindOf(fr, in)
 	if op.IsCall() {
 		return m.callInstr(fr, in)
 	}
@@ -41,15 +41,15 @@ func (m *machine) evaluate(fr *frame, in ir.Instr) Value {
 	case ir.OpConst:
 		return Value{Constant: in.Const()}
 	case ir.OpZero:
-		return m.zero(in.Type())
+		return m.zero(fr.typeOf(in))
 	case ir.OpGlobal:
 		return pointer(m.global(in.Object()))
 	case ir.OpFunc:
-		return reference(k, m.declared(in.Object()))
+		return reference(k, m.declared(in.Object(), in.TypeArgs(), fr.typeArgs))
 	case ir.OpFreeVar:
 		return fr.bindings[in.Index()]
 	case ir.OpClosure:
-		return reference(k, &closure{fn: in.Closure(), bindings: fr.operands(in), loop: fr.deferrer()})
+		return reference(k, &closure{fn: in.Closure(), bindings: fr.operands(in), typeArgs: fr.typeArgs, loop: fr.deferrer()})
 	case ir.OpNot:
 		return boolean(x.Bits == 0)
 	case ir.OpLen:
@@ -57,13 +57,13 @@ func (m *machine) evaluate(fr *frame, in ir.Instr) Value {
 	case ir.OpCap:
 		return scalar(k, uint64(capacity(x)))
 	case ir.OpConvert:
-		return m.convert(in, x)
+		return m.convert(fr, in, x)
 	case ir.OpBox:
-		return reference(k, &boxed{in.Arg(0).Type(), x})
+		return fr.box(in, x)
 	case ir.OpTypeAssert:
-		return m.assert(in, x)
+		return m.assert(fr, in, x)
 	case ir.OpComposite:
-		return m.composite(in, fr.operands(in))
+		return m.composite(fr, in, fr.operands(in))
 	case ir.OpField, ir.OpExtract:
 		if in.Index() >= len(as[parts](x)) {
 			panic(invalid("there is no such part"))
@@ -72,6 +72,9 @@ func (m *machine) evaluate(fr *frame, in ir.Instr) Value {
 	case ir.OpIndex:
 		if x.Kind == ir.KindString {
 			return scalar(k, uint64(x.Text[index(y, len(x.Text))]))
+		}
+		if x.Kind != ir.KindArray { // in a generic function
+			return window(x).cells()[index(y, length(x))].load()
 		}
 		return as[parts](x)[index(y, length(x))]
 	case ir.OpSlice:
@@ -90,7 +93,7 @@ func (m *machine) access(fr *frame, in ir.Instr, x, y Value) Value {
 	switch in.Op() {
 	case ir.OpAlloc:
 		if len(in.Args()) == 0 {
-			x = m.zero(elemType(in.Type()))
+			x = m.zero(elemType(fr.typeOf(in)))
 		}
 		return pointer(allocate(Object{Site: in}, x))
 	case ir.OpLoad:
@@ -100,17 +103,20 @@ func (m *machine) access(fr *frame, in ir.Instr, x, y Value) Value {
 	case ir.OpFieldAddr:
 		return pointer(&pointee(x).parts[in.Index()])
 	case ir.OpIndexAddr:
+		if x.Kind == ir.KindPointer && pointee(x).value.Kind != ir.KindArray { // in a generic function
+			x = pointee(x).load()
+		}
 		cells := window(x).cells()
 		return pointer(&cells[index(y, len(cells))])
 	case ir.OpMakeSlice:
-		return m.makeSlice(in, fr.operands(in))
+		return m.makeSlice(fr, in, fr.operands(in))
 	case ir.OpMakeMap:
 		return reference(ir.KindMap, &table{site: in})
 	case ir.OpLookup:
 		if e := as[*table](x).find(y); e != nil {
 			return found(e.value)
 		}
-		return m.zero(in.Type())
+		return m.zero(fr.typeOf(in))
 	case ir.OpMapStore:
 		as[*table](x).store(y, fr.operand(in, 2))
 	case ir.OpRange:
@@ -125,7 +131,7 @@ func (m *machine) access(fr *frame, in ir.Instr, x, y Value) Value {
 	case ir.OpSend:
 		as[*channel](x).send(y)
 	case ir.OpRecv:
-		return as[*channel](x).receive(m.zero(in.Type()))
+		return as[*channel](x).receive(m.zero(fr.typeOf(in)))
 	case ir.OpCase:
 		return scalar(in.Kind(), 0)
 	case ir.OpSelect:
@@ -142,27 +148,31 @@ func found(v Value) Value {
 	return v
 }
 
-func (m *machine) assert(in ir.Instr, x Value) Value {
+func (m *machine) assert(fr *frame, in ir.Instr, x Value) Value {
 	typ, value := x.Unbox()
-	iface, abstract := in.Type().Underlying().(*types.Interface)
+	iface, abstract := fr.typeOf(in).Underlying().(*types.Interface)
 	switch {
 	case typ == runtimeErrorType && abstract && !iface.Empty():
 		panic(unsupported("the methods of a run-time error"))
 	case typ != nil && abstract && types.Implements(typ, iface):
 		return found(x)
-	case typ != nil && types.Identical(typ, in.Type()):
+	case typ != nil && types.Identical(typ, fr.typeOf(in)):
 		return found(value)
 	case in.CommaOK():
-		return m.zero(in.Type())
+		return m.zero(fr.typeOf(in))
 	}
 	panic(runtimeError("interface conversion"))
 }
 
-func (m *machine) convert(in ir.Instr, x Value) Value {
+func (m *machine) convert(fr *frame, in ir.Instr, x Value) Value {
 	isReal := func(k ir.Kind) bool { return k.IsInteger() || k.IsFloat() }
-	switch from, to := x.Kind, in.Kind(); {
+	switch from, to := x.Kind, m.kindOf(fr, in); {
 	case isReal(from) && isReal(to):
 		return operate(ir.OpConvert, to, x, x)
+	case to == ir.KindInterface:
+		return fr.box(in, x)
+	case from == to && (in.Kind() == ir.KindGeneric || in.Arg(0).Kind() == ir.KindGeneric):
+		return x
 	case from.IsInteger() && to == ir.KindString:
 		return text(string(rune(min(x.Bits, utf8.MaxRune+1))))
 	case from == ir.KindSlice && to == ir.KindString:
@@ -177,7 +187,7 @@ func (m *machine) convert(in ir.Instr, x Value) Value {
 		return text(string(bytes))
 	case from == ir.KindString && to == ir.KindSlice:
 		elems := elements(x)
-		if m.zero(elemType(in.Type())).Kind == ir.KindInt32 {
+		if m.zero(elemType(fr.typeOf(in))).Kind == ir.KindInt32 {
 			elems = elems[:0]
 			for _, r := range x.Text {
 				elems = append(elems, scalar(ir.KindInt32, uint64(r)))
@@ -185,7 +195,7 @@ func (m *machine) convert(in ir.Instr, x Value) Value {
 		}
 		return newSlice(in, aggregate(ir.KindArray, elems), len(elems)).value()
 	case from == ir.KindSlice && to == ir.KindArray:
-		n := length(m.zero(in.Type()))
+		n := length(m.zero(fr.typeOf(in)))
 		if length(x) < n {
 			panic(runtimeError("cannot convert slice to a longer array"))
 		}

@@ -3,7 +3,7 @@
 //
 // It computes with Go's own operators on Go's own types, and calls none of the
 // arithmetic that the analyses use. It runs one package on one goroutine,
-// without generics, complex numbers or unsafe. It trusts nothing that it can
+// without complex numbers or unsafe. It trusts nothing that it can
 // check: an operand that was not computed, or an assumption that is false, is
 // an error.
 package interp
@@ -180,7 +180,7 @@ func (m *machine) define(fr *frame, in ir.Instr, v Value) {
 	if in.Kind() == ir.KindVoid {
 		return
 	}
-	if v.Kind != in.Kind() {
+	if v.Kind != m.kindOf(fr, in) {
 		m.at = in
 		panic(invalid("the value %s is not of the instruction's type", v))
 	}

@@ -197,29 +197,29 @@ func (fr *frame) reslice(in ir.Instr) Value {
 	return slice{s.array, s.start + low, high - low, limit - low}.value()
 }
 
-func (m *machine) makeSlice(in ir.Instr, sizes []Value) Value {
+func (m *machine) makeSlice(fr *frame, in ir.Instr, sizes []Value) Value {
 	length, capacity := sizes[0].Int(), sizes[len(sizes)-1].Int()
 	if length < 0 || length > capacity {
 		panic(runtimeError("makeslice: size out of range"))
 	}
-	return newSlice(in, m.zeroArray(elemType(in.Type()), capacity), int(length)).value()
+	return newSlice(in, m.zeroArray(elemType(fr.typeOf(in)), capacity), int(length)).value()
 }
 
-func (m *machine) composite(in ir.Instr, elems []Value) Value {
+func (m *machine) composite(fr *frame, in ir.Instr, elems []Value) Value {
 	var whole Value
-	if in.Kind() == ir.KindSlice {
+	if m.kindOf(fr, in) == ir.KindSlice {
 		length := 0
 		for i := range elems {
 			length = max(length, in.Key(i)+1)
 		}
-		whole = m.zeroArray(elemType(in.Type()), int64(length))
+		whole = m.zeroArray(elemType(fr.typeOf(in)), int64(length))
 	} else {
-		whole = m.zero(in.Type())
+		whole = m.zero(fr.typeOf(in))
 	}
 	for i, elem := range elems {
 		as[parts](whole)[in.Key(i)] = elem
 	}
-	if in.Kind() == ir.KindSlice {
+	if m.kindOf(fr, in) == ir.KindSlice {
 		return newSlice(in, whole, len(as[parts](whole))).value()
 	}
 	return whole

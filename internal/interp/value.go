@@ -35,7 +35,8 @@ type (
 	closure struct {
 		fn       *ir.Func
 		bindings []Value
-		loop     *frame // that a range body defers to
+		typeArgs
+		loop *frame // that a range body defers to
 	}
 )
 
