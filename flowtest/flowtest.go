@@ -98,6 +98,10 @@ func search[T any](newChecker func() *checker[T], programs uint64) (Coverage, *f
 		coverage Coverage
 		first    *failure
 	)
+	// Little outlives a program, so the collector would run all the time. This
+	// spaces its runs, with no setting to change under other tests.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
+
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
 			c := newChecker()

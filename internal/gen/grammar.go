@@ -146,6 +146,7 @@ var composites = map[kind]composite{
 	"num": {name: "num", rules: []rule{{1, "~num(#E)"}}},
 	"getter": {name: "getter", rules: []rule{
 		{2, "~getter($pair)"}, {1, "~getter($num)"}, {1, "~getter($node)"}, {1, "~getter($ppair)"}, {2, "~getter($cell)"},
+		{1, "~asserted($T)"},
 	}},
 	"cell": {name: "cell", rules: []rule{{2, "~cell($ppair)"}, {2, "~cell($pnode)"}, {1, "~cell(&@num)"}}},
 	"any": {name: "any", rules: []rule{
@@ -217,8 +218,7 @@ var simpleMemoryStatements = []rule{
 	{1, "?var_E = ~pair.get($pair, $E)~methods"}, {1, "?let_ptr := ~last($ptr, $ptr)"},
 	{1, "defer println($S)"}, {1, "defer $cell.set($E)"}, {6, "?indirect"},
 	{2, "$refs[$bool] = $ptr"}, {1, "$hooks[$bool] = $fn"}, {1, "$owners[$ptr] = $node"},
-	{1, "copy($ptrs[:2], $ptrs)"}, {1, "copy($fns[:2], $fns)"},
-	{1, "~put(&@C, $C)"}, {1, "~put($ptr, $E)"}, {1, "~poke($slice, $E)"}, {1, "~poke(&@array, $E)"}, {1, "~poke($array, $E)"},
+	{1, "~put(&@C, $C)"}, {1, "~put($ptr, $E)"}, {1, "~poke(&@array, $E)"}, {1, "~poke($array, $E)"},
 	{1, "?var_E = ~ask($getter, $E)"}, {1, "?var_E = ~ask($pnode, $E)"},
 }
 
@@ -257,6 +257,10 @@ var compoundMemoryStatements = []rule{
 	{1, "?label for ?fix_pnode := $pnode; ?it != nil && ~tick(); ?it = ?it.next {\n?loop}"},
 	{1, "for key, value := range $table {\n?var_E += key ^ value\n}"},
 	{1, "for key, value := range $owners {\n~bump(key)\n~bump(value.p)\n}"},
+	{1, "if m, p := $owners, $ptr; m != nil {\nm[p] = $node\n?var_node = m[p]\n}"},
+	{1, "if s := $ptrs; copy(s[:2], $ptrs) > 0 {\n?var_ptr = s[?index]\n}"},
+	{1, "if s := $fns; copy(s[:2], $fns) > 0 {\n?var_fn = s[?index]\n}"},
+	{1, "if s := $slice; s != nil {\np := &s[0]\n*p = ?lit_E\n~poke(s, $E)\nprintln(*p)\n}"},
 	{1, "if ?let_ptr, ok := $refs[$bool]; ok {\n?body}"},
 	{1, "if c := $queue; len(c) < cap(c) {\nc <- $ptr\n?var_ptr = <-c\n}"},
 	{1, "if c := $queue; c != nil {\nselect {\ncase c <- $ptr:\n?var_ptr = <-c\ndefault:\n}\n}"},
