@@ -1,5 +1,7 @@
 package ir
 
+import "go/types"
+
 import "slices"
 
 // Source says what a package was built from, and what can touch it other than
@@ -36,6 +38,23 @@ type Source struct {
 // HasFile reports whether the file of that name is one of Files.
 func (s *Source) HasFile(name string) bool {
 	return slices.ContainsFunc(s.Files, func(f SourceFile) bool { return f.Name == name })
+}
+
+// IsLinked reports whether f is among the symbols of [Source.Linked].
+func (f *Func) IsLinked() bool {
+	linked := f.Pkg.Source.Linked
+	if f.Role != Declared || len(linked) == 0 {
+		return false
+	}
+	recv := f.Object.Signature().Recv()
+	if recv == nil {
+		return linked[f.Object.Name()]
+	}
+	name := types.TypeString(recv.Type(), func(*types.Package) string { return "" })
+	if name[0] == '*' {
+		name = "(" + name + ")"
+	}
+	return linked[name+"."+f.Object.Name()]
 }
 
 // SourceFile is a Go file of a package.

@@ -22,7 +22,7 @@ func (m *Model) findInitialised() {
 }
 
 func (m *Model) markInitialised(i pointer.InstanceID, fn *ir.Func) {
-	atRisk := namedBy(fn.Pkg, isLinked)
+	atRisk := namedBy(fn.Pkg, (*ir.Func).IsLinked)
 	exposed, methodsRan := false, false
 	for at, in := range m.code(i) {
 		switch op := in.Op(); {
@@ -32,7 +32,7 @@ func (m *Model) markInitialised(i pointer.InstanceID, fn *ir.Func) {
 			exposed = exposed || op.IsCall() && !callsPlainImport(in)
 			// Another goroutine may make the call.
 			if exposed && !methodsRan && m.reachOf(at).does&(dispatches|synchronises) != 0 {
-				methodsRan, atRisk = true, namedBy(fn.Pkg, func(f *ir.Func) bool { return isLinked(f) || f.Sig.Recv() != nil })
+				methodsRan, atRisk = true, namedBy(fn.Pkg, func(f *ir.Func) bool { return f.IsLinked() || f.Sig.Recv() != nil })
 			}
 		case op == ir.OpStore && in.Arg(0).Op() == ir.OpGlobal && !atRisk[in.Arg(0).Object()]:
 			for _, l := range inside(m.pts.Locs(m.pointsTo(m.operand(at, 0)))) {
@@ -40,13 +40,6 @@ func (m *Model) markInitialised(i pointer.InstanceID, fn *ir.Func) {
 			}
 		}
 	}
-}
-
-// isLinked reports whether the linker may give out a function. A method counts
-// if its package has any linked name.
-func isLinked(fn *ir.Func) bool {
-	linked := fn.Pkg.Source.Linked
-	return linked[fn.Object.Name()] || fn.Sig.Recv() != nil && len(linked) > 0
 }
 
 // callsPlainImport reports whether a call is of another package's function,

@@ -103,7 +103,7 @@ func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
 		}
 		// The runtime links to main, but only to start it.
 		started := !isMethod && fn.Object.Name() == "init" || fn == a.mainOf(pkg)
-		if (foreign || pkg.Source.Linked[linkName(fn.Object)]) && !started {
+		if (foreign || fn.IsLinked()) && !started {
 			a.enter(a.declared(fn.Object, nil, nil), 0, 0)
 		}
 	}
@@ -113,7 +113,7 @@ func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
 // assembly nor the linker supplies.
 func failedToLower(pkg *ir.Package) bool {
 	return !pkg.Source.Foreign && slices.ContainsFunc(pkg.Funcs, func(fn *ir.Func) bool {
-		return !fn.HasBody() && (fn.Role != ir.Declared || !pkg.Source.Linked[linkName(fn.Object)])
+		return !fn.HasBody() && !fn.IsLinked()
 	})
 }
 
@@ -133,19 +133,6 @@ func (a *analysis) shareWithGo(object types.Object) {
 	case *types.Const:
 		a.expose(a.layouts.of(types.Default(object.Type())))
 	}
-}
-
-// linkName spells a function as [ir.Source.Linked] does.
-func linkName(fn *types.Func) string {
-	recv := fn.Signature().Recv()
-	if recv == nil {
-		return fn.Name()
-	}
-	name := types.TypeString(recv.Type(), func(*types.Package) string { return "" })
-	if name[0] == '*' {
-		name = "(" + name + ")"
-	}
-	return name + "." + fn.Name()
 }
 
 // enterUnreached lets outside code call the functions that nothing else does.

@@ -57,7 +57,7 @@ func (p *plan) addCalls(program *sparseflow.Program, c Claims) {
 			}
 		}
 	}
-	var ofOutside, ofOutsideValues callers
+	var ofOutside, ofOutsideValues, ofBodiless callers
 	for edge := range c.calls {
 		var to *callee
 		switch {
@@ -73,6 +73,8 @@ func (p *plan) addCalls(program *sparseflow.Program, c Claims) {
 		}
 		if to != nil {
 			to.add(edge.Site)
+		} else if edge.Callee.Object != nil && (edge.Callee.Func == nil || !edge.Callee.Func.HasBody()) {
+			ofBodiless.add(edge.Site)
 		}
 	}
 	alsoOutside, adapted := outsideBuilds(program), adapters(program)
@@ -85,7 +87,8 @@ func (p *plan) addCalls(program *sparseflow.Program, c Claims) {
 					continue // the real caller is not known
 				}
 				tally.Facts++
-				if to.has(from) || alsoOutside[to.fn.Pkg.Types.Path()] && ofOutside.has(from) || isReflectable(to.fn) && ofOutsideValues.has(from) {
+				if to.has(from) || alsoOutside[to.fn.Pkg.Types.Path()] && ofOutside.has(from) ||
+					isReflectable(to.fn) && ofOutsideValues.has(from) || to.fn.IsLinked() && ofBodiless.has(from) {
 					continue
 				}
 				tally.Broken++
