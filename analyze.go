@@ -114,12 +114,11 @@ func Collect[T any](ctx context.Context, prog *Program, a flow.Analysis[T], newS
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, builds := range targets {
 		group.Go(func() error {
-			defer func() { // joining and printing facts call the analysis too
-				if cause := recover(); cause != nil {
-					parts[i], errs[i] = new(Result[T]), fmt.Errorf("%s: %w", builds[0].Types.Path(), rules.Panicked(nil, cause))
-				}
-			}()
-			parts[i], errs[i] = solveTarget(ctx, builds, a, newSolver())
+			parts[i] = new(Result[T])
+			errs[i] = rules.Guard(nil, func() (err error) { // joining and printing facts call the analysis too
+				parts[i], err = solveTarget(ctx, builds, a, newSolver())
+				return err
+			})
 			return ctx.Err()
 		})
 	}
@@ -138,22 +137,18 @@ func solveTarget[T any](ctx context.Context, builds []*ir.Package, a flow.Analys
 			if !fn.HasBody() || ctx.Err() != nil {
 				continue
 			}
-			if result, err := solveFunc(ctx, solver, fn); err != nil {
+			err := rules.Guard(fn, func() error {
+				result, err := solver.Solve(ctx, fn)
+				if err == nil {
+					c.add(build, result)
+				}
+				return err
+			})
+			if err != nil {
 				errs = append(errs, err)
 				c.addUnsolved(fn)
-			} else {
-				c.add(build, result)
 			}
 		}
 	}
 	return c.result(), errlist.Join(errs...)
-}
-
-func solveFunc[T any](ctx context.Context, solver flow.Solver[T], fn *ir.Func) (_ flow.Result[T], err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = rules.Panicked(fn, cause)
-		}
-	}()
-	return solver.Solve(ctx, fn)
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -15,6 +16,8 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/constprop"
 	"github.com/sparseflow/sparseflow/analyses/interval"
+	"github.com/sparseflow/sparseflow/analyses/taint"
+	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/explain"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
@@ -128,11 +131,8 @@ func TestPanicWhilePrinting(t *testing.T) {
 	require.ErrorContains(t, err, "planted")
 }
 
-func TestFailureOfThePointerAnalysis(t *testing.T) {
-	prog := loadText(t, `package main
-func bad(p **int) { *p = new(int) }
-func main() { z := 1; bad(new(*int)); println(z) }`)
-	// Spoil an operand, as a bug in lowering might.
+// spoil breaks the stores of main.bad, as a bug in lowering might.
+func spoil(prog *sparseflow.Program) {
 	for fn := range prog.Funcs() {
 		for in := range fn.Instrs() {
 			if in.Op() == ir.OpStore && fn.Name() == "main.bad" {
@@ -140,22 +140,23 @@ func main() { z := 1; bad(new(*int)); println(z) }`)
 			}
 		}
 	}
+}
+
+func TestFailureOfThePointerAnalysis(t *testing.T) {
+	prog := loadText(t, `package main
+func bad(p **int) { *p = new(int) }
+func main() { z := 1; bad(new(*int)); println(z) }`)
+	spoil(prog)
 	result, err := sparseflow.Analyze(t.Context(), prog, constprop.Analysis{}, sparseflow.Options{})
 	require.ErrorContains(t, err, "main.bad: internal error in the pointer analysis")
 	assert.Equal(t, []string{"z=1"}, factsOf(result))
 }
 
 func TestFailureInOneBuild(t *testing.T) {
-	dir := t.TempDir()
-	for name, text := range map[string]string{
-		"go.mod":    "module m\ngo 1.26",
+	prog := loadModule(t, map[string]string{
 		"m.go":      "package main\nfunc main() { f(1) }\nfunc f(x int) int { println(x); return x }\nvar _ = func() { z := 1; println(z) }",
 		"m_test.go": "package main\nfunc init() { f(2) }",
-	} {
-		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
-	}
-	prog, err := sparseflow.Load(t.Context(), sparseflow.Config{Dir: dir, Tests: true})
-	require.NoError(t, err)
+	})
 	a := constprop.Analysis{}
 	solution, err := sparseflow.SolveProgram(t.Context(), prog, a, sparseflow.Options{})
 	require.NoError(t, err)
@@ -172,4 +173,35 @@ func (s failsInTests) Solve(ctx context.Context, fn *ir.Func) (flow.Result[const
 		panic("planted")
 	}
 	return s.Solver.Solve(ctx, fn)
+}
+
+// loadModule loads all of a module, with its tests.
+func loadModule(t *testing.T, files map[string]string) *sparseflow.Program {
+	t.Helper()
+	dir, tree := t.TempDir(), fstest.MapFS{"go.mod": {Data: []byte("module m\ngo 1.26")}}
+	for name, text := range files {
+		tree[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	require.NoError(t, os.CopyFS(dir, tree))
+	prog, err := sparseflow.Load(t.Context(), sparseflow.Config{Dir: dir, Tests: true, Env: []string{"GOWORK=off"}}, "./...")
+	require.NoError(t, err)
+	return prog
+}
+
+func TestFailureLeavesOtherFindings(t *testing.T) {
+	const leak = "package main\nfunc input() string { return \"\" }\nfunc query(string) {}\nfunc init() { query(input()) }\n"
+	prog := loadModule(t, map[string]string{
+		"a/a.go": leak + "func main() { bad(new(*int)) }\nfunc bad(p **int) { *p = new(int) }",
+		"b/b.go": leak + "func main() { n := 0; println(1 / n) }",
+	})
+	spoil(prog)
+	models, err := taint.Models{}.With("", []byte(`{version: 1, sources: {function: "*.input"}, sinks: {kind: sql, function: "*.query"}}`))
+	require.NoError(t, err)
+	result, err := check.Run(t.Context(), prog, check.Options{Taint: taint.Options{Models: models}})
+	require.ErrorContains(t, err, "no taint analysis of m/a")
+	var found []string
+	for _, f := range result.Findings {
+		found = append(found, filepath.Base(f.Position.Filename)+" "+f.Rule)
+	}
+	assert.Equal(t, []string{"b.go taint/sql", "b.go value/divzero"}, found)
 }

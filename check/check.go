@@ -89,7 +89,7 @@ func (r *Result) runs(names ...string) bool {
 
 func (r *Result) taint(ctx context.Context, prog *sparseflow.Program, opts taint.Options, src *sources) ([]Finding, error) {
 	found, err := taint.Analyze(ctx, prog.Packages, opts)
-	if err != nil {
+	if found == nil {
 		return nil, err
 	}
 	r.Summaries = found.Summaries
@@ -108,5 +108,5 @@ func (r *Result) taint(ctx context.Context, prog *sparseflow.Program, opts taint
 			findings[i].Trace = append(findings[i].Trace, Place{Position: step.Position, Func: step.Func, Message: step.Message})
 		}
 	}
-	return findings, nil
+	return findings, err
 }

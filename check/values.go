@@ -13,6 +13,7 @@ import (
 	"github.com/sparseflow/sparseflow/analyses/sign"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/errlist"
+	"github.com/sparseflow/sparseflow/internal/rules"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/lattice"
 )
@@ -78,17 +79,19 @@ func solveEach(ctx context.Context, pkg *ir.Package, solver flow.Solver[fact], v
 		if !fn.HasBody() || fn.Role == ir.Wrapper || fn.Parent != nil && !made[fn] || ctx.Err() != nil {
 			continue
 		}
-		r, err := solver.Solve(ctx, fn)
-		if err != nil {
-			errs = append(errs, err)
-			continue
-		}
-		for in := range fn.Instrs() {
-			if in.Op() == ir.OpClosure && r.Executable[in.Block()] {
-				made[in.Closure()] = true
+		errs = append(errs, rules.Guard(fn, func() error {
+			r, err := solver.Solve(ctx, fn)
+			if err != nil {
+				return err
 			}
-		}
-		visit(r)
+			for in := range fn.Instrs() {
+				if in.Op() == ir.OpClosure && r.Executable[in.Block()] {
+					made[in.Closure()] = true
+				}
+			}
+			visit(r)
+			return nil
+		}))
 	}
 	return errlist.Join(errs...)
 }

@@ -13,6 +13,7 @@ package taint
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"go/token"
 	"go/types"
 	"maps"
@@ -21,7 +22,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/internal/position"
+	"github.com/sparseflow/sparseflow/internal/rules"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -74,6 +77,8 @@ type Gap struct {
 
 // Analyze follows untrusted data through packages in SSA form, each of which
 // comes after its imports. It reports the sinks in the targets among them.
+//
+// If it fails on some packages, the error comes with a result for the others.
 func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (*Result, error) {
 	pkgs = slices.DeleteFunc(slices.Clone(pkgs), func(pkg *ir.Package) bool { return pkg.Source.Standard && !pkg.Source.Target })
 	withSource := findSources(pkgs, opts)
@@ -81,11 +86,16 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (*Result, er
 	if opts.Summarize && len(pkgs) > 0 {
 		parts = [][]*ir.Package{pkgs}
 	}
-	results := make([]Result, len(parts))
-	group, ctx := errgroup.WithContext(ctx)
+	results, errs := make([]Result, len(parts)), make([]error, len(parts))
+	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, part := range parts {
-		group.Go(func() error { return analyze(ctx, part, withSource, opts, &results[i]) })
+		group.Go(func() error {
+			if err := rules.Guard(nil, func() error { return analyze(ctx, part, withSource, opts, &results[i]) }); err != nil {
+				errs[i] = fmt.Errorf("no taint analysis of %s and the packages that share data with it: %w", part[len(part)-1].Types.Path(), err)
+			}
+			return ctx.Err()
+		})
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
@@ -105,5 +115,5 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (*Result, er
 		return cmp.Or(position.Compare(a.Position, b.Position), cmp.Compare(a.Message, b.Message))
 	})
 	all.Gaps = slices.CompactFunc(all.Gaps, func(a, b Gap) bool { return a.Position == b.Position && a.Message == b.Message })
-	return all, nil
+	return all, errlist.Join(errs...)
 }

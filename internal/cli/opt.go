@@ -3,7 +3,6 @@ package cli
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/internal/output"
+	"github.com/sparseflow/sparseflow/internal/rules"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/rewrite"
 	"github.com/sparseflow/sparseflow/ssa"
@@ -84,24 +85,26 @@ func opt(cmd *cobra.Command, flags optFlags, patterns []string) error {
 	if len(prog.Packages) == 0 || cmd.Context().Err() != nil {
 		return loadErr
 	}
-	var err error
 	if flags.loads && slices.Contains(flags.passes, rewrite.LICM.String()) {
+		var err error
 		if o.builder.Memory, err = rewrite.AnalyzeMemory(cmd.Context(), prog.Packages); err != nil {
 			return errors.Join(loadErr, fmt.Errorf("%w; --loads=false does without it", err))
 		}
 	}
+	errs := []error{loadErr}
 	for fn := range output.DistinctFuncs(prog) {
-		if err == nil && (flags.function == "" || isNamed(fn, flags.function)) {
-			err = o.optimise(cmd.Context(), fn)
+		if cmd.Context().Err() == nil && (flags.function == "" || isNamed(fn, flags.function)) {
+			errs = append(errs, o.optimise(cmd.Context(), fn))
 		}
 	}
 	switch {
+	case cmd.Context().Err() != nil:
 	case o.funcs == 0 && flags.function != "":
-		err = errNoSuchFunc(flags.function)
-	case err == nil && flags.format == "text":
+		errs = append(errs, errNoSuchFunc(flags.function))
+	case flags.format == "text":
 		o.printCounts()
 	}
-	return errors.Join(loadErr, cmp.Or(err, out.Flush()))
+	return errlist.Join(append(errs, out.Flush())...)
 }
 
 func (o *optimiser) optimise(ctx context.Context, fn *ir.Func) error {
@@ -115,8 +118,8 @@ func (o *optimiser) optimise(ctx context.Context, fn *ir.Func) error {
 	var trace bytes.Buffer
 	o.funcs++
 	for i := range o.pipeline {
-		if err := o.runPass(ctx, fn, i, &trace); err != nil {
-			return fmt.Errorf("%s: %s: %w", fn.Pkg.Position(fn.Pos), o.pipeline[i], err)
+		if err := rules.Guard(nil, func() error { return o.runPass(ctx, fn, i, &trace) }); err != nil {
+			return fmt.Errorf("%s: %s: %s: %w", fn.Pkg.Position(fn.Pos), fn.Name(), o.pipeline[i], err)
 		}
 	}
 	if !fn.Edited() {

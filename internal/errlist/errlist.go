@@ -1,7 +1,9 @@
 // Package errlist gathers the errors of work that goes on after a failure.
 package errlist
 
-import "errors"
+import (
+	"errors"
+)
 
 // Join is [errors.Join], but says each thing once: several builds of a package,
 // or several stages, often run into the same fault.

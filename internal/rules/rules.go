@@ -147,6 +147,16 @@ func (e *Evaluator[T]) Lower(fact *T, next T, widened bool) bool {
 	return true
 }
 
+// Guard runs work, and returns a panic of it as an error that names fn, which may be nil.
+func Guard(fn *ir.Func, work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = Panicked(fn, cause)
+		}
+	}()
+	return work()
+}
+
 // Panicked turns what recover returned into an error.
 func Panicked(fn *ir.Func, value any) error {
 	return &flow.PanicError{Func: fn, Message: fmt.Sprint(value), Stack: debug.Stack()}

@@ -9,11 +9,11 @@ package whole
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/errlist"
+	"github.com/sparseflow/sparseflow/internal/rules"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/memory"
 	"github.com/sparseflow/sparseflow/pointer"
@@ -59,18 +59,13 @@ func (f *Failures) blame(err error) bool {
 // Run hands solve the model of the packages, and reports whether all went well
 // enough for program scope.
 func (f *Failures) Run(ctx context.Context, pkgs []*ir.Package, solve func(*pointer.Result, *memory.Model) error) bool {
-	err := func() (err error) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				err = fmt.Errorf("internal error: %v", cause)
-			}
-		}()
+	err := rules.Guard(nil, func() error {
 		pts, err := pointer.Analyze(ctx, pkgs, pointer.Options{EnterUnreached: true})
 		if err != nil {
 			return err
 		}
 		return solve(pts, memory.New(pts, memory.Options{}))
-	}()
+	})
 	if err != nil {
 		f.blame(err)
 		f.all = append(f.all, err, errors.New("program scope failed, so each function was analysed alone"))
