@@ -54,7 +54,7 @@ func TestTutorial(t *testing.T) {
 	run := func(args ...string) (string, error) {
 		cmd := exec.CommandContext(t.Context(), "go", args...)
 		var out bytes.Buffer
-		cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, append(cmd.Environ(), "GOWORK=off"), &out, t.Output()
+		cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, append(cmd.Environ(), "GOWORK=off", "GOPROXY=off"), &out, t.Output()
 		err := cmd.Run()
 		return out.String(), err
 	}
@@ -67,6 +67,12 @@ func TestTutorial(t *testing.T) {
 	out, err = run("run", "./cmd/parity", "./sample")
 	require.NoError(t, err)
 	assert.Contains(t, page, "```text\n"+out+"```")
+
+	_, err = run("build", "-o", "oddvet", "./cmd/oddvet")
+	require.NoError(t, err)
+	out, err = run("vet", "-json", "-vettool="+filepath.Join(dir, "oddvet"), "./sample")
+	require.NoError(t, err)
+	assert.Regexp(t, `(?s)main.go:8:3.*n is odd.*main.go:10:10.*n is odd`, out)
 
 	write("parity.go", strings.Replace(files["parity.go"], "case ir.OpMul,", "case ir.OpDiv, ir.OpMul,", 1))
 	out, err = run("test", "-vet=off", ".")
