@@ -57,7 +57,7 @@ func TestMisuseIsAnError(t *testing.T) {
 			errorOf(sparseflow.Analyze(ctx, &sparseflow.Program{Packages: raw.Packages}, a, sparseflow.Options{})),
 			errorOf(pointer.Analyze(ctx, raw.Packages, pointer.Options{})),
 			errorOf(taint.Analyze(ctx, raw.Packages, taint.Options{Summarize: true})),
-			errorOf(rewrite.AnalyzeMemory(ctx, raw.Packages)),
+			errorOf(rewrite.AnalyzeMemory(ctx, raw.Packages, rewrite.MemoryOptions{})),
 		},
 		"not loaded together":    {errorOf(pointer.Analyze(ctx, slices.Concat(prog.Packages, loadText(t, text).Packages), pointer.Options{}))},
 		`unknown solver "quick"`: {errorOf(sparseflow.Analyze(ctx, prog, a, sparseflow.Options{Solver: "quick"}))},

@@ -20,7 +20,6 @@ func rewriting(s *workspace) {
 	editCosts(s)
 	fmt.Println()
 	incrementalAgainstFresh(s)
-	fmt.Println()
 	passesAgainstLowering()
 }
 
@@ -41,16 +40,16 @@ func editCosts(s *workspace) {
 			b := must(rewrite.NewBuilder(ir.StartOf(fn)))
 			code := slices.Collect(fn.Instrs())
 			k := code[slices.IndexFunc(code, func(in ir.Instr) bool { return in.VarName() == "k" })].Value()
-			const edits = 20_000
+			const count = 20_000
 			c := race(timed(func() {
-				for range edits {
+				for range count {
 					b.SetBefore(k)
 					clone := must(b.Clone(k))
 					check(b.Replace(k, clone))
 					k = clone
 				}
 			}))
-			cells = append(cells, duration(c[0].cpu/edits))
+			cells = append(cells, duration(c[0].cpu/count))
 		}
 		row(cells...)
 	}
@@ -68,68 +67,114 @@ func loopsInLoop(statements int) string {
 	return strings.NewReplacer("v0 := 0\n", "v0 := 0\nfor range in {\n", "println(v0)\n", "}\n").Replace(countedLoops(statements))
 }
 
-// incrementalAgainstFresh adds one to each of many constants, spread evenly
-// over the function, and brings the result up to date after each.
+// An edit is made at many operations, spread evenly over a function.
+type edit struct {
+	name string
+	at   func(ir.Instr) bool
+	// make returns what takes the edit back, if it must not stay.
+	make func(b *rewrite.Builder, in ir.Instr, nth int) (undo func())
+}
+
+func isBranch(in ir.Instr) bool { return in.Op() == ir.OpIf }
+
+var edits = []edit{
+	{
+		"A constant grows by one",
+		func(in ir.Instr) bool { return in.Op() == ir.OpConst && in.Kind().IsInteger() },
+		func(b *rewrite.Builder, in ir.Instr, _ int) func() {
+			check(b.Update(in.Value(), func(d *ir.Draft) { d.Const = ir.Int(d.Const.Kind, d.Const.Int()+1) }))
+			return nil
+		},
+	},
+	{"A condition becomes true, or false", isBranch, func(b *rewrite.Builder, in ir.Instr, nth int) func() {
+		test := func(v ir.Value) { check(b.Update(in.Value(), func(d *ir.Draft) { d.Args[0] = v })) }
+		old := in.Arg(0)
+		b.SetBefore(in.Value())
+		decided := b.Make().Const(old.TypeID(), ir.Bool(nth%2 == 0))
+		check(b.Insert(decided))
+		test(decided)
+		return func() { test(old.Value()) }
+	}},
+	{"A branch becomes a jump to its false side", isBranch, func(b *rewrite.Builder, in ir.Instr, _ int) func() {
+		b.SetBefore(in.Value())
+		check(b.Replace(in.Value(), b.Make().Jump(in.Succs()[1])))
+		return nil
+	}},
+}
+
+// incrementalAgainstFresh brings the result up to date after each edit.
 func incrementalAgainstFresh(s *workspace) {
-	header("20,000 statements", "Fresh solve", "Median edit and update", "Ratio", "Mean", "Ratio", "First incremental solve")
 	ctx, solver := context.Background(), sparse.New(constprop.Analysis{}, flow.Options{})
 	all := append(slices.Clip(shapes), shape{"Counted loops", countedLoops}, shape{"Counted loops in a loop", loopsInLoop})
-	for _, shape := range all {
-		fn := s.largest(shape.write(20_000))
-		c := race(timed(func() { must(solver.Solve(ctx, fn)) }), timed(func() {
-			first := sparse.NewIncremental(constprop.Analysis{}, fn, flow.Options{})
-			defer first.Close()
-			must(first.Result(ctx))
-		}))
-		b, current := must(rewrite.NewBuilder(ir.StartOf(fn))), sparse.NewIncremental(constprop.Analysis{}, fn, flow.Options{})
-		must(current.Result(ctx))
-		constants := slices.DeleteFunc(slices.Collect(fn.Instrs()), func(in ir.Instr) bool { return in.Op() != ir.OpConst || !in.Kind().IsInteger() })
-		const edits = 499
-		var samples []cost
-		var total time.Duration
-		runtime.GC()
-		for i := range edits {
-			start := time.Now()
-			check(b.Update(constants[i*len(constants)/edits].Value(), func(d *ir.Draft) { d.Const = ir.Int(d.Const.Kind, d.Const.Int()+1) }))
-			must(current.Result(ctx))
-			samples = append(samples, cost{wall: time.Since(start)})
-			total += samples[i].wall
+	for _, edit := range edits {
+		header(edit.name, "Fresh solve", "Median edit and update", "Ratio", "Mean", "Ratio", "First incremental solve")
+		for _, shape := range all {
+			fn := s.largest(shape.write(20_000))
+			c := race(timed(func() { must(solver.Solve(ctx, fn)) }), timed(func() {
+				first := sparse.NewIncremental(constprop.Analysis{}, fn, flow.Options{})
+				defer first.Close()
+				must(first.Result(ctx))
+			}))
+			typical, mean := timeUpdates(fn, edit, solver)
+			fresh := c[0].wall
+			row(shape.name, duration(fresh), duration(typical), ratio(fresh, typical), duration(mean), ratio(fresh, mean), duration(c[1].wall))
 		}
-		if wrong := flow.Differences(must(current.Result(ctx)), must(solver.Solve(ctx, fn))); len(wrong) > 0 {
-			check(fmt.Errorf("the incremental result is stale: %s", wrong[0]))
-		}
-		fresh, typical := c[0].wall, median(samples, func(c cost) time.Duration { return c.wall })
-		row(shape.name, duration(fresh), duration(typical), ratio(fresh, typical), duration(total/edits), ratio(fresh, total/edits), duration(c[1].wall))
+		fmt.Println()
 	}
+}
+
+func timeUpdates(fn *ir.Func, edit edit, solver *sparse.Solver[constprop.Fact]) (typical, mean time.Duration) {
+	const count = 499
+	ctx := context.Background()
+	b, current := must(rewrite.NewBuilder(ir.StartOf(fn))), sparse.NewIncremental(constprop.Analysis{}, fn, flow.Options{})
+	must(current.Result(ctx))
+	sites := slices.DeleteFunc(slices.Collect(fn.Instrs()), func(in ir.Instr) bool { return !edit.at(in) })
+	var samples []cost
+	var total time.Duration
+	runtime.GC()
+	for i := range count {
+		start := time.Now()
+		undo := edit.make(b, sites[(2*i+1)*len(sites)/(2*count)], i)
+		result := must(current.Result(ctx))
+		samples = append(samples, cost{wall: time.Since(start)})
+		total += samples[i].wall
+		if i == count-1 {
+			if wrong := flow.Differences(result, must(solver.Solve(ctx, fn))); len(wrong) > 0 {
+				check(fmt.Errorf("the incremental result is stale: %s", wrong[0]))
+			}
+		}
+		if undo != nil {
+			undo()
+			must(current.Result(ctx))
+		}
+	}
+	return median(samples, func(c cost) time.Duration { return c.wall }), total / count
 }
 
 func passesAgainstLowering() {
 	syntax := loadSyntax("std")
-	var b rewrite.Builder
-	// after gives work freshly lowered packages, and times only work.
-	after := func(work func([]*ir.Package)) contender {
+	ctx := context.Background()
+	// optimise does what opt does, on freshly loaded packages, and times only that.
+	optimise := func(loads bool, opts rewrite.MemoryOptions) contender {
 		return func() cost {
-			pkgs := buildSSA(syntax)
-			return timed(func() { work(pkgs) })()
-		}
-	}
-	optimise := func(pkgs []*ir.Package) {
-		for _, pkg := range pkgs {
-			for _, fn := range pkg.Funcs {
-				if fn.HasBody() {
-					check(b.Reset(ir.Detached(fn)))
-					check(b.Run(context.Background(), rewrite.Passes()...))
+			prog := must(sparseflow.Load(ctx, sparseflow.Config{}, "std"))
+			return timed(func() {
+				var b rewrite.Builder
+				if loads {
+					b.Memory = must(rewrite.AnalyzeMemory(ctx, prog.Packages, opts))
 				}
-			}
+				for fn := range prog.Funcs() {
+					check(b.Reset(ir.Detached(fn)))
+					check(b.Run(ctx, rewrite.Passes()...))
+				}
+			})()
 		}
 	}
-	c := race(timed(func() { buildSSA(syntax) }), after(optimise))
-	loads := race(func() cost {
-		pkgs := must(sparseflow.Load(context.Background(), sparseflow.Config{}, "std")).Packages
-		return timed(func() { must(rewrite.AnalyzeMemory(context.Background(), pkgs)) })()
-	})
+	c := race(timed(func() { buildSSA(syntax) }),
+		optimise(true, rewrite.MemoryOptions{}), optimise(false, rewrite.MemoryOptions{}), optimise(true, rewrite.MemoryOptions{Pointers: true}))
 	header("`std`", "CPU time", "Against lowering")
 	row("Lowering to SSA form", duration(c[0].cpu), "")
-	row("`fold`, `dce` and `licm`", duration(c[1].cpu), ratio(c[1].cpu, c[0].cpu))
-	row("The pointer analysis that lets `licm` hoist loads", duration(loads[0].cpu), ratio(loads[0].cpu, c[0].cpu))
+	for i, name := range []string{"`fold`, `dce` and `licm`, with the search for stable loads", "With `--loads=false`", "With `--pointers`"} {
+		row(name, duration(c[i+1].cpu), ratio(c[i+1].cpu, c[0].cpu))
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"go/token"
 	"go/types"
+	"iter"
 	"slices"
 	"strings"
 
@@ -75,21 +76,51 @@ func (a *analysis) shareVariables(pkg *ir.Package) {
 	}
 }
 
-func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
-	importable := !whole && !a.isCommand(pkg)
-	tested, broken := pkg.Source.UnseenTests && (!whole || pkg.Source.Target), failedToLower(pkg)
-	usedUnseen := func(name string) bool {
-		return broken || tested && (pkg.Source.TestNames == nil || pkg.Source.TestNames[name])
-	}
+// unseenUsers is the code of a package, or linked to it, that has no body here.
+type unseenUsers struct {
+	*ir.Source
+	tests, unlowered, foreign bool
+}
+
+func unseenUsersOf(pkg *ir.Package) unseenUsers {
 	// The compiler calls into the runtime where no source says so.
-	foreign := pkg.Source.Foreign || pkg.Types.Path() == "runtime"
+	return unseenUsers{&pkg.Source, pkg.Source.UnseenTests, failedToLower(pkg), pkg.Source.Foreign || pkg.Types.Path() == "runtime"}
+}
+
+// inGo reports whether Go code among them may use a name.
+func (u unseenUsers) inGo(name string) bool {
+	return u.unlowered || u.tests && (u.TestNames == nil || u.TestNames[name])
+}
+
+// bySymbol reports whether assembly or the linker may.
+func (u unseenUsers) bySymbol(name string) bool { return u.foreign || u.Linked[name] }
+
+// SharedVariables yields the variables of pkg that its unloaded tests, assembly
+// or the linker can use. Importers can use the exported ones too.
+func SharedVariables(pkg *ir.Package) iter.Seq[*types.Var] {
+	return func(yield func(*types.Var) bool) {
+		users, scope := unseenUsersOf(pkg), pkg.Types.Scope()
+		for _, name := range scope.Names() {
+			if !users.inGo(name) && !users.bySymbol(name) {
+				continue
+			}
+			if v, ok := scope.Lookup(name).(*types.Var); ok && !yield(v) {
+				return
+			}
+		}
+	}
+}
+
+func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
+	importable, users := !whole && !a.isCommand(pkg), unseenUsersOf(pkg)
+	users.tests = users.tests && (!whole || pkg.Source.Target)
 
 	scope := pkg.Types.Scope()
 	for _, name := range scope.Names() {
 		object := scope.Lookup(name)
-		if usedUnseen(name) || importable && token.IsExported(name) {
+		if users.inGo(name) || importable && token.IsExported(name) {
 			a.shareWithGo(object)
-		} else if v, ok := object.(*types.Var); ok && (foreign || pkg.Source.Linked[name]) {
+		} else if v, ok := object.(*types.Var); ok && users.bySymbol(name) {
 			a.shareWithGo(v)
 		}
 	}
@@ -98,12 +129,12 @@ func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
 			continue
 		}
 		isMethod := fn.Sig.Recv() != nil
-		if isMethod && usedUnseen(fn.Object.Name()) {
+		if isMethod && users.inGo(fn.Object.Name()) {
 			a.openMethod(fn.Object)
 		}
 		// The runtime links to main, but only to start it.
 		started := !isMethod && fn.Object.Name() == "init" || fn == a.mainOf(pkg)
-		if (foreign || fn.IsLinked()) && !started {
+		if (users.foreign || fn.IsLinked()) && !started {
 			a.enter(a.declared(fn.Object, nil, nil), 0, 0)
 		}
 	}

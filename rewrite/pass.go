@@ -3,6 +3,7 @@ package rewrite
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/sparseflow/sparseflow/analyses/constprop"
 	"github.com/sparseflow/sparseflow/analyses/sign"
@@ -19,6 +20,9 @@ type Pass struct {
 }
 
 func (p Pass) String() string { return p.name }
+
+// ErrNoPass says that [Builder.Run] was given the zero Pass, and so ran none.
+var ErrNoPass = errors.New("the zero Pass is not a pass: use Fold, DCE or LICM")
 
 // The passes.
 var (
@@ -61,14 +65,14 @@ func (b *Builder) Run(ctx context.Context, passes ...Pass) error {
 	if b.stop == nil {
 		return ErrClosed
 	}
+	if slices.ContainsFunc(passes, func(p Pass) bool { return p.run == nil }) {
+		return ErrNoPass
+	}
 	if b.loads = b.Memory.of(b.fn); b.loads != nil {
 		b.loads.inPass = true
 		defer func() { b.loads.inPass = false }()
 	}
 	for _, pass := range passes {
-		if pass.name == "" {
-			return errors.New("the zero Pass is no pass: use Fold, DCE or LICM")
-		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}

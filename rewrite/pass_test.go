@@ -60,11 +60,11 @@ func depths(pkg *ir.Package, line int, op, variable string) (found []int) {
 // A comment such as "// hoisted: load x" says what becomes of those operations on its line.
 func TestPassesDoWhatTheCommentsSay(t *testing.T) {
 	mark := regexp.MustCompile(`// ([a-z ]+): (\w+) ?(\w*)$`)
-	for file, passes := range map[string][]rewrite.Pass{"licm.go": {rewrite.LICM}, "dce.go": {rewrite.Fold, rewrite.DCE}} {
+	for file, passes := range map[string][]rewrite.Pass{"licm.go": {rewrite.LICM}, "library.go": {rewrite.LICM}, "dce.go": {rewrite.Fold, rewrite.DCE}} {
 		text, err := os.ReadFile("testdata/" + file)
 		require.NoError(t, err)
 		original, pkg := build(t, string(text)), build(t, string(text))
-		memory, err := rewrite.AnalyzeMemory(t.Context(), []*ir.Package{pkg})
+		memory, err := rewrite.AnalyzeMemory(t.Context(), []*ir.Package{pkg}, rewrite.MemoryOptions{})
 		require.NoError(t, err)
 		run(t, pkg, memory, passes...)
 
@@ -88,7 +88,7 @@ func TestPassesDoWhatTheCommentsSay(t *testing.T) {
 func TestDeepNestsCostLinearWork(t *testing.T) {
 	const depth = 300
 	pkg := build(t, "package main\nvar g int\nfunc main() {\n"+strings.Repeat("for g < 5 {", depth)+"\nprintln(7)\n"+strings.Repeat("}", depth)+"}")
-	memory, err := rewrite.AnalyzeMemory(t.Context(), []*ir.Package{pkg})
+	memory, err := rewrite.AnalyzeMemory(t.Context(), []*ir.Package{pkg}, rewrite.MemoryOptions{})
 	require.NoError(t, err)
 	run(t, pkg, memory, rewrite.LICM)
 	assert.Equal(t, []int{depth - 64}, depths(pkg, 5, "const", ""))
@@ -102,7 +102,7 @@ func touch() { println(&g) }`
 func TestMemoryForgetsAfterAnEditOfAnotherFunction(t *testing.T) {
 	for _, edited := range []bool{false, true} {
 		pkg := build(t, globalInLoop)
-		memory, err := rewrite.AnalyzeMemory(t.Context(), []*ir.Package{pkg})
+		memory, err := rewrite.AnalyzeMemory(t.Context(), []*ir.Package{pkg}, rewrite.MemoryOptions{})
 		require.NoError(t, err)
 		want := []int{0}
 		if touch := funcNamed(pkg, "main.touch"); edited {
@@ -135,10 +135,49 @@ func TestPassesStopWhenCancelled(t *testing.T) {
 	assert.False(t, fn.Edited())
 }
 
+func TestTheZeroPassIsRefusedBeforeAnyEdit(t *testing.T) {
+	fn, _ := doubling()
+	require.ErrorIs(t, watch(t, fn).Run(t.Context(), rewrite.LICM, rewrite.Pass{}), rewrite.ErrNoPass)
+	assert.False(t, fn.Edited())
+}
+
+func TestALibraryGetsThePointerAnalysisOnRequest(t *testing.T) {
+	for pointers, want := range map[bool]int{false: 1, true: 0} {
+		pkg := build(t, `package lib
+func count(from, to *int) { for i := 0; i <
+	*from; i++ { *to = i } }
+func Count() { var a, b int; count(&a, &b) }`)
+		memory, err := rewrite.AnalyzeMemory(t.Context(), []*ir.Package{pkg}, rewrite.MemoryOptions{Pointers: pointers})
+		require.NoError(t, err)
+		run(t, pkg, memory, rewrite.LICM)
+		assert.Equal(t, []int{want}, depths(pkg, 3, "load", ""))
+	}
+}
+
+func TestLoadsStayIfUnseenCodeCanWriteTheVariable(t *testing.T) {
+	const library = `package lib
+var a, b int
+func F(c chan int) { for range 3 { <-c; println(a) } }
+func G() { for range 3 { b++; println(a) } }`
+	for want, source := range []ir.Source{{}, {Linked: map[string]bool{"a": true, "b": true}}, {Foreign: true}, {UnseenTests: true}} {
+		for _, pointers := range []bool{false, true} {
+			pkg := build(t, library)
+			pkg.Source = source
+			memory, err := rewrite.AnalyzeMemory(t.Context(), []*ir.Package{pkg}, rewrite.MemoryOptions{Pointers: pointers})
+			require.NoError(t, err)
+			run(t, pkg, memory, rewrite.LICM)
+			assert.Equal(t, []int{min(want, 1)}, depths(pkg, 3, "load", "a"), "%+v", source)
+			if source.Linked != nil {
+				assert.Equal(t, []int{1}, depths(pkg, 4, "load", "a"), "a and b may be one symbol")
+			}
+		}
+	}
+}
+
 func TestRealCode(t *testing.T) {
 	prog, err := sparseflow.Load(t.Context(), sparseflow.Config{}, strings.Fields(*realCode)...)
 	require.NoError(t, err)
-	memory, err := rewrite.AnalyzeMemory(t.Context(), prog.Packages)
+	memory, err := rewrite.AnalyzeMemory(t.Context(), prog.Packages, rewrite.MemoryOptions{Pointers: true})
 	require.NoError(t, err)
 	for _, pkg := range prog.Packages {
 		run(t, pkg, memory, rewrite.LICM, rewrite.Fold, rewrite.DCE, rewrite.LICM)

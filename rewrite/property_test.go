@@ -36,7 +36,7 @@ func TestPassesKeepOutputAndPanics(t *testing.T) {
 			t.Skip(err)
 		}
 		require.NoError(t, err)
-		memory, err := rewrite.AnalyzeMemory(t.Context(), []*ir.Package{pkg})
+		memory, err := rewrite.AnalyzeMemory(t.Context(), []*ir.Package{pkg}, rewrite.MemoryOptions{})
 		require.NoError(t, err)
 
 		passes := rapid.SliceOfN(rapid.SampledFrom(rewrite.Passes()), 1, 6).Draw(t, "passes")

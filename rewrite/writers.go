@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bits-and-blooms/bitset"
 
@@ -10,12 +9,7 @@ import (
 	"github.com/sparseflow/sparseflow/pointer"
 )
 
-// writers answers whether a loop can change what a load reads.
-//
-// In a race-free run, another goroutine's write shows only after a
-// synchronisation. So a loop without one is judged by its own writes and its
-// callees'. In any other, a load is stable only if nothing but its own
-// activation can write the location.
+// writers answers whether a loop can change what a load reads, from points-to sets.
 type writers struct {
 	pts     *pointer.Result
 	effects *pointer.Effects
@@ -24,18 +18,6 @@ type writers struct {
 	written      bitset.BitSet // by Loc
 	shared       bitset.BitSet // written other than by the activation that allocated it
 	inLoop       marks
-}
-
-// A loopBody is what a loop does to memory, in any instance of its function.
-type loopBody struct {
-	loads        []ir.Instr
-	writes       []pointer.Set
-	synchronises bool
-}
-
-func (body *loopBody) absorb(inner *loopBody) {
-	body.loads, body.writes = append(body.loads, inner.loads...), append(body.writes, inner.writes...)
-	body.synchronises = body.synchronises || inner.synchronises
 }
 
 func findWriters(pts *pointer.Result) *writers {
@@ -50,8 +32,7 @@ func findWriters(pts *pointer.Result) *writers {
 	}
 	for i := range pointer.InstanceID(len(instances)) {
 		fn := instances[i].Func
-		// The runtime writes some atomic operations as plain Go.
-		if strings.HasSuffix(fn.Pkg.Types.Path(), "/atomic") {
+		if isAtomic(fn) {
 			spread(i)
 		}
 		for in := range fn.Instrs() {
@@ -75,16 +56,10 @@ func findWriters(pts *pointer.Result) *writers {
 
 // step returns what an operation calls, and whether it may synchronise by itself.
 func (w *writers) step(i pointer.InstanceID, in ir.Instr) (callees []pointer.InstanceID, synchronises bool) {
-	switch in.Op() {
-	case ir.OpCall, ir.OpCallValue, ir.OpInvoke:
+	if op := in.Op(); op == ir.OpCall || op == ir.OpCallValue || op == ir.OpInvoke {
 		return w.pts.Callees(i, in.Value())
-	case ir.OpSend, ir.OpRecv, ir.OpSelect:
-		return nil, true
-	case ir.OpLen: // programs poll channels with it
-		kind := in.Arg(0).Kind()
-		return nil, kind == ir.KindChan || kind == ir.KindGeneric
 	}
-	return nil, false
+	return nil, usesChannel(in)
 }
 
 // writesOf leaves out maps and channels, which no load reads.
@@ -114,12 +89,9 @@ func isOwnAddress(address ir.Instr) bool {
 	return address.Op() == ir.OpAlloc
 }
 
-// add enters an operation of a loop in its body.
+func (w *writers) enter(*ir.Func) {}
+
 func (w *writers) add(body *loopBody, in ir.Instr) {
-	if in.Op() == ir.OpLoad {
-		body.loads = append(body.loads, in)
-		return
-	}
 	for _, i := range w.pts.InstancesOf(in.Func()) {
 		callees, synchronises := w.step(i, in)
 		if writes := w.writesOf(i, in); writes != 0 {
@@ -130,11 +102,10 @@ func (w *writers) add(body *loopBody, in ir.Instr) {
 				body.writes = append(body.writes, w.effects.Of(callee).Writes)
 			}
 		}
-		body.synchronises = body.synchronises || synchronises || in.Op() == ir.OpRunDefers
+		body.synchronises = body.synchronises || synchronises
 	}
 }
 
-// keepStable drops the loads that the body may change.
 func (w *writers) keepStable(body *loopBody) {
 	slices.Sort(body.writes)
 	body.writes = slices.Compact(body.writes)
@@ -161,7 +132,8 @@ func (w *writers) keepStable(body *loopBody) {
 			}
 			return body.synchronises && (w.shared.Test(uint(l)) || w.written.Test(uint(l)) && !isOwnAddress(load.Arg(0)))
 		}
-		return slices.ContainsFunc(w.pts.InstancesOf(load.Func()), func(i pointer.InstanceID) bool {
+		instances := w.pts.InstancesOf(load.Func())
+		return len(instances) == 0 || slices.ContainsFunc(instances, func(i pointer.InstanceID) bool {
 			reads, _ := w.pts.Access(i, load.Value())
 			return reads == 0 || slices.ContainsFunc(w.pts.Locs(reads), mayChange)
 		})

@@ -21,9 +21,10 @@ import (
 
 type optFlags struct {
 	targets
-	passes                []string
-	function, format      string
-	trace, summary, loads bool
+	passes           []string
+	function, format string
+	trace, summary   bool
+	loads, pointers  bool
 }
 
 func optCommand() *cobra.Command {
@@ -54,7 +55,8 @@ pass. Every function is verified after every pass.`,
 	_ = cmd.RegisterFlagCompletionFunc("passes", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
 	cmd.Flags().BoolVar(&flags.trace, "trace", false, "print each edit")
 	cmd.Flags().BoolVar(&flags.summary, "summary", false, "leave out the listings")
-	cmd.Flags().BoolVar(&flags.loads, "loads", true, "let licm hoist loads, which takes a pointer analysis")
+	cmd.Flags().BoolVar(&flags.loads, "loads", true, "let licm hoist loads")
+	cmd.Flags().BoolVar(&flags.pointers, "pointers", false, "hoist a few more loads, by a pointer analysis of libraries as well as commands")
 	cmd.Flags().StringVar(&flags.function, "func", "", "optimise only the function `NAME` and its closures: f, T.m, or the full name")
 	choiceFlag(cmd, &flags.format, "format", "the output format", "text", "json")
 	return cmd
@@ -87,7 +89,7 @@ func opt(cmd *cobra.Command, flags optFlags, patterns []string) error {
 	}
 	if flags.loads && slices.Contains(flags.passes, rewrite.LICM.String()) {
 		var err error
-		if o.builder.Memory, err = rewrite.AnalyzeMemory(cmd.Context(), prog.Packages); err != nil {
+		if o.builder.Memory, err = rewrite.AnalyzeMemory(cmd.Context(), prog.Packages, rewrite.MemoryOptions{Pointers: flags.pointers}); err != nil {
 			return errors.Join(loadErr, fmt.Errorf("%w; --loads=false does without it", err))
 		}
 	}
