@@ -176,7 +176,7 @@ func (m *Model) defersEffect(c Cell, at Site) (keeps bool, inputs []Term) {
 		r := m.reachOf(Site{c.instance, v})
 		return !m.clobbers(r, c, p) && (m.thorough || r.does&writesOpen == 0 || !m.mayBeOpen(p))
 	})
-	if len(writers) == 1 {
+	if len(writers) == 1 || m.thorough && len(writers) > 1 { // the first to be deferred has the last word
 		call := Site{c.instance, writers[0]}
 		if !m.inLoop(call) && (f.dominates(call.Value, at.Value) || recovered && len(node.defers) == 1) {
 			return false, []Term{m.afterCall(c, call)}

@@ -13,7 +13,7 @@ import (
 // These bound the work for one lookup.
 const (
 	maxKeyedStores = 256 // the stores that it sorts through, and the instructions before it that may delete
-	maxNesting     = 3   // the levels of a map of maps
+	maxNesting     = 3   // the levels of a map of maps, or of a slice of slices
 )
 
 func (m *Model) origin(of Site) Site {
@@ -73,6 +73,7 @@ func (m *Model) nestedStoresFor(lookup Site, depth int) (stores []Site, known bo
 	if !constant || len(targets) == 0 || hasOutside(targets) {
 		return nil, false
 	}
+	var exact []write // under this very key
 	budget := maxKeyedStores
 	for _, base := range targets {
 		object := m.object(base)
@@ -88,12 +89,19 @@ func (m *Model) nestedStoresFor(lookup Site, depth int) (stores []Site, known bo
 				return nil, false
 			}
 			if other, constant := m.keyOf(w.at); (!constant || other == key) && !m.comesAfter(w, lookup) && !slices.Contains(stores, w.at) {
-				stores = append(stores, w.at)
+				if stores = append(stores, w.at); constant {
+					exact = append(exact, w)
+				}
 			}
 		}
 	}
 	if last := len(stores) - 1; last > 0 && m.replaces(stores[last], stores[:last], lookup) {
 		return stores[last:], true
+	}
+	for _, w := range exact[max(0, len(exact)-maxOrdered):] {
+		if len(stores) > 1 && m.surelyWrites(w, lookup) {
+			stores = slices.DeleteFunc(stores, func(other Site) bool { return m.comesAfter(w, other) })
+		}
 	}
 	if m.isDeleted(stores, key, lookup) {
 		return nil, true
@@ -179,12 +187,36 @@ func (m *Model) rulesOut(call Site, callee pointer.InstanceID) bool {
 
 // indexed returns the array or slice that an OpIndex or an OpIndexAddr selects
 // from, where that is made, and the index if it is a constant.
-func (m *Model) indexed(at Site) (array Site, index ir.Constant, known bool) {
+func (m *Model) indexed(at Site, depth int) (array Site, index ir.Constant, known bool) {
 	if op := m.Instr(at).Op(); !m.thorough || op != ir.OpIndex && op != ir.OpIndexAddr {
 		return at, index, false
 	}
 	index, known = m.keyOf(at)
-	return m.origin(m.operand(at, 0)), index, known
+	array = m.origin(m.operand(at, 0))
+	if known && depth > 1 && m.readsUnwritten(array) { // perhaps a row of a literal
+		if e, sole := m.indexedEquation(array, 0, m.layout(array), depth-1); sole && len(e.Inputs) == 1 && e.Inputs[0].Term.kind == termValue {
+			array = m.origin(e.Inputs[0].Term.site())
+		}
+	}
+	return array, index, known
+}
+
+// readsUnwritten reports whether an instruction loads a slice from one location that no store writes.
+func (m *Model) readsUnwritten(load Site) bool {
+	if in := m.Instr(load); in.Op() != ir.OpLoad || in.Kind() != ir.KindSlice {
+		return false
+	}
+	targets := m.pts.Locs(m.pointsTo(m.operand(load, 0)))
+	return len(targets) == 1 && len(m.writesTo(targets[0])) == 0
+}
+
+// elementAddress looks through the fields of an address. It also returns the first leaf that they select.
+func (m *Model) elementAddress(address Site) (_ Site, leaf int) {
+	for m.Instr(address).Op() == ir.OpFieldAddr && isStruct(m.layout(m.operand(address, 0)).Elem()) {
+		first, _ := m.layout(m.operand(address, 0)).Elem().Field(m.Instr(address).Index())
+		address, leaf = m.operand(address, 0), leaf+first
+	}
+	return address, leaf
 }
 
 // listedElement returns leaf k of one element of a composite.
@@ -201,13 +233,18 @@ func (m *Model) listedElement(array Site, index ir.Constant, k int, layout *poin
 	return zero(layout)
 }
 
-// indexedEquation defines leaf k of a load of a constant index, from a slice
-// that has not been cut since it was made, and that only our own code can write.
-func (m *Model) indexedEquation(load Site, k int, layout *pointer.Layout) (e Equation, known bool) {
-	array, index, known := m.indexed(m.operand(load, 0))
-	if op := m.Instr(array).Op(); !known || op != ir.OpComposite && op != ir.OpMakeSlice {
+// indexedEquation defines leaf k of a load of a constant index, from an array
+// or a slice that has not been cut since it was made, and that only our own code can write.
+func (m *Model) indexedEquation(load Site, k int, layout *pointer.Layout, depth int) (e Equation, known bool) {
+	if !m.thorough {
 		return e, false
 	}
+	address, first := m.elementAddress(m.operand(load, 0))
+	array, index, known := m.indexed(address, depth)
+	if op := m.Instr(array).Op(); !known || op != ir.OpComposite && op != ir.OpMakeSlice && op != ir.OpAlloc {
+		return e, false
+	}
+	k += first
 	id, allocated := m.pts.Allocated(array.Instance, array.Value)
 	if !allocated {
 		return e, false
@@ -221,20 +258,26 @@ func (m *Model) indexedEquation(load Site, k int, layout *pointer.Layout) (e Equ
 	var sites []Site
 	replaces := false
 	for _, w := range m.writesTo(l) {
-		same, other, isConstant := m.indexed(m.operand(w.at, 0))
+		target, _ := m.elementAddress(m.operand(w.at, 0))
+		same, other, isConstant := m.indexed(target, depth)
 		isConstant = isConstant && same == array && m.Instr(w.at).Op() == ir.OpStore
 		if (!isConstant || other.Int() == index.Int()) && !m.comesAfter(w, load) {
 			replaces = isConstant && m.comesBetween(sites, w.at, load)
 			writes, sites = append(writes, w), append(sites, w.at)
 		}
 	}
-	switch {
+	if in := m.Instr(array); in.Op() == ir.OpAlloc && len(in.Args()) > 0 {
+		array = m.origin(m.operand(array, 0))
+	}
+	switch op := m.Instr(array).Op(); {
 	case replaces:
 		e, writes = join(), writes[len(writes)-1:]
-	case m.Instr(array).Op() == ir.OpComposite:
+	case op == ir.OpComposite:
 		e = join(m.listedElement(array, index, k, layout))
-	default:
+	case op == ir.OpMakeSlice, op == ir.OpAlloc:
 		e = join(zero(layout))
+	default:
+		e = join(m.leaf(array, k, layout))
 	}
 	for _, w := range writes {
 		e.add(m.writtenValue(w, layout), w.at)

@@ -70,12 +70,16 @@ func (m *Model) visibleWrites(l pointer.Loc, read Site) (writes []write, seesFir
 	return writes, seesFirst
 }
 
-// overwrites reports whether w is a store to one concrete variable that has
-// surely run before a read. A read at a call is taken to follow the call.
+// overwrites reports whether w has surely replaced the first value of a variable before a read.
 func (m *Model) overwrites(w write, read Site) bool {
+	return m.Instr(w.at).Op() == ir.OpStore && !m.pts.Summary(w.loc) && m.surelyWrites(w, read)
+}
+
+// surelyWrites reports whether a store to one concrete object has surely run
+// before a read. A read at a call is taken to follow the call.
+func (m *Model) surelyWrites(w write, read Site) bool {
 	object := m.object(w.loc)
-	if m.Instr(w.at).Op() != ir.OpStore || object.Kind != pointer.Variable || object.Opaque || m.locs[w.loc]&published != 0 ||
-		m.pts.Summary(w.loc) || len(m.pts.Locs(m.pointsTo(m.operand(w.at, 0)))) != 1 {
+	if object.Opaque || m.locs[w.loc]&published != 0 || len(m.pts.Locs(m.pointsTo(m.operand(w.at, 0)))) != 1 {
 		return false
 	}
 	store, found := w.at, true
@@ -96,7 +100,7 @@ func (m *Model) overwrites(w write, read Site) bool {
 		case m.inLoop(made):
 			return false
 		case made.Instance == read.Instance:
-			return true
+			return m.meetsNoOlder(m.frame(made.Instance), object)
 		default:
 			made, found = m.onlyCaller(made.Instance)
 		}

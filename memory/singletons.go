@@ -40,9 +40,11 @@ func (m *Model) onlyVariable(f *frame, at Site) (address, bool) {
 
 // isOnlyOne reports whether an activation can meet no variable of a local object but its own.
 func (m *Model) isOnlyOne(f *frame, object *pointer.Object) bool {
-	if m.inLoop(Site{f.id, object.Site.Value()}) {
-		return false
-	}
+	return !m.inLoop(Site{f.id, object.Site.Value()}) && m.meetsNoOlder(f, object)
+}
+
+// meetsNoOlder reports whether an activation cannot get at what its other activations made of an object.
+func (m *Model) meetsNoOlder(f *frame, object *pointer.Object) bool {
 	if m.runsOnce(f.id) {
 		return true
 	}

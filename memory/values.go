@@ -191,7 +191,7 @@ func isStruct(layout *pointer.Layout) bool { return layout != nil && layout.Kind
 func (m *Model) source(at Site, in ir.Instr, k int, layout *pointer.Layout) (Equation, bool) {
 	switch in.Op() {
 	case ir.OpLoad:
-		if e, known := m.indexedEquation(at, k, layout); known {
+		if e, known := m.indexedEquation(at, k, layout, maxNesting); known {
 			return e, true
 		}
 		return m.loaded(at, in, k)
@@ -201,7 +201,7 @@ func (m *Model) source(at Site, in ir.Instr, k int, layout *pointer.Layout) (Equ
 			return join(m.leaf(m.operand(at, 0), first+k, layout)), true
 		}
 	case ir.OpIndex:
-		if array, index, known := m.indexed(at); known && m.Instr(array).Op() == ir.OpComposite {
+		if array, index, known := m.indexed(at, maxNesting); known && m.Instr(array).Op() == ir.OpComposite {
 			return join(m.listedElement(array, index, k, layout)), true
 		}
 		if in.Arg(0).Kind() == ir.KindArray {

@@ -23,7 +23,9 @@ var unknownFunction = &callee{name: "a function value"}
 func (p *program) describeCall(at site, in ir.Instr) {
 	funcs, unknown := p.pts.Unseen(at.Instance, at.Value)
 	if callees, _ := p.pts.Callees(at.Instance, at.Value); len(callees)+len(funcs) == 0 && in.Op() != ir.OpCall {
-		unknown = true // the value is set where we cannot see
+		// The value is set where we cannot see, unless it is that of an assertion which fails.
+		from := p.d.Origin(p.operand(at, 0))
+		unknown = unknown || p.instr(from).Op() != ir.OpTypeAssert || len(p.pointsTo(p.operand(from, 0))) == 0
 	}
 	for _, fn := range funcs {
 		p.apply(p.newCall(at, p.callee(fn), fn.Signature()))

@@ -69,7 +69,7 @@ func TestHarderCases(t *testing.T) {
 
 	t.Run("stand-ins have the shape of the real functions", func(t *testing.T) {
 		checked := 0
-		for _, pkg := range load(t, ".", "cmp", "maps", "slices", "sync") {
+		for _, pkg := range load(t, ".", "cmp", "maps", "slices", "strings", "sync") {
 			for _, fn := range pkg.Funcs {
 				if fn.Role != ir.Declared || standin.For(fn.Object) == nil {
 					continue

@@ -17,74 +17,16 @@ import (
 // proof holds, each use of its subject is made to pass through a rule. As memory
 // is in the graph too, this serves fields and captured variables alike.
 
-// maxProofs bounds what is known at one point. The oldest proofs are forgotten.
-const maxProofs = 64
-
-// A proof says that the value which a node defines can do no harm of some kinds.
-type proof struct {
-	subject defuse.NodeID
-	kinds   model.Kinds
-}
-
-// anything is the subject of a proof about every value.
-const anything defuse.NodeID = defuse.None - 1
-
-// proofs have distinct subjects, and are never modified.
-type proofs []proof
-
-func (ps proofs) about(subject defuse.NodeID) (kinds model.Kinds) {
-	for _, known := range ps {
-		if known.subject == subject || known.subject == anything {
-			kinds |= known.kinds
-		}
-	}
-	return kinds
-}
-
-// and returns what holds if both do.
-func (ps proofs) and(others proofs) proofs {
-	if len(ps) == 0 {
-		return others
-	}
-	for _, other := range others {
-		if known := ps.about(other.subject); other.kinds&^known != 0 {
-			ps = slices.DeleteFunc(slices.Clone(ps), func(old proof) bool { return old.subject == other.subject })
-			ps = append(ps, proof{other.subject, known | other.kinds})
-		}
-	}
-	return ps[max(0, len(ps)-maxProofs):]
-}
-
-// either gathers what holds whichever of several cases does.
-type either struct {
-	common proofs
-	cases  int
-}
-
-func (e *either) add(ps proofs) {
-	if e.cases++; e.cases == 1 || e.common.about(anything) == model.AllKinds {
-		e.common = ps
-		return
-	}
-	var common proofs
-	for _, known := range e.common {
-		if kinds := known.kinds & ps.about(known.subject); kinds != 0 {
-			common = append(common, proof{known.subject, kinds})
-		}
-	}
-	e.common = common
-}
-
 // knowledge is what the branches of one instance prove.
 type knowledge struct {
 	inBlock  []proofs
 	onEdge   [][2]proofs         // by block and successor
-	pastCall map[ir.Value]proofs // in place of inBlock, after a call that proves something
+	within   map[ir.Value]proofs // in place of inBlock, after an instruction that proves something
 	outcomes map[outcome]proofs
 }
 
 func (k *knowledge) at(in ir.Instr) proofs {
-	if ps, differs := k.pastCall[in.Value()]; differs {
+	if ps, differs := k.within[in.Value()]; differs {
 		return ps
 	}
 	return k.inBlock[in.Block()]
@@ -96,6 +38,7 @@ func (k *knowledge) along(fn *ir.Func, from, to ir.BlockID) proofs {
 
 type checker struct {
 	*program
+	alphabet
 	known    []*knowledge // by instance
 	subjects map[defuse.NodeID]defuse.NodeID
 	elements map[element]defuse.NodeID
@@ -106,7 +49,7 @@ type checker struct {
 // applyChecks edits the graph, and reports whether it had to.
 func (p *program) applyChecks() (changed bool) {
 	c := &checker{
-		program: p, known: make([]*knowledge, len(p.instances)),
+		program: p, alphabet: newAlphabet(p.models.Kinds), known: make([]*knowledge, len(p.instances)),
 		subjects: map[defuse.NodeID]defuse.NodeID{}, elements: map[element]defuse.NodeID{}, getters: map[getter]defuse.NodeID{},
 	}
 	for i := range slices.Backward(p.instances) { // callees first
@@ -120,7 +63,7 @@ func (p *program) applyChecks() (changed bool) {
 			return
 		}
 		subject := c.subject(use.Def)
-		if kinds := ps.about(subject) | ps.about(c.supplier(subject)); kinds&p.marksOf(use.Def).harm() != 0 {
+		if kinds := c.kindsOf(ps.about(subject) | ps.about(c.supplier(subject))); kinds&p.marksOf(use.Def).harm() != 0 {
 			if checked[u] == 0 {
 				order = append(order, u)
 			}
@@ -133,7 +76,7 @@ func (p *program) applyChecks() (changed bool) {
 		if call := p.caller(site{Instance: i}); call.Instance != pointer.NoInstance {
 			inherited[i] = inherited[call.Instance].and(c.knowledge(call.Instance).at(p.instr(call)))
 			if p.isNeverCalled(i) {
-				inherited[i] = proofs{{anything, model.AllKinds}}
+				inherited[i] = unreachable
 			}
 		}
 		c.visitUses(i, inherited[i], note)
@@ -156,9 +99,9 @@ func (c *checker) visitUses(i pointer.InstanceID, inherited proofs, visit func(d
 	g, fn, known := c.graph, c.instances[i].Func, c.knowledge(i)
 	for b := range fn.Blocks() {
 		here, block := inherited.and(known.inBlock[b]), g.Blocks[g.Block(i, b)]
-		for n := block.FirstNode; n != defuse.None && len(here)+len(known.pastCall) > 0; n = g.Nodes[n].Next {
-			if at, inProgram := g.Site(n); inProgram && known.pastCall[at.Value] != nil {
-				here = inherited.and(known.pastCall[at.Value])
+		for n := block.FirstNode; n != defuse.None && len(here)+len(known.within) > 0; n = g.Nodes[n].Next {
+			if at, inProgram := g.Site(n); inProgram && known.within[at.Value] != nil {
+				here = inherited.and(known.within[at.Value])
 			}
 			for u := g.Nodes[n].FirstOperand; u != defuse.None; u = g.Uses[u].NextOperand {
 				if g.Uses[u].Gate == defuse.None {
@@ -197,7 +140,7 @@ func (c *checker) visitRules(visit func(defuse.UseID, proofs)) {
 			kinds = c.excludedBy(r.call, *r.removal.Removes, overlooksAny)
 		}
 		for u := g.Nodes[n].FirstOperand; u != defuse.None && kinds != 0; u = g.Uses[u].NextOperand {
-			visit(u, proofs{{anything, kinds}})
+			visit(u, proofs{{anything, safety(kinds)}})
 		}
 	}
 }
@@ -221,17 +164,18 @@ func (c *checker) knowledge(i pointer.InstanceID) *knowledge {
 	return known
 }
 
-// learnFromCalls goes through a block, and returns what holds at its end.
-func (c *checker) learnFromCalls(i pointer.InstanceID, b ir.BlockID) proofs {
+// learnWithin goes through a block, and returns what holds at its end.
+func (c *checker) learnWithin(i pointer.InstanceID, b ir.BlockID) proofs {
 	known := c.known[i]
 	here, differs := known.inBlock[b], false
 	for in := range c.instances[i].Func.Code(b) {
 		if differs {
-			known.pastCall[in.Value()] = here
+			known.within[in.Value()] = here
 		}
-		if ps := c.survived(site{Instance: i, Value: in.Value()}); len(ps) > 0 {
-			if here, differs = here.and(ps), true; known.pastCall == nil {
-				known.pastCall = map[ir.Value]proofs{}
+		at := site{Instance: i, Value: in.Value()}
+		if ps := c.survived(at).and(c.stored(at, here)); len(ps) > 0 {
+			if here, differs = here.and(ps), true; known.within == nil {
+				known.within = map[ir.Value]proofs{}
 			}
 		}
 	}
@@ -244,7 +188,7 @@ func (c *checker) learn(i pointer.InstanceID, postorder []ir.BlockID, trips []ei
 	incoming, done := make([]either, fn.Len()), make([]bool, fn.Len())
 	for _, b := range slices.Backward(postorder) {
 		known.inBlock[b], done[b] = incoming[b].common, true
-		last, atEnd := site{Instance: i, Value: fn.Last(b)}, c.learnFromCalls(i, b)
+		last, atEnd := site{Instance: i, Value: fn.Last(b)}, c.learnWithin(i, b)
 		for slot, succ := range fn.Succs(b) {
 			if !c.solution.Taken[c.graph.Instances[i].Edge(b, succ)] {
 				continue

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"go/types"
 	"regexp"
-	"regexp/syntax"
 	"slices"
-	"strings"
 
 	"github.com/sparseflow/sparseflow/analyses/constprop"
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
@@ -67,6 +65,10 @@ func (c *checker) impliedBy(at site, isZero bool) proofs {
 		if keys, listed := c.keys[at]; listed && !isZero {
 			return c.prove(c.operand(at, 1), ^c.marksOf(c.graph.Node(keys)).harm())
 		}
+	case ir.OpParam: // for the caller to follow up
+		if in.Kind() == ir.KindBool && !isZero || isError(in.Type()) && isZero {
+			return proofs{{c.node(at), allSafe}}
+		}
 	case ir.OpPhi:
 		return c.merged(at, isZero)
 	case ir.OpExtract:
@@ -107,6 +109,9 @@ func (c *checker) compared(x site, relation ir.Op, y site) (ps proofs) {
 	value, isConstant := c.constant(y)
 	switch isZero := value.Bits == 0 && value.Text == ""; {
 	case !isConstant:
+	case isCharacter(value.Kind) && c.marksOf(c.node(x)).harm() != 0:
+		ruledOut := c.those(func(r rune) bool { return !arith.Holds(relation, cmp.Compare(int64(r), value.Int())) })
+		ps = proofs{{c.subject(c.node(x)), ruledOut}}
 	case value.Kind.IsSigned() && !arith.Holds(relation, cmp.Compare(-1, value.Int())):
 		ps = c.accepted(c.local(x), 0, model.Found)
 	case areEqual, relation == ir.OpNe && (isZero || value.Kind == ir.KindBool):
@@ -124,34 +129,6 @@ func (c *checker) accepted(at site, index int, outcomes ...model.Outcome) (ps pr
 		for _, v := range call.validators {
 			if index == call.sig.Results().Len()-1 && slices.Contains(outcomes, v.Returns) {
 				ps = ps.and(c.validated(call, v, v.Kinds))
-			}
-		}
-	}
-	return ps
-}
-
-// everyElement returns what a loop over all of a slice proves when it ends: the
-// same of the slice as each trip proves of its element.
-func (c *checker) everyElement(cond site, eachTrip proofs) (ps proofs) {
-	if c.instr(cond).Op() != ir.OpLt || c.instr(c.local(c.operand(cond, 1))).Op() != ir.OpLen {
-		return nil
-	}
-	counter, slice := c.local(c.operand(cond, 0)), c.operand(c.local(c.operand(cond, 1)), 0)
-	if c.instr(counter).Op() != ir.OpPhi {
-		return nil
-	}
-	if first, isConstant := c.constant(c.operand(counter, 0)); !isConstant || first.Bits != 0 {
-		return nil
-	}
-	// One array stands for all the entries of a map from unseen code.
-	if from := c.instr(c.local(slice)); from.Op() == ir.OpLookup && !from.Arg(0).Op().IsCall() {
-		return nil
-	}
-	whole := c.subject(c.node(slice))
-	for _, known := range eachTrip {
-		if c.elements[element{of: whole, index: c.subject(c.node(counter))}] == known.subject {
-			if contents, single := c.onlyOperand(known.subject); single {
-				ps = proofs{{whole, known.kinds}, {c.subject(contents), known.kinds}}
 			}
 		}
 	}
@@ -203,6 +180,10 @@ func (c *checker) survived(at site) proofs {
 		return nil
 	}
 	callees, outside := c.pts.Callees(at.Instance, at.Value)
+	if calls := c.calls[at]; c.instr(at).Op() == ir.OpCall && len(calls) == 1 &&
+		slices.ContainsFunc(calls[0].validators, func(v *model.Validator) bool { return v.Returns == model.Never }) {
+		return unreachable
+	}
 	if outside || len(callees) == 0 {
 		return nil
 	}
@@ -218,7 +199,7 @@ func (c *checker) survived(at site) proofs {
 		}
 	}
 	if cases.cases == 0 {
-		return proofs{{anything, model.AllKinds}}
+		return unreachable
 	}
 	return cases.common
 }
@@ -230,8 +211,12 @@ func (c *checker) atCall(call site, callee pointer.InstanceID, ps proofs) proofs
 	}
 	params, args := c.parameters(callee), c.instr(call).Args()
 	for k, param := range params {
-		if kinds := ps.about(c.node(param)); kinds != 0 {
-			ps = ps.and(c.prove(within(call, args[len(args)-len(params)+k]), kinds))
+		switch arg, s := within(call, args[len(args)-len(params)+k]), ps.about(c.node(param)); {
+		case s == 0:
+		case c.instr(param).Kind() == ir.KindBool, isError(c.instr(param).Type()):
+			ps = ps.and(c.implied(arg, isError(c.instr(param).Type())))
+		default:
+			ps = ps.and(c.prove(arg, c.kindsOf(s)))
 		}
 	}
 	return ps
@@ -246,9 +231,12 @@ func (c *checker) prove(value site, kinds model.Kinds) proofs {
 	c.depth++
 	defer func() { c.depth-- }()
 	subject := c.subject(n)
-	ps := proofs{{subject, kinds}}
+	ps := proofs{{subject, safety(kinds)}}
+	if isCharacter(c.layout(value).Kind) {
+		ps[0].safety = c.safetyOf(kinds)
+	}
 	if supplier := c.supplier(subject); supplier != defuse.None && c.instr(value).Kind() == ir.KindPointer {
-		ps = append(ps, proof{supplier, kinds})
+		ps = append(ps, proof{supplier, safety(kinds)})
 	}
 	if read := c.local(value); c.instr(read).Op() == ir.OpLoad {
 		if f := c.selected(c.instr(read).Arg(0)); f != nil {
@@ -306,67 +294,4 @@ func (c *checker) comesFrom(value site, funcs model.Patterns) bool {
 	}
 	fn, _ := c.instr(at).Object().(*types.Func)
 	return funcs.Match(funcNames(fn)...)
-}
-
-// excludedBy returns the kinds of harm that need characters which the regular
-// expression at a place rules out. It is a string, or was compiled from one.
-func (c *checker) excludedBy(call *call, place model.Place, letsThrough func(pattern, characters string) bool) model.Kinds {
-	var patterns []string
-	for _, value := range c.values(call, place) {
-		if c.instr(value).Kind() == ir.KindString {
-			patterns = append(patterns, c.text(call, place))
-		}
-		for _, l := range c.pointsTo(value) {
-			var pattern ir.Constant
-			if o := c.object(l); o.Opaque && o.Instance != pointer.NoInstance && len(o.Site.Args()) == 1 {
-				pattern, _ = c.constant(c.operand(maker(o), 0))
-			}
-			patterns = append(patterns, pattern.Text)
-		}
-	}
-	var excluded model.Kinds
-	for i, kind := range c.models.Kinds {
-		if kind.Characters != "" && patterns != nil && !slices.ContainsFunc(patterns, func(pattern string) bool { return letsThrough(pattern, kind.Characters) }) {
-			excluded |= 1 << i
-		}
-	}
-	return excluded
-}
-
-// allowsAny reports whether a text that matches may hold one of the characters.
-func allowsAny(pattern, characters string) bool {
-	re, err := syntax.Parse(pattern, syntax.Perl)
-	if err != nil || !isAnchored(re, syntax.OpBeginText) || !isAnchored(re, syntax.OpEndText) {
-		return true
-	}
-	prog, err := syntax.Compile(re.Simplify())
-	return err != nil || slices.ContainsFunc(prog.Inst, func(inst syntax.Inst) bool {
-		return inst.Op >= syntax.InstRune && strings.ContainsFunc(characters, inst.MatchRune)
-	})
-}
-
-// overlooksAny reports whether one of the characters may lie outside every match in a text.
-func overlooksAny(pattern, characters string) bool {
-	re, err := syntax.Parse(pattern, syntax.Perl)
-	if err != nil {
-		return true
-	}
-	for re.Op == syntax.OpCapture || re.Op == syntax.OpPlus {
-		re = re.Sub[0]
-	}
-	class := syntax.Inst{Op: syntax.InstRune, Rune: re.Rune}
-	return re.Op != syntax.OpCharClass || strings.ContainsFunc(characters, func(r rune) bool { return !class.MatchRune(r) })
-}
-
-// isAnchored reports whether every match starts with OpBeginText, or ends with OpEndText.
-func isAnchored(re *syntax.Regexp, anchor syntax.Op) bool {
-	switch {
-	case re.Op == syntax.OpAlternate:
-		return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !isAnchored(sub, anchor) })
-	case re.Op != syntax.OpConcat && re.Op != syntax.OpCapture:
-		return re.Op == anchor
-	case anchor == syntax.OpBeginText:
-		return isAnchored(re.Sub[0], anchor)
-	}
-	return isAnchored(re.Sub[len(re.Sub)-1], anchor)
 }

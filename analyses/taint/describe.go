@@ -20,6 +20,7 @@ type description struct {
 	calls      map[site][]*call
 	keys       map[site]term // of the map of each lookup
 	among      map[site]term // all that an operand of a validator holds
+	hosts      map[site]site // by builder, a call that writes the host of a URL to it
 	protected  map[pointer.Loc][]protection
 	protectors []*call
 	entries    []entry
@@ -56,7 +57,7 @@ func (p *program) describe(d *memory.Description) {
 		d: d, calls: map[site][]*call{}, keys: map[site]term{}, among: map[site]term{}, protected: map[pointer.Loc][]protection{},
 		leaves: map[*pointer.Layout][]leaf{}, writers: map[*pointer.Layout][]*model.Sink{},
 		extracts: map[*ir.Func]map[ir.Value][]ir.Instr{}, implemented: map[abstractMethod][]*types.Func{},
-		isStoredTo: map[pointer.Loc]bool{}, containers: containers{retrieved: map[pointer.Loc][]site{}},
+		hosts: map[site]site{}, isStoredTo: map[pointer.Loc]bool{}, containers: containers{retrieved: map[pointer.Loc][]site{}},
 	}
 	var assertions, panics, recoveries []site
 	for i := range pointer.InstanceID(len(p.instances)) {

@@ -158,6 +158,7 @@ func (p *program) applyFlow(c *call, flow *model.Propagation) {
 	if flow.Resets != nil {
 		for _, value := range p.values(c, *flow.Resets) {
 			p.d.Reset(c.site, value.Value)
+			delete(p.hosts, p.unboxed(value))
 		}
 	}
 	if flow.Copies != nil {
@@ -186,6 +187,9 @@ func (p *program) applyFlow(c *call, flow *model.Propagation) {
 	for _, to := range p.inputs(c, flow.To...) {
 		r := through(c, to)
 		r.clears, r.restores = r.clears|both(flow.Clears), flow.Restores
+		if p.followsHost(c, flow, to) {
+			r.clears |= both(p.hostOnly)
+		}
 		if flow.Removes != nil {
 			r.removal = flow
 		}
@@ -193,6 +197,25 @@ func (p *program) applyFlow(c *call, flow *model.Propagation) {
 			p.output(c, to, passed, flow.Tag)
 		}
 	}
+}
+
+// followsHost reports whether an earlier call has surely written the host of a URL
+// to the same builder. It notes the calls that do so.
+func (p *program) followsHost(c *call, flow *model.Propagation, to region) bool {
+	builder := p.unboxed(to.value)
+	if p.isResult(c, to) || p.layout(builder).Kind != ir.KindPointer {
+		return false
+	}
+	if first, settled := p.hosts[builder]; settled && first.Instance == c.Instance && p.precedes(first, c.site) {
+		return true
+	}
+	if from := p.inputs(c, flow.From...); from != nil {
+		text, _ := p.literal(from[0].value)
+		if start, _, _ := strings.Cut(text.Text, "%"); settlesHost(start) {
+			p.hosts[builder] = c.site
+		}
+	}
+	return false
 }
 
 // readVia reads an interface value by the first of some methods that each of

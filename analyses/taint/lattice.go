@@ -157,8 +157,10 @@ func (*analysis) Refine(in ir.Instr, x, y marks) marks {
 
 // holdsText reports whether a value of the kind can be text, or a part of one.
 func holdsText(kind ir.Kind) bool {
-	return kind >= ir.KindString || kind == ir.KindUint8 || kind == ir.KindInt32
+	return kind >= ir.KindString || isCharacter(kind)
 }
+
+func isCharacter(kind ir.Kind) bool { return kind == ir.KindUint8 || kind == ir.KindInt32 }
 
 // settlesHost reports whether nothing that follows text can choose the host of a URL.
 func settlesHost(text string) bool {

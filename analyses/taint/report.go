@@ -2,6 +2,7 @@ package taint
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/graph"
@@ -117,7 +118,7 @@ func (p *program) addProtections() {
 // may lie in a callee of the function that orders them.
 func (p *program) isProtected(u use) bool {
 	for _, guard := range p.protected[u.writer] {
-		if guard.by.Kinds&u.kinds() == 0 || !p.meets(guard.call, guard.by.If) || p.instr(guard.call.site).Mode() != ir.Now {
+		if guard.by.Kinds&u.kinds() == 0 || !p.meets(guard.call, guard.by.If) || p.instr(guard.call.site).Mode() != ir.Now || p.isUndone(guard, u) {
 			continue
 		}
 		for first := guard.call.site; first.Instance != pointer.NoInstance; first = p.caller(first) {
@@ -132,6 +133,36 @@ func (p *program) isProtected(u use) bool {
 		}
 	}
 	return false
+}
+
+// isUndone reports whether a header that protects may be set to something else, later but before a write.
+func (p *program) isUndone(guard protection, u use) bool {
+	name := model.Place{Index: 0}
+	return slices.ContainsFunc(p.protected[u.writer], func(other protection) bool {
+		return other.by == guard.by && strings.EqualFold(p.text(other.call, name), p.text(guard.call, name)) && p.runs(other.call.site) &&
+			!p.meets(other.call, other.by.If) && p.mayPrecede(guard.call.site, other.call.site) && p.mayPrecede(other.call.site, u.at)
+	})
+}
+
+// mayPrecede reports whether control may get from one instruction to another, in a function that leads to both.
+func (p *program) mayPrecede(first, then site) bool {
+	for first.Instance != then.Instance {
+		if first.Instance > then.Instance {
+			first = p.caller(first)
+		} else {
+			then = p.caller(then)
+		}
+	}
+	if first.Instance == pointer.NoInstance {
+		return false
+	}
+	a, b := p.instr(first), p.instr(then)
+	if a.Block() == b.Block() {
+		return first.Value < then.Value
+	}
+	var later graph.DFS[ir.BlockID]
+	later.Compute(a.Func(), a.Block())
+	return later.Reached(b.Block())
 }
 
 // caller returns the call that the instance of a site was cloned for, if any.

@@ -118,13 +118,23 @@ func (p *program) feedUnmarshalers(r region, data term, format string) (own [][2
 					continue
 				}
 				p.fill(p.whole(params[1]), data, filling{owner: params[1]})
-				if part := p.layout(params[0]).Elem(); part != nil && len(r.locs) == 1 && strings.EqualFold(object.Name(), "Unmarshal"+format) {
+				if part := p.layout(params[0]).Elem(); len(r.locs) == 1 && hasPart(r.layout, offset, part) && strings.EqualFold(object.Name(), "Unmarshal"+format) {
 					own = append(own, [2]pointer.Loc{offset, offset + pointer.Loc(part.Size)})
 				}
 			}
 		}
 	}
 	return own
+}
+
+// hasPart reports whether a type is part, or has a field of that type, at an offset.
+func hasPart(whole *pointer.Layout, offset pointer.Loc, part *pointer.Layout) bool {
+	for i := 0; whole != part && whole.Kind == ir.KindStruct && i < structOf(whole.Type).NumFields(); i++ {
+		if _, field := whole.Field(i); whole.FieldOffset(i) <= offset && hasPart(field, offset-whole.FieldOffset(i), part) {
+			return true
+		}
+	}
+	return whole == part && offset == 0
 }
 
 // put fills one leaf, and reports whether the filling may go on through it.

@@ -143,7 +143,7 @@ func (r *reader) validator(n *yaml.Node) {
 	v, arg := &Validator{Kinds: AllKinds}, new(Place)
 	r.entry(n, keys{
 		"function": r.patterns(&v.Function), "field": r.patterns(&v.Field), "arg": r.place(&arg), "kinds": r.kinds(&v.Kinds), "if": r.conditions(&v.If),
-		"returns": r.choice("outcome", []string{"true", "false", "nil", "index", "valid"}, func(i int) { v.Returns = Outcome(i) }),
+		"returns": r.choice("outcome", []string{"true", "false", "nil", "index", "valid", "never"}, func(i int) { v.Returns = Outcome(i) }),
 		"among":   r.place(&v.Among), "regexp": r.place(&v.Regexp), "prefix": r.place(&v.Prefix), "after": r.patterns(&v.After),
 	}, "function returns | arg kinds if among regexp prefix after", "field | kinds")
 	v.Arg = *arg

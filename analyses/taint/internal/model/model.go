@@ -118,6 +118,7 @@ const (
 	Nil
 	Found // an index that is not negative
 	Valid // the first result, in its turn, passes a check
+	Never // it does not return, so the branch that avoids it is the check
 )
 
 // Validator is a function whose result tells that an argument is harmless.

@@ -1,5 +1,5 @@
-// Package standin has short bodies for the generic functions of the standard
-// library. They move the same values as the real ones, so that fields, pointers
+// Package standin has short bodies for functions of the standard library that are
+// generic or take a function. They move the same values as the real ones, so that fields, pointers
 // and functions are followed through them. They are analysed, never run.
 package standin
 
@@ -34,7 +34,7 @@ var bodies = sync.OnceValue(func() map[string]*ir.Func {
 
 // For returns the body that stands in for fn, or nil.
 func For(fn *types.Func) *ir.Func {
-	if fn.Signature().TypeParams() == nil {
+	if fn.Signature().TypeParams() == nil && (fn.Pkg() == nil || fn.Pkg().Path() != "strings") {
 		return nil
 	}
 	return bodies()[ir.ObjectName(fn)]

@@ -83,6 +83,10 @@ validators:
       - time.ParseDuration
       - github.com/google/uuid.{Parse,Validate}
     returns: nil
+  - function: [net.ParseIP, "unicode.Is{Letter,Digit,Number,Lower,Upper}"]
+    returns: true
+  - function: ["log.{,Logger.}{Fatal,Panic}{,f,ln}", os.Exit, runtime.Goexit]
+    returns: never
   - function: time.Parse
     arg: value
     returns: nil
@@ -111,6 +115,15 @@ validators:
     among: 1
     after: path{,/filepath}.{Clean,Join,Abs,EvalSymlinks}
     returns: true
+    kinds: path
+  - function: strings.HasPrefix
+    if: {1: '^\.\.[/\\]?$'}
+    after: path/filepath.Rel
+    returns: false
+    kinds: path
+  - function: path/filepath.Rel
+    arg: 1
+    returns: valid
     kinds: path
   - function: strings.HasPrefix
     prefix: 1
@@ -198,14 +211,17 @@ propagation:
     from: receiver
     to: [0, result]
     tag: json
+    restores: xss
   - function: encoding/xml.Unmarshal
     from: 0
     to: [1, result]
     tag: xml
+    restores: xss
   - function: encoding/xml.Decoder.Decode*
     from: receiver
     to: [0, result]
     tag: xml
+    restores: xss
   - function: [encoding/hex.Decode, "encoding/base{32,64}.Encoding.Decode"]
     from: src
     to: dst
