@@ -1,9 +1,11 @@
 package analyzers
 
 import (
+	"fmt"
 	"go/types"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -22,7 +24,7 @@ var Taint = &analysis.Analyzer{
 	Doc:       "report untrusted data that reaches a query, a command, a path, a URL or a page",
 	URL:       manual,
 	Requires:  []*analysis.Analyzer{lowered},
-	FactTypes: []analysis.Fact{new(taint.Summary)},
+	FactTypes: []analysis.Fact{new(taint.Summary), new(taint.PackageSummary)},
 	Run:       runTaint,
 }
 
@@ -46,12 +48,28 @@ func runTaint(pass *analysis.Pass) (any, error) {
 		}
 		return nil
 	}
-	report, err := run(pass, check.Options{Taint: taint.Options{Imported: imported, Summarize: true}}, check.TaintGroup)
+	opts := taint.Options{Imported: imported, Summarize: true}
+	for _, pkg := range slices.SortedFunc(slices.Values(pass.Pkg.Imports()), func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) }) {
+		if summary := new(taint.PackageSummary); pass.ImportPackageFact(pkg, summary) {
+			opts.Packages = append(opts.Packages, summary)
+		}
+	}
+	report, err := run(pass, check.Options{Taint: opts}, check.TaintGroup)
 	if err != nil {
 		return nil, err
 	}
 	for fn, summary := range report.Summaries {
 		pass.ExportObjectFact(fn, summary)
+	}
+	if report.Package != nil {
+		pass.ExportPackageFact(report.Package)
+	}
+	for _, note := range report.Notes {
+		// A driver has no way to show a note without failing. One package says
+		// nothing of whether the models match.
+		if filepath.Ext(note.Position.Filename) == ".go" {
+			fmt.Fprintf(os.Stderr, "%s: note: %s\n", note.Position, note.Message)
+		}
 	}
 	for _, f := range report.Findings {
 		diagnose(pass, f)

@@ -10,6 +10,7 @@ package check
 import (
 	"context"
 	"errors"
+	"fmt"
 	"go/types"
 	"slices"
 	"sync"
@@ -36,8 +37,9 @@ type Result struct {
 	// Notes say where taint analysis gave up, and which of the user's models
 	// match nothing.
 	Notes []Note
-	// Summaries is filled if [taint.Options.Summarize] is set.
+	// These are filled if [taint.Options.Summarize] is set.
 	Summaries map[*types.Func]*taint.Summary
+	Package   *taint.PackageSummary
 }
 
 // Run applies the rules to the targets of prog. It reads their files again, for
@@ -92,15 +94,12 @@ func (r *Result) taint(ctx context.Context, prog *sparseflow.Program, opts taint
 	if found == nil {
 		return nil, err
 	}
-	r.Summaries = found.Summaries
+	r.Summaries, r.Package = found.Summaries, found.Package
 	for _, line := range found.Unmatched {
 		r.Notes = append(r.Notes, Note{line, "this entry matches nothing in the targets or their imports"})
 	}
-	for _, gap := range found.Gaps {
-		if src.isChecked(gap.Position.Filename) {
-			r.Notes = append(r.Notes, Note{gap.Position, gap.Message})
-		}
-	}
+	gaps := slices.DeleteFunc(found.Gaps, func(gap taint.Gap) bool { return !src.isChecked(gap.Position.Filename) })
+	r.Notes = append(r.Notes, notesOf(gaps)...)
 	findings := make([]Finding, len(found.Findings))
 	for i, f := range found.Findings {
 		findings[i] = Finding{Rule: f.Rule, Pos: f.Pos, Place: Place{Position: f.Position, Func: f.Func, Message: f.Message}}
@@ -109,4 +108,20 @@ func (r *Result) taint(ctx context.Context, prog *sparseflow.Program, opts taint
 		}
 	}
 	return findings, err
+}
+
+// notesOf gives each message once, at its first place.
+func notesOf(gaps []taint.Gap) (notes []Note) {
+	places := map[string]int{}
+	for _, gap := range gaps {
+		if places[gap.Message]++; places[gap.Message] == 1 {
+			notes = append(notes, Note{gap.Position, gap.Message})
+		}
+	}
+	for i, note := range notes {
+		if n := places[note.Message]; n > 1 {
+			notes[i].Message += fmt.Sprintf(" (the first of %d places)", n)
+		}
+	}
+	return notes
 }

@@ -60,6 +60,9 @@ func (p *program) describeUnknownMethod(at site, in ir.Instr) {
 	abstract, _ := in.Object().(*types.Func)
 	c := p.newCall(at, p.callee(abstract.Origin()), abstract.Signature())
 	iface, _ := in.Arg(0).Type().Underlying().(*types.Interface)
+	if p.Summarize && iface != nil && !c.replaced && !c.hasFlows() {
+		p.leaveOpen(c, methodOf(in.Arg(0).Type(), abstract))
+	}
 	if p.analysed[abstract.Pkg()] == nil || c.replaced || iface == nil {
 		p.apply(c)
 		return

@@ -85,9 +85,13 @@ func TestHarderCases(t *testing.T) {
 	})
 }
 
-func TestServiceCases(t *testing.T) {
-	pkgs := load(t, "testdata/services", "./...")
-	marked.Check(t, pkgs, analyze(t, pkgs, taint.Options{}).Findings)
+func TestLargerCases(t *testing.T) {
+	for _, dir := range []string{"services", "probes"} {
+		t.Run(dir, func(t *testing.T) {
+			pkgs := load(t, "testdata/"+dir, "./...")
+			marked.Check(t, pkgs, analyze(t, pkgs, taint.Options{}).Findings)
+		})
+	}
 }
 
 func TestUsersModels(t *testing.T) {
@@ -147,8 +151,16 @@ func TestSummaries(t *testing.T) {
 		return summary
 	}
 	var findings []taint.Finding
+	packages := map[*types.Package]*taint.PackageSummary{}
 	for _, pkg := range pkgs {
-		result := analyze(t, []*ir.Package{pkg}, taint.Options{Imported: imported, Summarize: true})
+		opts := taint.Options{Imported: imported, Summarize: true}
+		for _, imported := range pkg.Types.Imports() {
+			if packages[imported] != nil {
+				opts.Packages = append(opts.Packages, packages[imported])
+			}
+		}
+		result := analyze(t, []*ir.Package{pkg}, opts)
+		packages[pkg.Types] = result.Package
 		findings = append(findings, result.Findings...)
 		for fn, summary := range result.Summaries {
 			var buf bytes.Buffer

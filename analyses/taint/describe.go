@@ -28,7 +28,8 @@ type description struct {
 	leaves      map[*pointer.Layout][]leaf
 	writers     map[*pointer.Layout][]*model.Sink
 	extracts    map[*ir.Func]map[ir.Value][]ir.Instr
-	methods     map[string][]*types.Func // of all concrete types, by name
+	methods     map[string][]*types.Func    // of all concrete types, by name
+	bySignature map[string][]*methodSummary // of the imports
 	implemented map[abstractMethod][]*types.Func
 	families    map[site][]pointer.Loc // the opaque objects, by their maker
 	bodies      map[types.Object]*ir.Func
@@ -44,6 +45,9 @@ type use struct {
 	data term
 	kind int
 	gap  string // if set, there is no kind
+	// If open is set, there is no kind either. isMatched says that an imported method fits it.
+	open      *openCall
+	isMatched bool
 
 	where  string // "in os.Open"
 	call   *call
@@ -91,6 +95,9 @@ func (p *program) describe(d *memory.Description) {
 	p.connectPanics(panics, recoveries)
 	p.connectReceivers()
 	p.watchRefused()
+	if p.Summarize {
+		p.matchInMain()
+	}
 }
 
 func (p *program) describeInstr(at site, in ir.Instr) {

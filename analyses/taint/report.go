@@ -13,8 +13,11 @@ import (
 // This file decides which uses of untrusted data are findings.
 
 func (u use) kinds() model.Kinds {
-	if u.gap != "" {
+	switch {
+	case u.gap != "":
 		return model.AllKinds
+	case u.open != nil:
+		return u.open.Kinds
 	}
 	return 1 << u.kind
 }
@@ -36,7 +39,7 @@ func (p *program) isArmed(u use) bool {
 func (p *program) report(ps *paths, result *Result) {
 	for _, u := range p.uses {
 		path := ps.to(p.graph.Node(u.data), marks(u.kinds()))
-		if path == nil || !p.isArmed(u) {
+		if path == nil || u.open != nil || !p.isArmed(u) {
 			continue
 		}
 		moves, source := p.movesTo(u, path)
@@ -81,7 +84,7 @@ func (p *program) reaches(u use) string {
 func (p *program) movesTo(u use, path []arrival) ([]move, *rule) {
 	moves, source := p.moves(path)
 	last := move{at: u.at, message: p.reaches(u)}
-	if u.after != nil {
+	if u.after != nil || u.open != nil {
 		last.message = "is passed to " + u.call.name
 	}
 	for !p.isWritten(p.instr(last.at).Func()) {
@@ -91,7 +94,9 @@ func (p *program) movesTo(u use, path []arrival) ([]move, *rule) {
 		}
 		last.at = site{Instance: instance.Caller, Value: instance.Site}
 	}
-	if n := len(moves) - 1; n > 0 && moves[n].at == last.at {
+	if n := len(moves) - 1; n == 0 && moves[0].at == last.at && source.before != nil {
+		return moves, source // all of the flow lies in other packages
+	} else if n > 0 && moves[n].at == last.at {
 		moves = moves[:n]
 	}
 	return append(moves, last), source

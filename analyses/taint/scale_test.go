@@ -66,6 +66,10 @@ func TestCostIsLinear(t *testing.T) {
 			|func f@(b *box) { b.other = b.s; f#(b) }|
 			func f$(b *box) { b.s = input() }
 			func main() { b := new(box); f0(b); query(b.s) }`,
+		"a run of checks that panic": `func must(s string) { if s != "a" { panic(s) } }
+			func main() { last := input()
+			|s@ := input(); must(s@); query(s@)|
+			query(last) }`,
 		"a run of checks": `var known = map[string]bool{"a": true}
 			func main() { last := input()
 			|s@ := input(); if !known[s@] { return }; query(s@)|
@@ -148,7 +152,6 @@ func TestNoLimitIsSilent(t *testing.T) {
 			for _, n := range []int{40, 600} {
 				large, _ := run(t, sized(shape, n))
 				assert.Positive(t, len(large.Findings)+len(large.Gaps), n)
-				t.Log(n, len(large.Findings), len(large.Gaps))
 			}
 		})
 	}

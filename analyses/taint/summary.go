@@ -19,6 +19,7 @@ type Summary struct {
 	Flows   []summaryFlow
 	Sources []summarySource
 	Sinks   []summarySink
+	Calls   []openCall
 }
 
 // summaryFlow says that data of some kinds goes from one place to another.
@@ -91,8 +92,9 @@ func (p *program) ports(value site, place model.Place, visit func(region, model.
 	if len(p.leavesOf(whole.layout)) == 0 {
 		return
 	}
-	// Of another package's struct, this one cannot name all the fields.
-	if named, ok := withoutPointer(whole.layout.Type).(*types.Named); s == nil || s.NumFields() > maxSummaryFields || ok && p.analysed[named.Obj().Pkg()] == nil {
+	// Of another package's struct, this one may not be able to name all the fields.
+	if s == nil || s.NumFields() > maxSummaryFields ||
+		slices.ContainsFunc(slices.Collect(s.Fields()), func(f *types.Var) bool { return !f.Exported() && p.analysed[f.Pkg()] == nil }) {
 		visit(whole, place)
 		return
 	}
@@ -177,6 +179,7 @@ func (p *program) summarise(actual *paths, result *Result) {
 		}
 		result.Summaries[fn.Object] = s
 	}
+	result.Package = p.summarisePackage(actual, result.Summaries)
 }
 
 func (p *program) summariseSource(s *Summary, e entry, out port, actual *paths) {
@@ -206,7 +209,10 @@ func (p *program) summariseInput(s *Summary, e entry, in port, ps *paths, sinks 
 	var found model.Kinds // the nearest sink of each kind is enough
 	for _, a := range ps.arrivals {
 		for _, u := range sinks[a.node] {
-			if a.marks.harm()&u.kinds()&^found != 0 {
+			if kinds := a.marks.harm() & u.kinds(); u.open != nil && kinds != 0 {
+				moves, _ := p.movesTo(u, ps.to(a.node, both(kinds)))
+				s.Calls = addCall(s.Calls, openCall{From: in.place, Method: u.open.Method, To: u.open.To, Kinds: kinds, Trace: append(p.steps(moves), u.after...)})
+			} else if kinds&^found != 0 {
 				found |= u.kinds()
 				moves, _ := p.movesTo(u, ps.to(a.node, both(u.kinds())))
 				s.Sinks = append(s.Sinks, summarySink{in.place, u.kind, u.where, append(p.steps(moves), u.after...)})
@@ -224,6 +230,9 @@ func (p *program) applySummary(c *call) {
 		for _, to := range p.inputs(c, s.To) {
 			p.output(c, to, data, "")
 		}
+	}
+	for _, open := range c.summary.Calls {
+		p.match(c, open, p.readAll(c, p.inputs(c, open.From)))
 	}
 	for _, s := range c.summary.Sinks {
 		if s.Kind < len(p.models.Kinds) {

@@ -35,7 +35,9 @@ type Options struct {
 	// Imported returns the summary of a function that is declared outside the
 	// analysed packages, or nil. A model of the function wins over it.
 	Imported func(*types.Func) *Summary
-	// Summarize asks for [Result.Summaries].
+	// Packages has the summaries of the imports, in a fixed order.
+	Packages []*PackageSummary
+	// Summarize asks for [Result.Summaries] and [Result.Package].
 	Summarize bool
 }
 
@@ -48,6 +50,8 @@ type Result struct {
 	Unmatched []token.Position
 	// Summaries has an entry for each exported function or method.
 	Summaries map[*types.Func]*Summary
+	// Package is the summary of the last package.
+	Package *PackageSummary
 }
 
 // Finding is a sink that untrusted data reaches.
@@ -105,6 +109,7 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (*Result, er
 	for _, r := range results {
 		all.Findings, all.Gaps = append(all.Findings, r.Findings...), append(all.Gaps, r.Gaps...)
 		maps.Copy(all.Summaries, r.Summaries)
+		all.Package = r.Package
 	}
 	// Of the ways to one sink, the shortest is kept.
 	slices.SortStableFunc(all.Findings, func(a, b Finding) int {

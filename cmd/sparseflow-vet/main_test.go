@@ -111,3 +111,20 @@ func TestRunOnAnImporterHidesNothingLater(t *testing.T) {
 	findings, _, _ := m.vet("./...")
 	assert.Equal(t, shopFindings, findings)
 }
+
+func TestCallThroughAnInterface(t *testing.T) {
+	m := newModule(t)
+	m.edit("store/store.go", "func Count(", "type hidden struct{}\n\nfunc (hidden) Get(name string) { Find(name) }\n\nfunc Count(")
+	m.edit("web/web.go", "store.Count(name)", "getter.Get(name)")
+	m.edit("web/web.go", "func Handle()", "func Handle(getter interface{ Get(string) })")
+	findings, _, _ := m.vet("./...")
+	assert.Contains(t, findings, "web/web.go:12 taint/sql")
+}
+
+func TestGivingUpIsNoted(t *testing.T) {
+	m := newModule(t)
+	m.edit("web/web.go", "store.Count(name)", "last = []string{name}"+strings.Repeat("; last = []string{`a`}", 300))
+	m.edit("web/web.go", "func Handle()", "var last []string\n\nfunc Handle()")
+	_, _, text := m.vet("./...")
+	assert.Regexp(t, `web.go:\d+:\d+: note: .* more objects in one variable than are followed`, text)
+}

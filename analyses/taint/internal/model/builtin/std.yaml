@@ -85,7 +85,7 @@ validators:
     returns: nil
   - function: [net.ParseIP, "unicode.Is{Letter,Digit,Number,Lower,Upper}"]
     returns: true
-  - function: ["log.{,Logger.}{Fatal,Panic}{,f,ln}", os.Exit, runtime.Goexit]
+  - function: ["log.{,Logger.}{Fatal,Panic}{,f,ln}", os.Exit]
     returns: never
   - function: time.Parse
     arg: value
