@@ -1,6 +1,7 @@
 package analyzers_test
 
 import (
+	"fmt"
 	"testing"
 
 	"golang.org/x/tools/go/analysis"
@@ -48,4 +49,12 @@ func ExampleNew() {
 				}
 			}
 		}))
+}
+
+// Give them to a driver, such as multichecker.Main.
+func ExampleAll() {
+	for _, a := range analyzers.All() {
+		fmt.Print(a.Name, " ")
+	}
+	// Output: taint divzero bounds nilderef condition ignore
 }

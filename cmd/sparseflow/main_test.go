@@ -33,7 +33,7 @@ func TestScripts(t *testing.T) {
 		UpdateScripts:       *update,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
-			env.Vars = append(env.Vars, "REPO="+repo, "GOCACHE="+cache, "GOPATH="+filepath.Join(env.WorkDir, ".gopath"), "GOPROXY=off", "GOTOOLCHAIN=local")
+			env.Vars = append(env.Vars, "REPO="+repo, "GOCACHE="+cache, "CGO_ENABLED="+cgo, "GOPATH="+filepath.Join(env.WorkDir, ".gopath"), "GOPROXY=off", "GOTOOLCHAIN=local")
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
