@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"fmt"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -21,11 +22,11 @@ func (c *checker) excludedBy(call *call, place model.Place, letsThrough func(pat
 			patterns = append(patterns, c.text(call, place))
 		}
 		for _, l := range c.pointsTo(value) {
-			var pattern ir.Constant
+			var pattern string
 			if o := c.object(l); o.Opaque && o.Instance != pointer.NoInstance && len(o.Site.Args()) == 1 {
-				pattern, _ = c.constant(c.operand(maker(o), 0))
+				pattern = c.patternOf(c.operand(maker(o), 0))
 			}
-			patterns = append(patterns, pattern.Text)
+			patterns = append(patterns, pattern)
 		}
 	}
 	var excluded model.Kinds
@@ -35,6 +36,33 @@ func (c *checker) excludedBy(call *call, place model.Place, letsThrough func(pat
 		}
 	}
 	return excluded
+}
+
+// patternOf returns the text of a constant. For a list of old and new strings, it
+// returns the class of the single characters that are replaced and never put back.
+func (c *checker) patternOf(value site) string {
+	if c.instr(value).Op() != ir.OpComposite {
+		pattern, _ := c.constant(value)
+		return pattern.Text
+	}
+	var old, added string
+	for k := range c.instr(value).Args() {
+		switch text, isConstant := c.constant(c.operand(value, k)); {
+		case !isConstant:
+			return ""
+		case k%2 == 1:
+			added += text.Text
+		case len(text.Text) == 1:
+			old += text.Text
+		}
+	}
+	class := ""
+	for _, r := range old {
+		if !strings.ContainsRune(added, r) {
+			class += fmt.Sprintf(`\x{%x}`, r)
+		}
+	}
+	return "[" + class + "]"
 }
 
 // allowsAny reports whether a text that matches may hold one of the characters.

@@ -245,6 +245,13 @@ propagation:
   - function: regexp.Regexp.ReplaceAll{,Literal}String
     from: repl
     to: result
+  - function: strings.Replacer.Replace
+    from: s
+    to: result
+    removes: receiver
+  - function: strings.Replacer.Replace
+    from: receiver
+    to: result
   - function: errors.As
     from: err
     to: target

@@ -45,7 +45,7 @@ var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "
 var tidier = strings.NewReplacer("\n", "<br>")
 
 func byHand(w http.ResponseWriter, r *http.Request) {
-	fmt.Fprint(w, escaper.Replace(r.FormValue("s"))) // clean (false alarm: xss)
+	fmt.Fprint(w, escaper.Replace(r.FormValue("s"))) // clean
 	fmt.Fprint(w, tidier.Replace(r.FormValue("s")))  // taint: xss
 }
 

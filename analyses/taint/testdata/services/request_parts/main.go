@@ -112,7 +112,7 @@ func responses(w http.ResponseWriter, r *http.Request) {
 	var name string
 	db.QueryRow("SELECT n FROM u WHERE id = ?", r.FormValue("id")).Scan(&name)                                                        // clean
 	fmt.Fprint(w, name)                                                                                                               // clean
-	fmt.Fprint(w, strings.NewReplacer("<", "&lt;", ">", "&gt;", "&", "&amp;", `"`, "&quot;", "'", "&#39;").Replace(r.FormValue("a"))) // clean (false alarm: xss)
+	fmt.Fprint(w, strings.NewReplacer("<", "&lt;", ">", "&gt;", "&", "&amp;", `"`, "&quot;", "'", "&#39;").Replace(r.FormValue("a"))) // clean
 }
 
 func asJSON(w http.ResponseWriter, r *http.Request) { writeJSON(w, r.FormValue("a")) }
