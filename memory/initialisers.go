@@ -35,6 +35,9 @@ func (m *Model) markInitialised(i pointer.InstanceID, fn *ir.Func) {
 				methodsRan, atRisk = true, namedBy(fn.Pkg, func(f *ir.Func) bool { return f.IsLinked() || f.Sig.Recv() != nil })
 			}
 		case op == ir.OpStore && in.Arg(0).Op() == ir.OpGlobal && !atRisk[in.Arg(0).Object()]:
+			if len(atRisk) > 0 && in.Arg(1).Op() != ir.OpConst {
+				continue // the compiler may have set one of those already, to lead here
+			}
 			for _, l := range inside(m.pts.Locs(m.pointsTo(m.operand(at, 0)))) {
 				m.locs[l] |= initialised
 			}
