@@ -15,9 +15,6 @@ func Min(k ir.Kind) ir.Constant {
 	return ir.Int(k, 0)
 }
 
-// Max returns the greatest integer of kind k.
-func Max(k ir.Kind) ir.Constant { return ir.Int(k, ^Min(k).Int()) }
-
 // Panics reports whether "x op y" panics for every integer x: a division by
 // zero, or a shift by a negative count.
 func Panics(op ir.Op, y ir.Constant) bool {

@@ -32,7 +32,7 @@ func drawKind(t *rapid.T) ir.Kind {
 }
 
 func drawInt(t *rapid.T, kind ir.Kind) ir.Constant {
-	edges := rapid.SampledFrom([]int64{0, 1, -1, 63, 64, arith.Min(kind).Int(), arith.Max(kind).Int()})
+	edges := rapid.SampledFrom([]int64{0, 1, -1, 63, 64, arith.Min(kind).Int(), ^arith.Min(kind).Int()})
 	return ir.Int(kind, rapid.OneOf(edges, rapid.Int64()).Draw(t, "n"))
 }
 
@@ -76,7 +76,5 @@ func TestAgreesWithUnboundedArithmetic(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	require.Equal(t, "-128", arith.Min(ir.KindInt8).String())
-	require.Equal(t, "9223372036854775807", arith.Max(ir.KindInt64).String())
 	require.Equal(t, "0", arith.Min(ir.KindUint16).String())
-	require.Equal(t, "4294967295", arith.Max(ir.KindUint32).String())
 }
