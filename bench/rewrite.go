@@ -20,6 +20,7 @@ func rewriting(s *workspace) {
 	editCosts(s)
 	fmt.Println()
 	incrementalAgainstFresh(s)
+	fmt.Println()
 	passesAgainstLowering()
 }
 
@@ -72,7 +73,7 @@ type edit struct {
 	name string
 	at   func(ir.Instr) bool
 	// make returns what takes the edit back, if it must not stay.
-	make func(b *rewrite.Builder, in ir.Instr, nth int) (undo func())
+	make func(b *rewrite.Builder, in ir.Instr) (undo func())
 }
 
 func isBranch(in ir.Instr) bool { return in.Op() == ir.OpIf }
@@ -81,50 +82,59 @@ var edits = []edit{
 	{
 		"A constant grows by one",
 		func(in ir.Instr) bool { return in.Op() == ir.OpConst && in.Kind().IsInteger() },
-		func(b *rewrite.Builder, in ir.Instr, _ int) func() {
+		func(b *rewrite.Builder, in ir.Instr) func() {
 			check(b.Update(in.Value(), func(d *ir.Draft) { d.Const = ir.Int(d.Const.Kind, d.Const.Int()+1) }))
 			return nil
 		},
 	},
-	{"A condition becomes true, or false", isBranch, func(b *rewrite.Builder, in ir.Instr, nth int) func() {
-		test := func(v ir.Value) { check(b.Update(in.Value(), func(d *ir.Draft) { d.Args[0] = v })) }
-		old := in.Arg(0)
-		b.SetBefore(in.Value())
-		decided := b.Make().Const(old.TypeID(), ir.Bool(nth%2 == 0))
-		check(b.Insert(decided))
-		test(decided)
-		return func() { test(old.Value()) }
-	}},
-	{"A branch becomes a jump to its false side", isBranch, func(b *rewrite.Builder, in ir.Instr, _ int) func() {
+	{"A condition becomes false", isBranch, decide(false)},
+	{"A condition becomes true", isBranch, decide(true)},
+	{"A branch becomes a jump", isBranch, func(b *rewrite.Builder, in ir.Instr) func() {
 		b.SetBefore(in.Value())
 		check(b.Replace(in.Value(), b.Make().Jump(in.Succs()[1])))
 		return nil
 	}},
 }
 
-// incrementalAgainstFresh brings the result up to date after each edit.
+func decide(truth bool) func(*rewrite.Builder, ir.Instr) func() {
+	return func(b *rewrite.Builder, branch ir.Instr) func() {
+		test := func(v ir.Value) { check(b.Update(branch.Value(), func(d *ir.Draft) { d.Args[0] = v })) }
+		old := branch.Arg(0)
+		b.SetBefore(branch.Value())
+		decided := b.Make().Const(old.TypeID(), ir.Bool(truth))
+		check(b.Insert(decided))
+		test(decided)
+		return func() { test(old.Value()) }
+	}
+}
+
+// incrementalAgainstFresh says how much sooner than a fresh solve the result is
+// current after each kind of edit: by the median edit, and by the mean.
 func incrementalAgainstFresh(s *workspace) {
-	ctx, solver := context.Background(), sparse.New(constprop.Analysis{}, flow.Options{})
-	all := append(slices.Clip(shapes), shape{"Counted loops", countedLoops}, shape{"Counted loops in a loop", loopsInLoop})
+	columns := []string{"20,000 statements", "Fresh solve", "First incremental solve"}
 	for _, edit := range edits {
-		header(edit.name, "Fresh solve", "Median edit and update", "Ratio", "Mean", "Ratio", "First incremental solve")
-		for _, shape := range all {
-			fn := s.largest(shape.write(20_000))
-			c := race(timed(func() { must(solver.Solve(ctx, fn)) }), timed(func() {
-				first := sparse.NewIncremental(constprop.Analysis{}, fn, flow.Options{})
-				defer first.Close()
-				must(first.Result(ctx))
-			}))
-			typical, mean := timeUpdates(fn, edit, solver)
-			fresh := c[0].wall
-			row(shape.name, duration(fresh), duration(typical), ratio(fresh, typical), duration(mean), ratio(fresh, mean), duration(c[1].wall))
+		columns = append(columns, edit.name)
+	}
+	header(columns...)
+	ctx, solver := context.Background(), sparse.New(constprop.Analysis{}, flow.Options{})
+	for _, shape := range append(slices.Clip(shapes), shape{"Counted loops", countedLoops}, shape{"Counted loops in a loop", loopsInLoop}) {
+		fn := s.largest(shape.write(20_000))
+		c := race(timed(func() { must(solver.Solve(ctx, fn)) }), timed(func() {
+			first := sparse.NewIncremental(constprop.Analysis{}, fn, flow.Options{})
+			defer first.Close()
+			must(first.Result(ctx))
+		}))
+		cells := []string{shape.name, duration(c[0].wall), duration(c[1].wall)}
+		for _, edit := range edits {
+			typical, mean := timeUpdates(s.largest(shape.write(20_000)), edit, solver)
+			cells = append(cells, ratio(c[0].wall, typical)+", "+ratio(c[0].wall, mean))
 		}
-		fmt.Println()
+		row(cells...)
 	}
 }
 
 func timeUpdates(fn *ir.Func, edit edit, solver *sparse.Solver[constprop.Fact]) (typical, mean time.Duration) {
-	const count = 499
+	const count = 199
 	ctx := context.Background()
 	b, current := must(rewrite.NewBuilder(ir.StartOf(fn))), sparse.NewIncremental(constprop.Analysis{}, fn, flow.Options{})
 	must(current.Result(ctx))
@@ -134,7 +144,7 @@ func timeUpdates(fn *ir.Func, edit edit, solver *sparse.Solver[constprop.Fact]) 
 	runtime.GC()
 	for i := range count {
 		start := time.Now()
-		undo := edit.make(b, sites[(2*i+1)*len(sites)/(2*count)], i)
+		undo := edit.make(b, sites[(2*i+1)*len(sites)/(2*count)])
 		result := must(current.Result(ctx))
 		samples = append(samples, cost{wall: time.Since(start)})
 		total += samples[i].wall

@@ -182,6 +182,23 @@ func TestLocalEditTakesLocalWork(t *testing.T) {
 	w.check(t)
 }
 
+func TestAnInnerLoopThatEndsSoonerTakesLocalWork(t *testing.T) {
+	inner := strings.Repeat("for i := 0; i < 10; i++ { println(i) }\n", 1000)
+	fn := funcNamed(build(t, "package main\nfunc f(n int) { for range n {\nfor j := 0; j != 7; j++ {}\n"+inner+"} }"), "main.f")
+	w, current := watch(t, fn), sparse.NewIncremental(constprop.Analysis{}, fn, flow.Options{})
+	_, err := current.Result(t.Context())
+	require.NoError(t, err)
+
+	branch := fn.Instr(fn.Last(fn.Instr(find(fn, ir.OpNe)).Block()))
+	w.SetBefore(branch.Value())
+	require.NoError(t, w.Replace(branch.Value(), w.Make().Jump(branch.Succs()[1])))
+	result, err := current.Result(t.Context())
+	require.NoError(t, err)
+	assert.Positive(t, result.Work.Transfers)
+	assert.Less(t, result.Work.Transfers, 30)
+	w.check(t)
+}
+
 func TestTreeFollowsSwappedSuccessors(t *testing.T) {
 	fn := funcNamed(build(t, "package main\nfunc f(c bool) { if c { goto b }; a: println(1); b: println(2); goto a }"), "main.f")
 	w, branch := watch(t, fn), fn.Instr(find(fn, ir.OpIf))

@@ -176,11 +176,12 @@ func (s *Incremental[T]) takeEdits() bool {
 		}
 	}
 	for _, b := range s.editedBlocks {
-		s.blocks[b].taken = [2]round{never, never}
 		if fn.Removed(b) {
+			s.blocks[b].follow(nil)
 			s.blocks[b].reached, s.executable[b] = never, false
 			continue
 		}
+		s.blocks[b].follow(fn.Succs(b))
 		s.scheduleEntry(b, 0)
 		s.scheduleValue(fn.Instr(fn.Last(b)), 0)
 		for _, succ := range fn.Succs(b) {

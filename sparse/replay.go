@@ -21,6 +21,10 @@ import (
 // value, block and edge is a plain function of those of its inputs. After an
 // edit the histories are replayed in order of time, and where one comes out as
 // it was, nothing beyond it is looked at.
+//
+// An edge is the exception: one that could now be taken sooner keeps its round.
+// A delay does not change where the facts end, and without it, an inner loop
+// that ends sooner would move the history of all that follows.
 
 // A round counts from 0 in each stage.
 type round int32
@@ -44,6 +48,21 @@ type blockHistory struct {
 	stage, order int32
 	reached      round
 	taken        [2]round // by successor
+	succs        [2]ir.BlockID
+}
+
+// follow keeps the rounds of the edges that are still there, in any order.
+func (h *blockHistory) follow(succs []ir.BlockID) {
+	old := *h
+	h.taken = [2]round{never, never}
+	for slot, succ := range succs {
+		for i := range old.succs {
+			if old.succs[i] == succ {
+				h.taken[slot] = min(h.taken[slot], old.taken[i])
+			}
+		}
+	}
+	copy(h.succs[:], succs)
 }
 
 // A moment is the round in which a task looks at its inputs. It finds the next
@@ -141,7 +160,12 @@ func (s *Incremental[T]) replayBranch(in ir.Instr, m *moment) {
 		ways[0], ways[1] = s.eval.Decide(s.operand(in, in.Args()[0], m))
 	}
 	for slot, succ := range s.fn.Succs(b) {
-		if m.settle(&s.blocks[b].taken[slot], ways[slot]) {
+		taken := &s.blocks[b].taken[slot]
+		s.blocks[b].succs[slot] = succ
+		if ways[slot] && *taken != never && !m.past(*taken) {
+			continue
+		}
+		if m.settle(taken, ways[slot]) {
 			s.scheduleEntry(succ, s.arrival(m.now, b, succ, true))
 		}
 	}
