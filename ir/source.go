@@ -17,8 +17,8 @@ type Source struct {
 	Target bool
 	// Standard is set for a package of the standard library.
 	Standard bool
-	// Foreign is set if it has assembly, cgo or object files, which can call any
-	// of its functions and write any of its variables.
+	// Foreign is set if it has cgo, object files or assembly that was not read.
+	// They can call any of its functions and write any of its variables.
 	Foreign bool
 	// UnseenTests is set if it has test files of the same package name that are
 	// not part of this build.
@@ -26,9 +26,9 @@ type Source struct {
 	// TestNames holds every identifier in those files. If it is nil, they may
 	// use any.
 	TestNames map[string]bool
-	// Linked holds the symbols that the linker shares or fills: those that a
-	// "go:linkname" names, here or in any other package that was loaded,
-	// and those under go:embed or go:wasmexport. They are spelled as in
+	// Linked holds the symbols that the linker shares or fills: those that
+	// assembly or a "go:linkname" names, here or in any other package that was
+	// loaded, and those under go:embed or go:wasmexport. They are spelled as in
 	// that directive, without the package: "v", "f", "T.m" or "(*T).m".
 	Linked map[string]bool
 	// NoEscape holds the functions without a body that are marked go:noescape.

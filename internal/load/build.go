@@ -35,6 +35,11 @@ func (l *loader) build(ctx context.Context, n *node, sources []source) {
 		n.linked = append(n.linked, linkedSymbols(n.path(), file)...)
 	}
 	if n.lowered && n.types != types.Unsafe && len(files) > 0 && ctx.Err() == nil {
+		symbols, err := n.assemblySymbols(files)
+		if n.linked = append(n.linked, symbols...); err != nil {
+			n.errs = append(n.errs, err)
+			return
+		}
 		l.lower(n, files, info)
 	}
 }
@@ -153,7 +158,7 @@ func (n *node) describe(files []*ast.File) ir.Source {
 	src := ir.Source{
 		ID: n.ImportPath, Dir: n.Dir, Target: n.isTarget(),
 		Standard:    n.Standard && !strings.HasPrefix(n.ImportPath, "cmd/"),
-		Foreign:     n.needsCgo() || len(n.SFiles)+len(n.SysoFiles) > 0,
+		Foreign:     n.needsCgo() || len(n.SysoFiles) > 0,
 		UnseenTests: len(n.TestGoFiles) > 0 && n.ForTest != n.path(),
 		Linked:      map[string]bool{},
 		NoEscape:    noEscape(files),

@@ -57,6 +57,15 @@ var hidden int
 
 func G() int
 -- b.v2/b.s --
+#include "textflag.h"
+#include "inc/outer.h"
+TEXT ·G(SB),NOSPLIT,$0-8
+-- b.v2/inc/outer.h --
+#include "inc/inner.h"
+#define CALLS CALL ·T·m(SB); CALL m∕a·F(SB)
+-- b.v2/inc/inner.h --
+#include "inc/outer.h"
+DATA ·größe+0(SB)/8, $1
 `
 
 func writeModule(t *testing.T) Config {
@@ -85,10 +94,10 @@ func TestSource(t *testing.T) {
 	require.Len(t, got, 2)
 	a, b := got["m/a"], got["m/b.v2"]
 	assert.Equal(t, []ir.SourceFile{{Name: filepath.Join(a.Dir, "a.go")}, {Name: filepath.Join(a.Dir, "gen.go"), Generated: true}}, a.Files)
-	assert.Equal(t, map[string]bool{"text": true, "grouped": true, "stolen": true}, a.Linked)
-	assert.Equal(t, map[string]bool{"hidden": true}, b.Linked)
+	assert.Equal(t, map[string]bool{"text": true, "grouped": true, "stolen": true, "F": true}, a.Linked)
+	assert.Equal(t, map[string]bool{"hidden": true, "G": true, "T": true, "T.m": true, "größe": true}, b.Linked)
 	assert.True(t, a.Target && a.UnseenTests && !a.Foreign)
-	assert.True(t, b.Target && !b.UnseenTests && b.Foreign)
+	assert.True(t, b.Target && !b.UnseenTests && !b.Foreign)
 
 	cfg.Tests = true
 	got = sources(t, cfg, "./a")
