@@ -31,7 +31,17 @@ func callGraphs(s *workspace) {
 
 	ours := reachablePairs(exec.Command(s.tool("sparseflow"), args...))
 	peers := reachablePairs(exec.Command(must(os.Executable()), "child", "vta-print", target))
-	row("Caller-callee pairs reachable from `main` and the initialisers", strconv.Itoa(ours), strconv.Itoa(peers), "", ratio(peers, ours))
+	row("Caller-callee pairs reachable from `main` and the initialisers", strconv.Itoa(len(ours)), strconv.Itoa(len(peers)), "", ratio(len(peers), len(ours)))
+	row("Of those, not in the other graph", strconv.Itoa(countMissing(ours, peers)), strconv.Itoa(countMissing(peers, ours)), "", "")
+}
+
+func countMissing(pairs, from map[callPair]bool) (missing int) {
+	for pair := range pairs {
+		if !from[pair] {
+			missing++
+		}
+	}
+	return missing
 }
 
 type callPair struct{ Caller, Callee string }
@@ -45,17 +55,20 @@ func peerCallGraph(patterns []string, w io.Writer) {
 	}
 	// Our graph has no wrappers, and one node for all instances of a generic function.
 	graph.DeleteSyntheticNodes()
-	typeArgs := regexp.MustCompile(`\[[^$]*\]`)
+	// It also spells initialisers and commands in its own way, and has one name for all of a package's init functions.
+	ordinal := regexp.MustCompile(`#\d+`)
 	name := func(fn *ssa.Function) string {
 		if origin := fn.Origin(); origin != nil {
 			fn = origin
 		}
-		if fn.Pkg != nil && fn.Pkg.Pkg.Name() == "main" && fn.Name() == "main" {
-			return "main.main"
-		} else if fn.Synthetic == "package initializer" {
-			return fn.String() + "$vars"
+		name := strings.Replace(fn.String(), ".init$", ".init$vars$", 1)
+		if fn.Synthetic == "package initializer" {
+			name += "$vars"
 		}
-		return typeArgs.ReplaceAllString(fn.String(), "")
+		if fn.Pkg != nil && fn.Pkg.Pkg.Name() == "main" {
+			name = strings.Replace(name, fn.Pkg.Pkg.Path(), "main", 1)
+		}
+		return ordinal.ReplaceAllString(name, "")
 	}
 	out := bufio.NewWriter(w)
 	encoder := json.NewEncoder(out)
@@ -69,13 +82,19 @@ func peerCallGraph(patterns []string, w io.Writer) {
 	check(out.Flush())
 }
 
-// reachablePairs runs a command that prints call edges as JSON, and counts them.
-func reachablePairs(cmd *exec.Cmd) (pairs int) {
+// reachablePairs runs a command that prints call edges as JSON. Our callee
+// "outside" is no function, and VTA has nothing like it.
+func reachablePairs(cmd *exec.Cmd) map[callPair]bool {
+	pairs, typeArgs := map[callPair]bool{}, regexp.MustCompile(`\[[^$]*\]`)
 	callees := map[string]map[string]bool{}
 	var queue []string
 	for decoder := json.NewDecoder(bytes.NewReader(must(cmd.Output()))); decoder.More(); {
 		var pair callPair
 		check(decoder.Decode(&pair))
+		if pair.Callee == "outside" {
+			continue
+		}
+		pair = callPair{typeArgs.ReplaceAllString(pair.Caller, ""), typeArgs.ReplaceAllString(pair.Callee, "")}
 		if callees[pair.Caller] == nil {
 			callees[pair.Caller] = map[string]bool{}
 			if pair.Caller == "main.main" || strings.HasSuffix(pair.Caller, ".init$vars") {
@@ -87,7 +106,7 @@ func reachablePairs(cmd *exec.Cmd) (pairs int) {
 	for i := 0; i < len(queue); i++ {
 		for callee := range callees[queue[i]] {
 			queue = append(queue, callee)
-			pairs++
+			pairs[callPair{queue[i], callee}] = true
 		}
 		delete(callees, queue[i])
 	}

@@ -21,6 +21,8 @@ type outside struct {
 	exposure []*Layout     // the exposed types that may have methods
 
 	newlyExposed []*Layout
+	// untyped is set if all the Go code that handles our values has a body: see [analysis.show].
+	untyped bool
 
 	// An unexported method is entered only once our own code calls it on an
 	// interface from outside.
@@ -51,7 +53,7 @@ func shapeOf(l *Layout) shape { return shape{l.slots[0].layout.Kind, l.Size} }
 
 // toOutside hands a value to outside code.
 func (a *analysis) toOutside(value node, l *Layout) {
-	a.expose(l)
+	a.show(l)
 	a.flow(world, value, l.pointers)
 }
 
@@ -61,7 +63,7 @@ func (a *analysis) fromOutside(value node, l *Layout, origin family) {
 		a.invent(value, l, origin)
 		return
 	}
-	a.expose(l)
+	a.show(l)
 	a.flow(value, world, l.pointers)
 }
 
@@ -92,6 +94,7 @@ func (a *analysis) escape(l Loc) {
 	case a.Optimistic:
 		a.lend(l, layout)
 	case o.Kind == Box:
+		a.expose(o.Layout)
 		a.toOutside(contents, o.Layout)
 	default:
 		if l != o.Base {
@@ -133,7 +136,7 @@ func (a *analysis) enterInstance(id InstanceID, skip int) {
 		}
 	}
 	for _, param := range in.shape.params {
-		a.expose(param.layout)
+		a.show(param.layout)
 	}
 	a.toOutside(in.results, in.shape.results)
 }
@@ -184,7 +187,7 @@ func (a *analysis) punFields(s shape) {
 func (a *analysis) escapeWhole(l Loc) {
 	o := a.objectAt(l)
 	a.letEscape(o.Base)
-	a.expose(o.Layout)
+	a.show(o.Layout)
 }
 
 func (a *analysis) escapeAlone(l Loc, layout *Layout) {
@@ -198,6 +201,16 @@ func (a *analysis) escapeAlone(l Loc, layout *Layout) {
 			a.fieldShapes = append(a.fieldShapes, s)
 		}
 		a.loneFields[s] = append(a.loneFields[s], l)
+	}
+}
+
+// show notes that a value of some static type crosses to or from outside code.
+// Go code there can put it in an interface. Assembly, C and unsafe get only its
+// bits, so in a whole program reflection learns of types from boxes alone. An
+// open type has no box.
+func (a *analysis) show(l *Layout) {
+	if !a.untyped || l.open {
+		a.expose(l)
 	}
 }
 

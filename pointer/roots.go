@@ -46,6 +46,7 @@ func isTarget(pkg *ir.Package) bool { return pkg.Source.Target }
 // and the linker can reach by name.
 func (a *analysis) addRoots(pkgs []*ir.Package) {
 	whole := a.isWholeProgram(pkgs)
+	a.untyped = whole && a.Bodiless == nil && !slices.ContainsFunc(pkgs, failedToLower)
 	isLibrary := !slices.ContainsFunc(pkgs, func(pkg *ir.Package) bool { return a.mainOf(pkg) != nil })
 	for _, pkg := range pkgs {
 		for _, fn := range []*ir.Func{pkg.Init, a.mainOf(pkg)} {
@@ -121,7 +122,8 @@ func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
 		if users.inGo(name) || importable && token.IsExported(name) {
 			a.shareWithGo(object)
 		} else if v, ok := object.(*types.Var); ok && users.bySymbol(name) {
-			a.shareWithGo(v)
+			a.letEscape(a.global(v))
+			a.show(a.layouts.of(v.Type()))
 		}
 	}
 	for _, fn := range pkg.Funcs {
