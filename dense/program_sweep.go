@@ -97,7 +97,7 @@ func (s *sweeper[T]) visit(b ir.BlockID, state []T) {
 	}
 	ways := [2]bool{true, true}
 	if last := fn.Instr(fn.Last(b)); last.Op() == ir.OpIf {
-		cond := inst.values[last.Args()[0]].fact
+		cond := s.operand(last, 0)
 		ways[0], ways[1] = s.eval.Decide(cond, !s.eval.IsBottom(cond))
 	}
 	for slot, succ := range fn.Succs(b) {
@@ -120,13 +120,23 @@ func (s *sweeper[T]) compute(in ir.Instr, rule flow.Rule, state []T) T {
 		return state[in.Var()]
 	}
 	args := make([]T, len(in.Args()))
-	for k, arg := range in.Args() {
-		args[k] = s.inst.values[arg].fact
+	for k := range args {
+		args[k] = s.operand(in, k)
 	}
 	if rule == flow.RuleJoin {
 		return args[0]
 	}
 	return s.apply(rule, in, args)
+}
+
+// operand returns the fact of operand k. One from another block may be in no
+// variable, and then no state shows that it has risen.
+func (s *sweeper[T]) operand(in ir.Instr, k int) T {
+	value := &s.inst.values[in.Args()[k]]
+	if in.Arg(k).Block() != in.Block() {
+		return s.watch(s.inst, value)
+	}
+	return value.fact
 }
 
 // change returns what cell k holds after an instruction.
