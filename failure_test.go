@@ -77,6 +77,41 @@ func TestFailureSpoilsOnlyWhatDependsOnIt(t *testing.T) {
 	}
 }
 
+func TestFailureOnlyLosesFacts(t *testing.T) {
+	prog, err := sparseflow.Load(t.Context(), sparseflow.Config{Dir: "testdata/cases/values"}, "./...")
+	require.NoError(t, err)
+	a := constprop.Analysis{}
+	full, err := sparseflow.SolveProgram(t.Context(), prog, a, sparseflow.Options{})
+	require.NoError(t, err)
+	for _, solver := range []sparseflow.SolverName{sparseflow.Sparse, sparseflow.DefUse} {
+		for broken := range prog.Funcs() {
+			partial, _ := sparseflow.SolveProgram(t.Context(), prog, failsIn{fn: broken}, sparseflow.Options{Solver: solver})
+			for fn := range prog.Funcs() {
+				want, err := full.Solve(t.Context(), fn)
+				require.NoError(t, err)
+				if got, err := partial.Solve(t.Context(), fn); err == nil {
+					assert.Empty(t, flow.LessPrecise(want, got), "%s, when %s fails", fn.Name(), broken.Name())
+				} else {
+					assert.Same(t, broken, fn, err)
+				}
+			}
+		}
+	}
+}
+
+// failsIn panics in one function.
+type failsIn struct {
+	constprop.Analysis
+	fn *ir.Func
+}
+
+func (a failsIn) Transfer(in ir.Instr, args []constprop.Fact) constprop.Fact {
+	if in.Func() == a.fn {
+		panic("planted")
+	}
+	return a.Analysis.Transfer(in, args)
+}
+
 func TestFailureIsExplained(t *testing.T) {
 	prog := loadText(t, oneBadFunction)
 	explainer, err := explain.New(t.Context(), prog, failsOn{op: ir.OpMul}, sparseflow.Options{})
