@@ -51,7 +51,7 @@ func (m *Model) storesFor(lookup Site) (stores []Site, known bool) {
 	return m.nestedStoresFor(lookup, maxNesting)
 }
 
-// mapsOf returns the maps that a lookup may read. Of a map of maps, those are the ones under its key.
+// mapsOf returns the maps that a lookup may read, or a store write. Of a map of maps, those are the ones under its key.
 func (m *Model) mapsOf(lookup Site, depth int) (targets []pointer.Loc) {
 	of := m.operand(lookup, 0)
 	outer, known := m.nestedStoresFor(m.origin(of), depth-1)
@@ -84,9 +84,13 @@ func (m *Model) nestedStoresFor(lookup Site, depth int) (stores []Site, known bo
 		if budget -= len(m.writesTo(l)); budget < 0 || m.held[l] != nil {
 			return nil, false
 		}
+		areFew := maxKeyedStores-budget <= maxOrdered // each may take a lookup of its own
 		for _, w := range m.writesTo(l) {
 			if w.leaf < 0 {
 				return nil, false
+			}
+			if areFew && !slices.Contains(m.mapsOf(w.at, min(depth, 2)), base) {
+				continue
 			}
 			if other, constant := m.keyOf(w.at); (!constant || other == key) && !m.comesAfter(w, lookup) && !slices.Contains(stores, w.at) {
 				if stores = append(stores, w.at); constant {

@@ -177,19 +177,20 @@ func (m *Model) withRoom(call Site, arrays []pointer.Loc) []pointer.Loc {
 }
 
 // deferredOrigin returns what a cell holds when a deferred call starts: what its
-// deferring function leaves in it. Panics aside, that is so if no other deferred
-// call writes it.
+// deferring function leaves in it. Panics aside, that is so if no deferred
+// call that runs sooner writes it.
 func (m *Model) deferredOrigin(c Cell, call, p Site) (e Equation, known bool) {
 	node := &m.calls.nodes[call.Instance]
 	if !m.thorough || node.oddDefers || len(node.defers) > maxSteps || m.instances[call.Instance].Func.Role == ir.RangeBody || m.inLoop(call) {
 		return e, false
 	}
+	s := m.resolved(call.Instance)
 	for _, other := range node.defers {
-		if other != call.Value && m.clobbers(m.reachOf(Site{call.Instance, other}), c, m.placeOf(c)) {
+		runsLater := other == call.Value || s.dominates(other, call.Value)
+		if !runsLater && m.clobbers(m.reachOf(Site{call.Instance, other}), c, m.placeOf(c)) {
 			return e, false
 		}
 	}
-	s := m.resolved(call.Instance)
 	var later graph.DFS[ir.BlockID]
 	later.Compute(s.fn, m.Instr(call).Block())
 	for at, in := range m.code(call.Instance) {
