@@ -41,8 +41,7 @@ type checker struct {
 	alphabet
 	known    []*knowledge // by instance
 	subjects map[defuse.NodeID]defuse.NodeID
-	elements map[element]defuse.NodeID
-	getters  map[getter]defuse.NodeID
+	reads    map[element][]defuse.NodeID // those that may give different values
 	depth    int
 }
 
@@ -50,7 +49,7 @@ type checker struct {
 func (p *program) applyChecks() (changed bool) {
 	c := &checker{
 		program: p, alphabet: newAlphabet(p.models.Kinds), known: make([]*knowledge, len(p.instances)),
-		subjects: map[defuse.NodeID]defuse.NodeID{}, elements: map[element]defuse.NodeID{}, getters: map[getter]defuse.NodeID{},
+		subjects: map[defuse.NodeID]defuse.NodeID{}, reads: map[element][]defuse.NodeID{},
 	}
 	for i := range slices.Backward(p.instances) { // callees first
 		c.knowledge(pointer.InstanceID(i))
@@ -85,11 +84,7 @@ func (p *program) applyChecks() (changed bool) {
 
 	ruleFunc := slices.IndexFunc(p.graph.Instances, func(i defuse.Instance) bool { return i.Func == p.standIn.Func() })
 	for _, u := range order {
-		r := rule{clears: both(checked[u])}
-		if checked[u] == model.AllKinds {
-			r.clears = tainted
-		}
-		p.graph.Interpose(u, int32(ruleFunc), p.addRule(r).Value())
+		p.graph.Interpose(u, int32(ruleFunc), p.addRule(rule{clears: both(checked[u])}).Value())
 	}
 	return len(order) > 0
 }
@@ -115,7 +110,9 @@ func (c *checker) visitUses(i pointer.InstanceID, inherited proofs, visit func(d
 				there = inherited.and(known.onEdge[b][when-defuse.IfTrue])
 			}
 			for u := g.Edges[e].FirstGated; u != defuse.None; u = g.Uses[u].NextGated {
-				if at, gated := g.Via(g.Uses[u]); gated {
+				if at, gated := g.Via(g.Uses[u]); gated && c.instr(at).Op() == ir.OpRunDefers {
+					there = inherited // a deferred call also runs if a check panics
+				} else if gated {
 					there = inherited.and(known.at(c.instr(at)))
 				}
 				visit(u, there)

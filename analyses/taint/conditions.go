@@ -85,7 +85,8 @@ func (c *checker) impliedBy(at site, isZero bool) proofs {
 func (c *checker) merged(flag site, isZero bool) proofs {
 	var cases either
 	known, instance := c.knowledge(flag.Instance), c.graph.Instances[flag.Instance]
-	for phis, i := []site{flag}, 0; i < len(phis); i++ {
+	phis := []site{flag}
+	for i := 0; i < len(phis); i++ {
 		if len(phis) > maxDepth {
 			return nil
 		}
@@ -100,7 +101,21 @@ func (c *checker) merged(flag site, isZero bool) proofs {
 			}
 		}
 	}
-	return cases.common
+	// A flag that a loop carries says nothing of the values of a later trip.
+	return slices.DeleteFunc(slices.Clone(cases.common), func(old proof) bool {
+		return slices.ContainsFunc(phis, func(phi site) bool { return c.isComputedAfter(old.subject, phi) })
+	})
+}
+
+func (c *checker) isComputedAfter(subject defuse.NodeID, phi site) bool {
+	if subject == anything {
+		return false
+	}
+	at, inProgram := c.graph.Site(subject)
+	for inProgram && at.Instance > phi.Instance {
+		at = c.caller(at)
+	}
+	return at.Instance == phi.Instance && (c.instr(at).Block() == c.instr(phi).Block() || c.precedes(phi, at))
 }
 
 // compared returns what "x relation y" proves through x.

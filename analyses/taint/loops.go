@@ -1,8 +1,11 @@
 package taint
 
 import (
+	"slices"
+
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/pointer"
 )
 
 // This file says what a loop over all of a string or a slice proves.
@@ -25,6 +28,10 @@ func (c *checker) everyElement(cond site, eachTrip proofs) (ps proofs) {
 		return nil
 	}
 	current := element{of: c.subject(c.node(slice)), index: c.subject(c.node(counter))}
+	// Nor can the part of an array that was cut off be told from the rest.
+	if at := c.producer(current.of); at.Instance != pointer.NoInstance && c.instr(at).Op() == ir.OpSlice && c.instr(at).Kind() == ir.KindSlice && len(c.instr(at).Args()) > 1 {
+		return nil
+	}
 	for _, known := range eachTrip {
 		kinds := c.kindsOf(known.safety)
 		switch at, inProgram := c.graph.Site(max(known.subject, 0)); {
@@ -33,7 +40,7 @@ func (c *checker) everyElement(cond site, eachTrip proofs) (ps proofs) {
 			if address := c.operand(at, 0); c.subject(c.node(c.operand(address, 0))) == current.of && c.local(c.operand(address, 1)) == counter {
 				ps = ps.and(c.replaced(at, known.safety)).and(proofs{{current.of, known.safety}})
 			}
-		case c.elements[current] != known.subject:
+		case !slices.Contains(c.reads[current], known.subject):
 		case c.layout(slice).Kind == ir.KindString:
 			ps = ps.and(c.prove(slice, kinds))
 		default:

@@ -151,14 +151,8 @@ func (p *program) isUndone(guard protection, u use) bool {
 
 // mayPrecede reports whether control may get from one instruction to another, in a function that leads to both.
 func (p *program) mayPrecede(first, then site) bool {
-	for first.Instance != then.Instance {
-		if first.Instance > then.Instance {
-			first = p.caller(first)
-		} else {
-			then = p.caller(then)
-		}
-	}
-	if first.Instance == pointer.NoInstance {
+	first, then, found := p.inCommonCaller(first, then)
+	if !found {
 		return false
 	}
 	a, b := p.instr(first), p.instr(then)
@@ -168,6 +162,18 @@ func (p *program) mayPrecede(first, then site) bool {
 	var later graph.DFS[ir.BlockID]
 	later.Compute(a.Func(), a.Block())
 	return later.Reached(b.Block())
+}
+
+// inCommonCaller returns the instructions that lead to a and to b, in the last instance that leads to both.
+func (p *program) inCommonCaller(a, b site) (_, _ site, found bool) {
+	for a.Instance != b.Instance {
+		if a.Instance > b.Instance {
+			a = p.caller(a)
+		} else {
+			b = p.caller(b)
+		}
+	}
+	return a, b, a.Instance != pointer.NoInstance
 }
 
 // caller returns the call that the instance of a site was cloned for, if any.

@@ -12,10 +12,12 @@ import (
 
 // This file finds which nodes surely hold the same value, so that a proof about one serves all.
 
-// element names an element of a slice or a map by its operands.
+// element names an element of a slice or a map by its operands, or the result of
+// a call such as r.URL.Query().Get("a") by a value and the steps from there.
 type element struct {
 	of, index defuse.NodeID
 	constant  ir.Constant
+	steps     string
 }
 
 // subject returns the first node of which n is a mere copy, through variables,
@@ -46,9 +48,13 @@ func (c *checker) copied(n defuse.NodeID) (original defuse.NodeID, isCopy bool) 
 		// One node stands for all the elements, so it is no proof's subject.
 		switch in := c.instr(at); {
 		case in.Op() == ir.OpLoad && in.Arg(0).Op() == ir.OpIndexAddr:
-			return c.firstRead(n, c.operand(at, 0))
+			return c.firstRead(n, c.operand(at, 0), "")
+		case in.Op() == ir.OpLoad && in.Arg(0).Op() == ir.OpFieldAddr:
+			if selection, steps, found := c.fixedElement(c.operand(at, 0)); found {
+				return c.firstRead(n, selection, steps)
+			}
 		case in.Op() == ir.OpLookup, in.Op() == ir.OpIndex:
-			return c.firstRead(n, at)
+			return c.firstRead(n, at, "")
 		case in.Op() == ir.OpCall && in.Kind() == ir.KindString && len(in.Args()) == 2:
 			if first, seen := c.firstCall(n, at); seen {
 				return first, true
@@ -144,30 +150,88 @@ func (c *checker) onlyOperand(n defuse.NodeID) (only defuse.NodeID, exists bool)
 	return only, exists
 }
 
-// firstRead returns an earlier read of the element that the instruction at selects.
-func (c *checker) firstRead(n defuse.NodeID, at site) (defuse.NodeID, bool) {
+// fixedElement returns the selection by a constant, as in l[0].name, that the address
+// of a field starts from. A check on the field of any other element is taken to be
+// made on each in turn.
+func (c *checker) fixedElement(address site) (selection site, steps string, found bool) {
+	for c.instr(address).Op() == ir.OpFieldAddr {
+		steps, address = steps+"."+strconv.Itoa(c.instr(address).Index()), c.d.Origin(c.operand(address, 0))
+	}
+	if c.instr(address).Op() == ir.OpLoad {
+		address = c.operand(address, 0)
+	}
+	if op := c.instr(address).Op(); op == ir.OpIndexAddr || op == ir.OpLookup {
+		_, found = c.constant(c.operand(address, 1))
+	}
+	return address, steps, found
+}
+
+// firstRead returns an earlier read of the element that the instruction at selects, or of one of its fields.
+func (c *checker) firstRead(n defuse.NodeID, at site, steps string) (defuse.NodeID, bool) {
 	if c.depth >= maxDepth {
 		return n, false
 	}
 	c.depth++
-	e := element{of: c.subject(c.node(c.operand(at, 0)))}
+	e := element{of: c.subject(c.node(c.operand(at, 0))), steps: steps}
 	if index, isConstant := c.constant(c.operand(at, 1)); isConstant {
 		e.constant = index
 	} else {
 		e.index = c.subject(c.node(c.operand(at, 1)))
 	}
 	c.depth--
-	first, seen := c.elements[e]
-	if !seen {
-		c.elements[e] = n
-	}
-	return first, seen
+	return c.sameRead(n, e)
 }
 
-// getter names a call such as r.URL.Query().Get("a"): a value, and the steps from there.
-type getter struct {
-	of    defuse.NodeID
-	steps string
+// sameRead returns another read of the element that n reads, if no harm is written between the two.
+func (c *checker) sameRead(n defuse.NodeID, e element) (defuse.NodeID, bool) {
+	for _, other := range c.reads[e] {
+		if !c.seesWriteSince(n, other) && !c.seesWriteSince(other, n) {
+			return other, true
+		}
+	}
+	if len(c.reads[e]) < maxDepth {
+		c.reads[e] = append(c.reads[e], n)
+	}
+	return n, false
+}
+
+// seesWriteSince reports whether a read takes in harm that is written after another read.
+func (c *checker) seesWriteSince(read, other defuse.NodeID) bool {
+	from, _ := c.graph.Site(other)
+	to, _ := c.graph.Site(read)
+	if !c.standsBefore(from, to) {
+		return false
+	}
+	budget := maxVisited
+	for work := []defuse.NodeID{read}; len(work) > 0; work = work[1:] {
+		for use := range c.graph.Operands(work[0]) {
+			if budget--; budget < 0 {
+				return false
+			}
+			if c.marksOf(use.Def).harm() == 0 {
+				continue
+			}
+			if write, gated := c.graph.Via(use); gated && c.isWrite(write) && c.standsBefore(from, write) && c.standsBefore(write, to) {
+				return true
+			}
+			if at, inProgram := c.graph.Site(use.Def); !inProgram || c.node(at) != use.Def {
+				work = append(work, use.Def)
+			}
+		}
+	}
+	return false
+}
+
+// isWrite reports whether an instruction is there for its effect alone.
+func (c *checker) isWrite(at site) bool {
+	in := c.instr(at)
+	return in.Op() == ir.OpStore || in.Op() == ir.OpMapStore || in.Op().IsCall() && in.Kind() == ir.KindVoid
+}
+
+// standsBefore reports whether a comes before b in the text, with calls taken as inlined.
+func (c *checker) standsBefore(a, b site) bool {
+	a, b, found := c.inCommonCaller(a, b)
+	return found && a.Value < b.Value
 }
 
 // firstCall returns an earlier call like that at a site, if it is of a method
@@ -189,13 +253,9 @@ func (c *checker) firstCall(n defuse.NodeID, at site) (defuse.NodeID, bool) {
 		}
 	}
 	c.depth++
-	g := getter{c.subject(c.node(of)), steps}
+	e := element{of: c.subject(c.node(of)), steps: steps}
 	c.depth--
-	first, seen := c.getters[g]
-	if !seen {
-		c.getters[g] = n
-	}
-	return first, seen
+	return c.sameRead(n, e)
 }
 
 func (c *checker) isUnseenMethod(call site) bool {

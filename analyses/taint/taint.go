@@ -2,9 +2,9 @@
 //
 // It is a lattice on the engine, in a product with constant propagation. The
 // pointer analysis clones functions for each call site, package memory links
-// them through memory and calls, the [Models] fill in the
-// functions that have no body, and the sparse solver does the rest. Traces and
-// summaries are read off the solved graph.
+// them through memory and calls, the [Models] fill in the functions that have no
+// body, and the sparse solver does the rest. Traces and summaries are read off
+// the solved graph.
 //
 // Unlike the value analyses it proves nothing: where it cannot see, it assumes
 // the usual. docs/taint.md lists those assumptions.

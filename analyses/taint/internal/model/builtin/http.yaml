@@ -109,6 +109,11 @@ propagation:
     from: receiver
     to: result
     clears: [ssrf, redirect]
+  # A check on the host says nothing of a URL that the query holds.
+  - function: net/url.URL.Query
+    from: receiver
+    to: result
+    restores: [ssrf, redirect]
   - function: net/url.URL.JoinPath
     from: [receiver.Path, elem]
     to: result.Path
@@ -122,7 +127,7 @@ propagation:
   - function: net/url.{Query,Path}Unescape
     from: 0
     to: results
-    restores: [xss, ssrf, redirect, path]
+    restores: [sql, command, path, ssrf, xss, redirect]
   - function: html.UnescapeString
     from: 0
     to: result

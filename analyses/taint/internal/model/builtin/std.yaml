@@ -89,6 +89,7 @@ validators:
     returns: never
   - function: time.Parse
     arg: value
+    among: layout
     returns: nil
   - function: regexp.Regexp.Match{,String}
     regexp: receiver
@@ -113,6 +114,7 @@ validators:
     kinds: path
   - function: strings.HasPrefix
     among: 1
+    if: {1: '^([^/]|..|$)'} # all but the root
     after: path{,/filepath}.{Clean,Join,Abs,EvalSymlinks}
     returns: true
     kinds: path
