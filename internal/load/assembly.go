@@ -2,39 +2,40 @@ package load
 
 import (
 	"bytes"
-	"errors"
 	"go/ast"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"text/scanner"
 	"unicode"
 )
 
-// assemblySymbols returns what a package's assembly can use or must define. The
-// assembler's macros paste no tokens, so each symbol stands whole in some file.
-func (n *node) assemblySymbols(syntax []*ast.File) ([]symbol, error) {
+// readAssembly adds to n.linked what a package's assembly can use or must
+// define, and reports whether it could read all of it. The assembler's macros
+// paste no tokens, so each symbol stands whole in some file.
+func (n *node) readAssembly(syntax []*ast.File) (whole bool) {
 	if len(n.SFiles) == 0 {
-		return nil, nil
+		return true
 	}
-	var symbols []symbol
+	whole = true
 	files := slices.Clone(n.SFiles)
 	for i := 0; i < len(files); i++ {
 		path := files[i]
 		if !filepath.IsAbs(path) {
-			path = filepath.Join(n.Dir, path)
+			path = n.Dir + string(filepath.Separator) + path // Join would take ".." back over a symbolic link
 		}
-		text, err := os.ReadFile(path)
-		if i >= len(n.SFiles) && errors.Is(err, fs.ErrNotExist) {
-			continue // a header of the toolchain
-		} else if err != nil {
-			return nil, err
+		text, err := readFile(path)
+		if err != nil {
+			whole = whole && toolchainHeader.MatchString(files[i]) // -asmflags can say where others are
+			continue
 		}
-		symbols = appendSymbols(symbols, n.path(), text)
-		for _, match := range include.FindAllSubmatch(text, -1) {
-			if header := string(match[1]); !slices.Contains(files, header) {
+		n.linked = appendSymbols(n.linked, n.path(), text)
+		for _, header := range includes(text) {
+			if header == "" {
+				whole = false
+			} else if !slices.Contains(files, header) {
 				files = append(files, header)
 			}
 		}
@@ -42,17 +43,35 @@ func (n *node) assemblySymbols(syntax []*ast.File) ([]symbol, error) {
 	for _, file := range syntax {
 		for _, decl := range file.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body == nil && fn.Recv == nil {
-				symbols = append(symbols, symbol{n.path(), fn.Name.Name})
+				n.linked = append(n.linked, symbol{n.path(), fn.Name.Name})
 			}
 		}
 	}
-	return symbols, nil
+	return whole
 }
 
 var (
-	include  = regexp.MustCompile(`#[^"\n]*include[^"\n]*"([^"\n]+)"`)
-	toLinker = strings.NewReplacer("·", ".", "∕", "/")
+	toolchainHeader = regexp.MustCompile(`^(go_asm|textflag|funcdata|asm_\w+)\.h$`)
+	toLinker        = strings.NewReplacer("·", ".", "∕", "/")
 )
+
+// includes returns the files that text includes, and "" for each that a macro
+// names. It reads tokens as the assembler does, but only as far as it must.
+func includes(text []byte) (headers []string) {
+	const directive = "include" // a macro may supply the "#"
+	var s scanner.Scanner
+	s.Init(bytes.NewReader(text))
+	s.Mode &^= scanner.ScanRawStrings
+	s.Error = func(*scanner.Scanner, string) {}
+	for last := bytes.LastIndex(text, []byte(directive)); s.Scan() != scanner.EOF && s.Offset <= last; {
+		if s.TokenText() == directive {
+			s.Scan()
+			header, _ := strconv.Unquote(s.TokenText())
+			headers = append(headers, header)
+		}
+	}
+	return headers
+}
 
 // appendSymbols finds the names such as "·f" and "a∕b·T·m".
 func appendSymbols(symbols []symbol, pkg string, text []byte) []symbol {

@@ -35,11 +35,6 @@ func (l *loader) build(ctx context.Context, n *node, sources []source) {
 		n.linked = append(n.linked, linkedSymbols(n.path(), file)...)
 	}
 	if n.lowered && n.types != types.Unsafe && len(files) > 0 && ctx.Err() == nil {
-		symbols, err := n.assemblySymbols(files)
-		if n.linked = append(n.linked, symbols...); err != nil {
-			n.errs = append(n.errs, err)
-			return
-		}
 		l.lower(n, files, info)
 	}
 }
@@ -155,10 +150,11 @@ func (l *loader) lower(n *node, files []*ast.File, info *types.Info) {
 }
 
 func (n *node) describe(files []*ast.File) ir.Source {
+	allRead := n.readAssembly(files)
 	src := ir.Source{
 		ID: n.ImportPath, Dir: n.Dir, Target: n.isTarget(),
 		Standard:    n.Standard && !strings.HasPrefix(n.ImportPath, "cmd/"),
-		Foreign:     n.needsCgo() || len(n.SysoFiles) > 0,
+		Foreign:     n.needsCgo() || len(n.SysoFiles) > 0 || !allRead,
 		UnseenTests: len(n.TestGoFiles) > 0 && n.ForTest != n.path(),
 		Linked:      map[string]bool{},
 		NoEscape:    noEscape(files),

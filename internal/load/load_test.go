@@ -106,6 +106,26 @@ func TestSource(t *testing.T) {
 	assert.False(t, got["m/a [m/a.test]"].UnseenTests)
 }
 
+func TestAssemblyHeaders(t *testing.T) {
+	for text, found := range map[string]bool{
+		"\ufeff#include \"set.h\"\r":                        true,
+		`# include /* the "new" one */ "set.h"`:             true,
+		`#include "set\x2eh"`:                               true,
+		"#define HASH #\nHASH include \"set.h\"":            true,
+		"// #12: it includes \"/\"\n#include \"set.h\"":     true,
+		"#include \"go_asm.h\"\n#include \"../b.v2/set.h\"": true,
+		"#define USE(f) #include f\nUSE(\"set.h\")":         false,
+		`#include "on_the_include_path.h"`:                  false,
+	} {
+		cfg := writeModule(t)
+		require.NoError(t, os.WriteFile(filepath.Join(cfg.Dir, "b.v2", "b.s"), []byte(text+"\n"), 0o600))
+		require.NoError(t, os.WriteFile(filepath.Join(cfg.Dir, "b.v2", "set.h"), []byte("DATA ·hidden(SB)/8, $1\n"), 0o600))
+		src := sources(t, cfg, "./b.v2")["m/b.v2"]
+		assert.Equal(t, found, src.Linked["hidden"], text)
+		assert.Equal(t, !found, src.Foreign, text)
+	}
+}
+
 func TestDeps(t *testing.T) {
 	cfg := writeModule(t)
 	assert.NotContains(t, sources(t, cfg, "./a"), "m/b.v2")
