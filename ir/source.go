@@ -31,6 +31,9 @@ type Source struct {
 	// loaded, and those under go:embed or go:wasmexport. They are spelled as in
 	// that directive, without the package: "v", "f", "T.m" or "(*T).m".
 	Linked map[string]bool
+	// LinkedVars holds the variables among such symbols, of all the packages
+	// that were loaded together, lowered or not.
+	LinkedVars map[types.Object]bool
 	// NoEscape holds the functions without a body that are marked go:noescape.
 	NoEscape map[string]bool
 }
@@ -38,6 +41,12 @@ type Source struct {
 // HasFile reports whether the file of that name is one of Files.
 func (s *Source) HasFile(name string) bool {
 	return slices.ContainsFunc(s.Files, func(f SourceFile) bool { return f.Name == name })
+}
+
+// MayHaveAlias reports whether the linker may make a package variable that p
+// uses, its own or an imported one, the same as another.
+func (p *Package) MayHaveAlias(variable types.Object) bool {
+	return p.Source.LinkedVars[variable] || variable.Pkg() == p.Types && p.Source.Linked[variable.Name()]
 }
 
 // IsLinked reports whether f is among the symbols of [Source.Linked].

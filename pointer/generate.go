@@ -88,7 +88,7 @@ func (g *generator) instr(in ir.Instr) {
 			g.flow(g.result(in), g.operand(in, i), g.layout(in).pointers)
 		}
 	case ir.OpGlobal:
-		if g.mayHaveAlias(in.Object()) {
+		if !g.Optimistic && in.Func().Pkg.MayHaveAlias(in.Object()) {
 			g.unknown(in)
 		} else {
 			g.pointTo(in, g.global(in.Object()))
@@ -142,12 +142,6 @@ func (g *generator) instr(in ir.Instr) {
 	case ir.OpPanic:
 		g.copyOperand(g.panics, in, 0)
 	}
-}
-
-// mayHaveAlias reports whether the linker may make a package variable the same as another.
-func (a *analysis) mayHaveAlias(variable types.Object) bool {
-	pkg := a.packages[variable.Pkg()]
-	return !a.Optimistic && pkg != nil && pkg.Source.Linked[variable.Name()]
 }
 
 // valueOf returns the value of an operand. One that is yet to come, as from a

@@ -56,8 +56,8 @@ type funcPlaces struct {
 	scanned  bool
 }
 
-// share enters the variables that unseen code can name. The linker may give one
-// of them two names, so they count as passed.
+// share enters the variables that unseen code can name. Like those to which the
+// linker may give two names, they count as passed.
 func (p *places) share(pkg *ir.Package) {
 	for v := range pointer.SharedVariables(pkg) {
 		p.globals[v] = place{p.global(v).root, wholeRoot, passed}
@@ -105,7 +105,11 @@ func (p *places) locate(f *funcPlaces, in ir.Instr) place {
 	case ir.OpParam:
 		own.origin = passed
 	case ir.OpGlobal:
-		return p.global(in.Object())
+		at := p.global(in.Object())
+		if in.Func().Pkg.MayHaveAlias(in.Object()) {
+			at.origin = passed
+		}
+		return at
 	case ir.OpFreeVar:
 		if f.bindings != nil && f.bindings[in.Index()].origin == declared {
 			return f.bindings[in.Index()]

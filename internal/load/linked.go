@@ -3,6 +3,7 @@ package load
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"net/url"
 	"slices"
 	"sort"
@@ -76,8 +77,9 @@ func (l *loader) shareLinknames() {
 			}
 		}
 	}
+	variables := map[types.Object]bool{}
 	for _, n := range l.nodes {
-		if n.code == nil {
+		if n.types == nil {
 			continue
 		}
 		linked := names[n.path()]
@@ -85,7 +87,15 @@ func (l *loader) shareLinknames() {
 			linked = slices.Concat(linked, names["main"])
 		}
 		for _, name := range linked {
-			n.code.Source.Linked[name] = true
+			if v, ok := n.types.Scope().Lookup(name).(*types.Var); ok {
+				variables[v] = true
+			}
+			if n.code != nil {
+				n.code.Source.Linked[name] = true
+			}
+		}
+		if n.code != nil {
+			n.code.Source.LinkedVars = variables
 		}
 	}
 }
