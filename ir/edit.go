@@ -278,5 +278,6 @@ func (f *Func) Discard() {
 		}
 	}
 	f.storage, f.listeners, f.inSSA, f.watched, f.edited = storage{}, nil, false, false, false
+	f.lost = true
 	f.flow.grown++
 }

@@ -36,6 +36,7 @@ type Func struct {
 
 	inSSA   bool
 	edited  bool
+	lost    bool  // its body was discarded
 	watched bool  // it is in SSA form or has listeners, so edits go through notify
 	index   int32 // in Pkg.Funcs
 	ordinal int32 // among the closures of Parent, from 1
@@ -156,6 +157,9 @@ func qualifier(pkg *types.Package) string {
 
 // HasBody reports whether the function has any blocks.
 func (f *Func) HasBody() bool { return len(f.blocks) > 0 }
+
+// Discarded reports whether the function had a body, which [Func.Discard] dropped.
+func (f *Func) Discarded() bool { return f.lost }
 
 // InSSA reports whether the function is in SSA form.
 func (f *Func) InSSA() bool { return f.inSSA }

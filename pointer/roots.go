@@ -146,7 +146,7 @@ func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
 // assembly nor the linker supplies.
 func failedToLower(pkg *ir.Package) bool {
 	return !pkg.Source.Foreign && slices.ContainsFunc(pkg.Funcs, func(fn *ir.Func) bool {
-		return !fn.HasBody() && !fn.IsLinked()
+		return !fn.HasBody() && (fn.Discarded() || !fn.IsLinked())
 	})
 }
 

@@ -174,6 +174,23 @@ func G() { for range 3 { b++; println(a) } }`
 	}
 }
 
+func TestLoadsStayIfALinkedFunctionFailedToLower(t *testing.T) {
+	for want, failed := range []bool{false, true} {
+		pkg := build(t, `package lib
+var a int
+func F() { for range 3 { linked(); println(a) } }
+func linked()`)
+		pkg.Source.Linked = map[string]bool{"linked": true}
+		if failed {
+			funcNamed(pkg, "lib.linked").Discard()
+		}
+		memory, err := rewrite.AnalyzeMemory(t.Context(), []*ir.Package{pkg}, rewrite.MemoryOptions{Pointers: true})
+		require.NoError(t, err)
+		run(t, pkg, memory, rewrite.LICM)
+		assert.Equal(t, []int{want}, depths(pkg, 3, "load", "a"))
+	}
+}
+
 func TestRealCode(t *testing.T) {
 	prog, err := sparseflow.Load(t.Context(), sparseflow.Config{}, strings.Fields(*realCode)...)
 	require.NoError(t, err)
