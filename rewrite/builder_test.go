@@ -199,6 +199,14 @@ func TestAnInnerLoopThatEndsSoonerTakesLocalWork(t *testing.T) {
 	w.check(t)
 }
 
+// The key of a string is not negative, which a transfer function sees three operations back.
+func TestResultsFollowWhatAnIteratorRangesOver(t *testing.T) {
+	fn := funcNamed(build(t, "package main\nfunc f(s string, m map[int]rune) { for k := range s { println(k) } }"), "main.f")
+	w, m := watch(t, fn), fn.Instr(find(fn, ir.OpParam)).Next()
+	require.NoError(t, w.Update(find(fn, ir.OpRange), func(d *ir.Draft) { d.Args[0] = m }))
+	w.check(t)
+}
+
 func TestTreeFollowsSwappedSuccessors(t *testing.T) {
 	fn := funcNamed(build(t, "package main\nfunc f(c bool) { if c { goto b }; a: println(1); b: println(2); goto a }"), "main.f")
 	w, branch := watch(t, fn), fn.Instr(find(fn, ir.OpIf))

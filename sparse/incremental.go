@@ -173,6 +173,7 @@ func (s *Incremental[T]) takeEdits() bool {
 				value.position = s.values[in.Prev()].position
 			}
 			s.scheduleValue(in, 0)
+			s.scheduleOnlookers(in)
 		}
 	}
 	for _, b := range s.editedBlocks {
@@ -189,4 +190,20 @@ func (s *Incremental[T]) takeEdits() bool {
 		}
 	}
 	return true
+}
+
+// scheduleOnlookers schedules the transfers that may look at an edited operation
+// itself: what they find there can change while its fact does not.
+func (s *Incremental[T]) scheduleOnlookers(edited ir.Instr) {
+	if edited.Op() == ir.OpPhi {
+		return
+	}
+	for use := range s.uses.Uses(edited.Value()) {
+		if user := s.fn.Instr(use.User); flow.RuleOf(user) != flow.RuleJoin {
+			s.scheduleValue(user, 0)
+			if user.Op() == ir.OpNext && edited.Op() != ir.OpNext {
+				s.scheduleOnlookers(user)
+			}
+		}
+	}
 }
