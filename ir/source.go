@@ -1,8 +1,9 @@
 package ir
 
-import "go/types"
-
-import "slices"
+import (
+	"go/types"
+	"slices"
+)
 
 // Source says what a package was built from, and what can touch it other than
 // the Go code that was lowered.
