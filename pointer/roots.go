@@ -25,10 +25,11 @@ func (a *analysis) isCommand(pkg *ir.Package) bool {
 	return a.mainOf(pkg) != nil && !strings.HasSuffix(pkg.Source.ID, ".test]")
 }
 
-// isWholeProgram reports whether pkgs are commands and all that those import.
+// isWholeProgram reports whether pkgs are commands and all that those import,
+// with all their Go code in sight.
 func (a *analysis) isWholeProgram(pkgs []*ir.Package) bool {
 	for _, pkg := range pkgs {
-		if pkg.Source.Target && !a.isCommand(pkg) {
+		if pkg.Source.Target && !a.isCommand(pkg) || failedToLower(pkg) {
 			return false
 		}
 		for _, imported := range pkg.Types.Imports() {
@@ -46,7 +47,7 @@ func isTarget(pkg *ir.Package) bool { return pkg.Source.Target }
 // and the linker can reach by name.
 func (a *analysis) addRoots(pkgs []*ir.Package) {
 	whole := a.isWholeProgram(pkgs)
-	a.untyped = whole && a.Bodiless == nil && !slices.ContainsFunc(pkgs, failedToLower)
+	a.untyped = whole && a.Bodiless == nil
 	isLibrary := !slices.ContainsFunc(pkgs, func(pkg *ir.Package) bool { return a.mainOf(pkg) != nil })
 	for _, pkg := range pkgs {
 		for _, fn := range []*ir.Func{pkg.Init, a.mainOf(pkg)} {
@@ -145,8 +146,8 @@ func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
 // failedToLower reports whether a function of pkg lacks a body that neither
 // assembly nor the linker supplies.
 func failedToLower(pkg *ir.Package) bool {
-	return !pkg.Source.Foreign && slices.ContainsFunc(pkg.Funcs, func(fn *ir.Func) bool {
-		return !fn.HasBody() && (fn.Discarded() || !fn.IsLinked())
+	return slices.ContainsFunc(pkg.Funcs, func(fn *ir.Func) bool {
+		return !fn.HasBody() && (fn.Discarded() || !pkg.Source.Foreign && !fn.IsLinked())
 	})
 }
 
