@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/internal/position"
+	"github.com/sparseflow/sparseflow/internal/frontend/position"
 	"github.com/sparseflow/sparseflow/ir"
 )
 

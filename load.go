@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/sparseflow/sparseflow/internal/load"
+	"github.com/sparseflow/sparseflow/internal/frontend/load"
 	"github.com/sparseflow/sparseflow/ir"
 )
 

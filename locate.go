@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/sparseflow/sparseflow/internal/position"
+	"github.com/sparseflow/sparseflow/internal/frontend/position"
 	"github.com/sparseflow/sparseflow/ir"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/engine/memory"
 	"github.com/sparseflow/sparseflow/ir"
-	"github.com/sparseflow/sparseflow/memory"
 	"github.com/sparseflow/sparseflow/pointer"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/graph"
-	"github.com/sparseflow/sparseflow/internal/reuse"
-	"github.com/sparseflow/sparseflow/internal/rules"
+	"github.com/sparseflow/sparseflow/internal/engine/reuse"
+	"github.com/sparseflow/sparseflow/internal/engine/rules"
 	"github.com/sparseflow/sparseflow/ir"
 )
 

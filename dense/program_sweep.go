@@ -5,10 +5,10 @@ import (
 	"unsafe"
 
 	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/internal/reuse"
-	"github.com/sparseflow/sparseflow/internal/rules"
+	"github.com/sparseflow/sparseflow/internal/engine/memory"
+	"github.com/sparseflow/sparseflow/internal/engine/reuse"
+	"github.com/sparseflow/sparseflow/internal/engine/rules"
 	"github.com/sparseflow/sparseflow/ir"
-	"github.com/sparseflow/sparseflow/memory"
 )
 
 // sweeper solves one instance of a program, given the facts of all the rest.

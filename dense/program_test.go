@@ -5,7 +5,7 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/sign"
-	"github.com/sparseflow/sparseflow/internal/marks"
+	"github.com/sparseflow/sparseflow/internal/testkit/marks"
 )
 
 func TestProgramSeesAnIntermediateValueRise(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/sparseflow/sparseflow/defuse"
+	"github.com/sparseflow/sparseflow/internal/engine/memory"
 	"github.com/sparseflow/sparseflow/ir"
-	"github.com/sparseflow/sparseflow/memory"
 	"github.com/sparseflow/sparseflow/pointer"
 )
 

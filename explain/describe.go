@@ -9,8 +9,8 @@ import (
 
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/engine/memory"
 	"github.com/sparseflow/sparseflow/ir"
-	"github.com/sparseflow/sparseflow/memory"
 )
 
 // describe returns the step for r, and the steps behind it.

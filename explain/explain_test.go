@@ -19,9 +19,9 @@ import (
 	"github.com/sparseflow/sparseflow/examples/parity"
 	"github.com/sparseflow/sparseflow/explain"
 	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/internal/caption"
-	"github.com/sparseflow/sparseflow/internal/gen"
-	"github.com/sparseflow/sparseflow/internal/source"
+	"github.com/sparseflow/sparseflow/internal/frontend/source"
+	"github.com/sparseflow/sparseflow/internal/testkit/gen"
+	"github.com/sparseflow/sparseflow/internal/ui/caption"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/sparse"
 )

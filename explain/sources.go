@@ -6,8 +6,8 @@ import (
 
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/engine/memory"
 	"github.com/sparseflow/sparseflow/ir"
-	"github.com/sparseflow/sparseflow/memory"
 )
 
 // This file looks through what the user never wrote, such as phis and copies,

@@ -5,7 +5,7 @@ import (
 	"go/types"
 	"strings"
 
-	"github.com/sparseflow/sparseflow/internal/caption"
+	"github.com/sparseflow/sparseflow/internal/ui/caption"
 	"github.com/sparseflow/sparseflow/ir"
 )
 

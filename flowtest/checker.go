@@ -5,7 +5,7 @@ import (
 	"runtime/debug"
 
 	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/internal/source"
+	"github.com/sparseflow/sparseflow/internal/frontend/source"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/lattice"
 	"github.com/sparseflow/sparseflow/ssa"

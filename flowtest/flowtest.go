@@ -20,7 +20,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/internal/gen"
+	"github.com/sparseflow/sparseflow/internal/testkit/gen"
 )
 
 const defaultPrograms = 500

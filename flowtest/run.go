@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/internal/interp"
+	"github.com/sparseflow/sparseflow/internal/testkit/interp"
 	"github.com/sparseflow/sparseflow/ir"
 )
 

@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"github.com/sparseflow/sparseflow/internal/reuse"
+	"github.com/sparseflow/sparseflow/internal/engine/reuse"
 )
 
 // Components are the strongly connected components of a graph, numbered from 0

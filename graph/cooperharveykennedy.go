@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"github.com/sparseflow/sparseflow/internal/reuse"
+	"github.com/sparseflow/sparseflow/internal/engine/reuse"
 )
 
 // CooperHarveyKennedy finds the dominators by the iteration of Cooper, Harvey

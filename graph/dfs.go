@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"github.com/sparseflow/sparseflow/internal/reuse"
+	"github.com/sparseflow/sparseflow/internal/engine/reuse"
 )
 
 // DFS is a depth-first spanning tree. It numbers the nodes that the root

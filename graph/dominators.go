@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"github.com/sparseflow/sparseflow/internal/reuse"
+	"github.com/sparseflow/sparseflow/internal/engine/reuse"
 )
 
 // Dominators is a dominator tree: a dominates b if every path from the root to

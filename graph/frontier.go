@@ -1,6 +1,6 @@
 package graph
 
-import "github.com/sparseflow/sparseflow/internal/reuse"
+import "github.com/sparseflow/sparseflow/internal/engine/reuse"
 
 // The dominance frontier of x is the set of nodes that have a predecessor that
 // x dominates, and that x does not strictly dominate (Cytron et al., 1991).

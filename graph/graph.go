@@ -11,7 +11,7 @@
 // irreducible loops are all allowed.
 package graph
 
-import "github.com/sparseflow/sparseflow/internal/reuse"
+import "github.com/sparseflow/sparseflow/internal/engine/reuse"
 
 // A Graph has the nodes 0 to Len()-1. Succs and Preds describe the same edges,
 // and the slices they return stay valid while the graph is unchanged.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sparseflow/sparseflow/internal/reuse"
+	"github.com/sparseflow/sparseflow/internal/engine/reuse"
 )
 
 // joinEdges indexes the edges that are not in the dominator tree. The frontier

@@ -1,6 +1,6 @@
 package graph
 
-import "github.com/sparseflow/sparseflow/internal/reuse"
+import "github.com/sparseflow/sparseflow/internal/engine/reuse"
 
 // Lengauer and Tarjan, "A Fast Algorithm for Finding Dominators in a
 // Flowgraph" (1979), with path compression but no balancing. The semidominator

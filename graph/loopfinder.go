@@ -1,6 +1,6 @@
 package graph
 
-import "github.com/sparseflow/sparseflow/internal/reuse"
+import "github.com/sparseflow/sparseflow/internal/engine/reuse"
 
 // A loopFinder visits the nodes in reverse preorder. From the back edges of
 // each it walks backwards to gather a loop, and collapses that into its header.

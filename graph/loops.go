@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"github.com/sparseflow/sparseflow/internal/reuse"
+	"github.com/sparseflow/sparseflow/internal/engine/reuse"
 )
 
 // A Loop is an index into [Loops], or [None]. Loops are numbered from 0 in

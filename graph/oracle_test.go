@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sparseflow/sparseflow/graph"
-	"github.com/sparseflow/sparseflow/internal/seeded"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 )
 
 // The oracles in these tests follow the definitions, however slowly.

@@ -5,7 +5,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/sparseflow/sparseflow/internal/position"
+	"github.com/sparseflow/sparseflow/internal/frontend/position"
 )
 
 // Package holds the functions of one package and the tables that they share.

@@ -23,7 +23,7 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
-	"github.com/sparseflow/sparseflow/internal/rules"
+	"github.com/sparseflow/sparseflow/internal/engine/rules"
 	"github.com/sparseflow/sparseflow/ir"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/sparseflow/sparseflow/internal/load"
-	"github.com/sparseflow/sparseflow/internal/seeded"
+	"github.com/sparseflow/sparseflow/internal/frontend/load"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 )
 
 func TestSetsAgreeWithMaps(t *testing.T) {

@@ -21,10 +21,10 @@ import (
 	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/explain"
 	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/internal/caption"
 	"github.com/sparseflow/sparseflow/internal/errlist"
-	"github.com/sparseflow/sparseflow/internal/output"
-	"github.com/sparseflow/sparseflow/internal/position"
+	"github.com/sparseflow/sparseflow/internal/frontend/position"
+	"github.com/sparseflow/sparseflow/internal/ui/caption"
+	"github.com/sparseflow/sparseflow/internal/ui/output"
 	"github.com/sparseflow/sparseflow/ir"
 )
 

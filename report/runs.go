@@ -7,7 +7,7 @@ import (
 
 	"github.com/sparseflow/sparseflow/dense"
 	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/internal/caption"
+	"github.com/sparseflow/sparseflow/internal/ui/caption"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/sparse"
 )

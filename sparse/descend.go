@@ -5,8 +5,8 @@ import (
 
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/internal/reuse"
-	"github.com/sparseflow/sparseflow/internal/rules"
+	"github.com/sparseflow/sparseflow/internal/engine/reuse"
+	"github.com/sparseflow/sparseflow/internal/engine/rules"
 )
 
 // descent is the state of narrowing.

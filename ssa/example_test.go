@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/sparseflow/sparseflow/internal/source"
+	"github.com/sparseflow/sparseflow/internal/frontend/source"
 	"github.com/sparseflow/sparseflow/ssa"
 )
 

@@ -3,7 +3,7 @@ package ssa
 import (
 	"fmt"
 
-	"github.com/sparseflow/sparseflow/internal/reuse"
+	"github.com/sparseflow/sparseflow/internal/engine/reuse"
 	"github.com/sparseflow/sparseflow/ir"
 )
 

@@ -23,7 +23,7 @@ import (
 	"time"
 
 	"github.com/sparseflow/sparseflow"
-	"github.com/sparseflow/sparseflow/internal/position"
+	"github.com/sparseflow/sparseflow/internal/frontend/position"
 )
 
 // Options say how to run the program. The zero value runs its tests, or else its main.

@@ -10,7 +10,7 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/sparseflow/sparseflow/internal/arith"
+	"github.com/sparseflow/sparseflow/internal/engine/arith"
 	"github.com/sparseflow/sparseflow/ir"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/sparseflow/sparseflow/analyses/interval"
 	"github.com/sparseflow/sparseflow/flowtest"
-	"github.com/sparseflow/sparseflow/internal/marks"
+	"github.com/sparseflow/sparseflow/internal/testkit/marks"
 	"github.com/sparseflow/sparseflow/ir"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/sparseflow/sparseflow/analyses/interval"
 	"github.com/sparseflow/sparseflow/analyses/sign"
 	"github.com/sparseflow/sparseflow/flowtest"
-	"github.com/sparseflow/sparseflow/internal/marks"
+	"github.com/sparseflow/sparseflow/internal/testkit/marks"
 )
 
 func TestAlone(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"github.com/sparseflow/sparseflow/analyses/constprop"
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/defuse"
-	"github.com/sparseflow/sparseflow/internal/arith"
+	"github.com/sparseflow/sparseflow/internal/engine/arith"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )

@@ -4,8 +4,8 @@ import (
 	"go/types"
 
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
+	"github.com/sparseflow/sparseflow/internal/engine/memory"
 	"github.com/sparseflow/sparseflow/ir"
-	"github.com/sparseflow/sparseflow/memory"
 	"github.com/sparseflow/sparseflow/pointer"
 )
 

@@ -22,9 +22,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/sparseflow/sparseflow/internal/engine/rules"
 	"github.com/sparseflow/sparseflow/internal/errlist"
-	"github.com/sparseflow/sparseflow/internal/position"
-	"github.com/sparseflow/sparseflow/internal/rules"
+	"github.com/sparseflow/sparseflow/internal/frontend/position"
 	"github.com/sparseflow/sparseflow/ir"
 )
 

@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"github.com/sparseflow/sparseflow/internal/cli"
+	"github.com/sparseflow/sparseflow/internal/ui/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

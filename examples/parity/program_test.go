@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/sparseflow/sparseflow"
-	"github.com/sparseflow/sparseflow/internal/marks"
+	"github.com/sparseflow/sparseflow/internal/testkit/marks"
 )
 
 func TestThroughAPointerAndACall(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/sparseflow/sparseflow/internal/source"
+	"github.com/sparseflow/sparseflow/internal/frontend/source"
 	"github.com/sparseflow/sparseflow/ir"
 )
 

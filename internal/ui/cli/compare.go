@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/analyses/sign"
+	"github.com/sparseflow/sparseflow/examples/parity"
+	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/ui/output"
+)
+
+// comparers holds the analyses that compare can run.
+var comparers = map[string]comparer{
+	"const":    comparerFor(constants.analysis),
+	"sign":     comparerFor(sign.Analysis{}), // without intervals, so that the solvers must agree
+	"parity":   comparerFor(parity.Analysis{}),
+	"interval": comparerFor(intervals.analysis),
+}
+
+func compareCommand() *cobra.Command {
+	var flags compareFlags
+	cmd := &cobra.Command{
+		Use:   "compare [flags] [TARGET...]",
+		Short: "Run every solver, and show their work and any mismatch",
+		Long: `Run every solver on each function, and show their work and any mismatch.
+
+The sparse and dense solvers must agree at every definition and use. The solver
+over reaching definitions may be less precise, but must agree too when all edges
+are taken as executable. An analysis that widens is only counted, since its
+result depends on the order of work. A mismatch gives exit status 1.
+
+Edges are def-use edges, or control-flow edges for the dense solver. Values are
+the facts stored. Transfers are calls of the analysis. Time leaves out loading
+and SSA construction.`,
+		Example: `  sparseflow compare ./...
+  sparseflow compare --analysis=const std
+  sparseflow compare --analysis=const --each main.go`,
+		RunE: func(cmd *cobra.Command, args []string) error { return compare(cmd, flags, args) },
+	}
+	flags.addFlags(cmd)
+	flags.addDepsFlag(cmd)
+	choiceFlag(cmd, &flags.scope, "scope", "how far values are followed", sparseflow.FuncScope, sparseflow.ProgramScope)
+	names := slices.Sorted(maps.Keys(comparers))
+	cmd.Flags().StringSliceVar(&flags.analyses, "analysis", names, "the `names` of the analyses to run")
+	_ = cmd.RegisterFlagCompletionFunc("analysis", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+	cmd.Flags().BoolVar(&flags.each, "each", false, "show the work for each function")
+	return cmd
+}
+
+type compareFlags struct {
+	targets
+	analyses []string
+	each     bool
+	scope    sparseflow.Scope
+}
+
+func compare(cmd *cobra.Command, flags compareFlags, patterns []string) error {
+	if err := checkAnalyses(flags.analyses, comparers); err != nil {
+		return err
+	}
+	all := make([][]comparison, len(flags.analyses))
+	loadErr := inScope(cmd, flags.targets, flags.scope, patterns, func(prog *sparseflow.Program) (byAnalysis [][]comparison) {
+		for _, name := range flags.analyses {
+			byAnalysis = append(byAnalysis, comparers[name](cmd.Context(), prog, flags.scope))
+		}
+		return byAnalysis
+	}, func(_ io.Writer, byAnalysis [][]comparison) error {
+		for i := range all {
+			all[i] = append(all[i], byAnalysis[i]...)
+		}
+		return nil
+	})
+	if cmd.Context().Err() != nil || loadErr != nil && len(slices.Concat(all...)) == 0 {
+		return loadErr
+	}
+
+	var out bytes.Buffer
+	errs, mismatches := []error{loadErr}, 0
+	for i, name := range flags.analyses {
+		if i > 0 {
+			out.WriteByte('\n')
+		}
+		n, err := printComparisons(&out, name, all[i], flags.each)
+		errs, mismatches = append(errs, err), mismatches+n
+	}
+	_, err := out.WriteTo(cmd.OutOrStdout())
+	if err = errors.Join(append(errs, err)...); err == nil && mismatches > 0 {
+		return errFound
+	}
+	return err
+}
+
+func printComparisons(out *bytes.Buffer, analysis string, all []comparison, each bool) (mismatches int, _ error) {
+	rows := [][]string{{analysis, "solver", "edges", "values", "transfers", "time"}}
+	total := comparison{name: "total"}
+	var errs []error
+	compared, widened, skipped := 0, 0, 0
+	for _, c := range all {
+		if tooLarge, ok := errors.AsType[*flow.TooLargeError](c.err); ok {
+			fmt.Fprintf(out, "%s: skipped\n", output.Path(tooLarge.Error()))
+			skipped++
+			continue
+		} else if c.err != nil {
+			errs = append(errs, c.err)
+			continue
+		}
+		for _, m := range c.mismatches {
+			fmt.Fprintln(out, output.Path(m))
+		}
+		compared += c.funcs
+		mismatches += len(c.mismatches)
+		if c.widened {
+			widened++
+		}
+		for i := range c.costs {
+			total.costs[i].Add(c.costs[i].Work)
+			total.costs[i].time += c.costs[i].time
+		}
+		if each {
+			rows = append(rows, c.rows()...)
+		}
+	}
+	output.Table(out, append(rows, total.rows()...))
+	fmt.Fprintf(out, "%s in %s", output.Count(mismatches, "mismatch"), output.Count(compared, "function"))
+	if widened > 0 {
+		fmt.Fprintf(out, "; widening led to different results in %d", widened)
+	}
+	if skipped > 0 {
+		fmt.Fprintf(out, "; %d skipped", skipped)
+	}
+	out.WriteByte('\n')
+	return mismatches, errors.Join(errs...)
+}
+
+func (c comparison) rows() (rows [][]string) {
+	name := c.name
+	for i, solver := range sparseflow.Solvers() {
+		w := c.costs[i]
+		rows = append(rows, []string{
+			name, string(solver), strconv.Itoa(w.Edges), strconv.Itoa(w.Values), strconv.Itoa(w.Transfers),
+			fmt.Sprintf("%.3fms", w.time.Seconds()*1000),
+		})
+		name = ""
+	}
+	return rows
+}
