@@ -3,9 +3,7 @@ package load
 import (
 	"errors"
 	"fmt"
-	"go/version"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -43,9 +41,6 @@ func (l *loader) err() error {
 		if n.isTarget() && n.culprit != nil && n.culprit.owner() != n.owner() {
 			skipped = append(skipped, fmt.Errorf("%s: not analysed, because %s did not load", n.path(), n.culprit.path()))
 		}
-	}
-	if own := language(runtime.Version()); len(all) > 0 && own != "" && version.Compare(l.toolchain, own) > 0 {
-		skipped = append(skipped, fmt.Errorf("the go command is %s, but sparseflow was built with %s: install it again", l.toolchain, own))
 	}
 
 	all = append(all, skipped...)

@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"go/version"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/sparseflow/sparseflow/ir"
@@ -57,7 +55,7 @@ func newLoader(ctx context.Context, cfg Config, patterns []string) (*loader, err
 	askPlatform := inBackground(func() (platform, error) { return cfg.platform(ctx) })
 	pkgs, unmatched, listErr := cfg.list(ctx, patterns)
 	target, platformErr := askPlatform()
-	if err := cmp.Or(listErr, platformErr); err != nil {
+	if err := cmp.Or(checkRelease(target.language, runtime.Version()), listErr, platformErr); err != nil {
 		return nil, err
 	}
 	l := &loader{
@@ -77,12 +75,6 @@ func inBackground[T any](f func() (T, error)) func() (T, error) {
 	wait := sync.OnceValues(f)
 	go func() { _, _ = wait() }()
 	return wait
-}
-
-// language returns "go1.26" for a toolchain such as "go1.26.1 X:arenas", or "".
-func language(toolchain string) string {
-	release, _, _ := strings.Cut(strings.TrimPrefix(toolchain, "devel "), " ")
-	return version.Lang(release)
 }
 
 // link builds the import graph of the targets. Its edges lead only to packages
