@@ -180,7 +180,8 @@ func (in Instr) Const() Constant {
 // of a generic type is instantiated: its Origin is the declared one.
 func (in Instr) Object() types.Object { return in.fn.Pkg.symbols[in.data().aux].object }
 
-// TypeArgs returns the type arguments of an OpFunc or OpCall of a generic function.
+// TypeArgs returns the type arguments of an OpFunc or OpCall of a generic function
+// or method. Those of a receiver are not among them: they are in the type of Object.
 func (in Instr) TypeArgs() *types.TypeList { return in.fn.Pkg.symbols[in.data().aux].typeArgs }
 
 // Closure returns the function of an OpClosure.

@@ -11,13 +11,14 @@ import (
 func (l *lowerer) call(e *ast.CallExpr, mode ir.Mode) ir.Value {
 	reads, mark := len(l.pending), len(l.stack)
 	fun := ast.Unparen(e.Fun)
+	name := l.withoutTypeArgs(fun)
 	var sel *types.Selection
-	selector, qualified := fun.(*ast.SelectorExpr)
+	selector, qualified := name.(*ast.SelectorExpr)
 	if qualified {
 		sel = l.info.Selections[selector]
 	}
 	var object types.Object
-	id := l.calleeName(fun)
+	id := identOf(name)
 	if id != nil && sel == nil {
 		object = l.info.Uses[id]
 	}
@@ -25,14 +26,15 @@ func (l *lowerer) call(e *ast.CallExpr, mode ir.Mode) ir.Value {
 	var call ir.Value
 	switch fn, declared := object.(*types.Func); {
 	case declared:
-		sig, typeArgs := l.instance(id, fn)
-		l.pushArguments(e, sig)
-		call = l.Call(mode, l.resultType(sig, mode), fn, typeArgs, l.pop(mark)...)
+		callee := l.instance(id, fn)
+		l.pushArguments(e, callee.sig)
+		call = l.Call(mode, l.resultType(callee.sig, mode), fn, callee.typeArgs, l.pop(mark)...)
 	case sel != nil && sel.Kind() == types.MethodVal:
 		fn = sel.Obj().(*types.Func)
 		l.push(l.receiver(l.locate(selector.X), sel.Index(), fn, id.Pos()))
-		l.pushArguments(e, fn.Signature())
-		call = l.callMethod(mode, fn, l.pop(mark))
+		method := l.instance(id, fn)
+		l.pushArguments(e, method.sig)
+		call = l.callMethod(mode, method, l.pop(mark))
 	case sel == nil && l.isBuiltinOrType(object, fun):
 		tv := l.info.Types[e]
 		if tv.Value != nil {
@@ -66,17 +68,6 @@ func (l *lowerer) isBuiltinOrType(object types.Object, fun ast.Expr) bool {
 		return l.info.Types[fun].IsType()
 	}
 	return false
-}
-
-// calleeName returns the identifier that names what fun calls, or nil.
-func (l *lowerer) calleeName(fun ast.Expr) *ast.Ident {
-	switch fun := fun.(type) {
-	case *ast.IndexExpr:
-		return l.instantiated(fun.X)
-	case *ast.IndexListExpr:
-		return l.instantiated(fun.X)
-	}
-	return identOf(fun)
 }
 
 func (l *lowerer) conversion(e *ast.CallExpr, to ir.TypeID) ir.Value {

@@ -19,8 +19,14 @@ func (l *lowerer) composite(e *ast.CompositeLit, t ir.TypeID) ir.Value {
 	case *types.Map:
 		return l.mapLiteral(e, t, core)
 	case *types.Struct:
-		keys = l.pushElements(e, func(key ast.Expr, next int) int { return fieldIndex(core, key.(*ast.Ident).Name, next) },
-			func(i int) ir.TypeID { return l.pkg.TypeID(core.Field(i).Type()) })
+		if l.hasPromotedKey(e, core) {
+			return l.promotedLiteral(e, t, core)
+		}
+		indexOf := func(key ast.Expr, next int) int {
+			index, _ := l.fieldIndex(core, key, next)
+			return index
+		}
+		keys = l.pushElements(e, indexOf, func(i int) ir.TypeID { return l.pkg.TypeID(core.Field(i).Type()) })
 	default:
 		elem := l.elemType(core)
 		keys = l.pushElements(e, l.elementIndex, func(int) ir.TypeID { return elem })
@@ -78,15 +84,17 @@ func (l *lowerer) elementIndex(key ast.Expr, _ int) int {
 	return int(index)
 }
 
-// fieldIndex finds a field by name. Literals mostly list fields in order, so the
-// search starts at the next one.
-func fieldIndex(s *types.Struct, name string, next int) int {
+// fieldIndex finds the field of s itself that a key names. Literals mostly list
+// fields in order, so the search starts at the next one.
+func (l *lowerer) fieldIndex(s *types.Struct, key ast.Expr, next int) (index int, found bool) {
+	name := key.(*ast.Ident).Name
 	for i := range s.NumFields() {
-		if i = (i + next) % s.NumFields(); s.Field(i).Name() == name {
-			return i
+		i = (i + next) % s.NumFields()
+		if f := s.Field(i); f.Name() == name && (f.Exported() || f.Pkg().Path() == l.pkg.Types.Path()) {
+			return i, true
 		}
 	}
-	panic("no field " + name)
+	return 0, false
 }
 
 func (l *lowerer) mapLiteral(e *ast.CompositeLit, t ir.TypeID, core *types.Map) ir.Value {

@@ -20,7 +20,7 @@ func (l *lowerer) expr(e ast.Expr) ir.Value {
 	case *ast.SelectorExpr, *ast.IndexExpr, *ast.StarExpr:
 		return l.load(l.locate(e))
 	case *ast.IndexListExpr:
-		return l.expr(l.instantiated(e.X))
+		return l.expr(e.X)
 	case *ast.CallExpr:
 		return l.call(e, ir.Now)
 	}
@@ -83,8 +83,8 @@ func (l *lowerer) named(e ast.Expr, id *ast.Ident, object types.Object) ir.Value
 	case *types.Const:
 		return l.folded(id, object.Val(), l.info.Types[e].Type)
 	case *types.Func:
-		sig, typeArgs := l.instance(id, object)
-		return l.FuncValue(l.pkg.TypeID(sig), object, typeArgs)
+		fn := l.instance(id, object)
+		return l.FuncValue(l.pkg.TypeID(fn.sig), object, fn.typeArgs)
 	case *types.Nil:
 		return l.Zero(l.pkg.TypeID(object.Type()))
 	}
@@ -100,25 +100,6 @@ func identOf(e ast.Expr) *ast.Ident {
 		return e.Sel
 	}
 	return nil
-}
-
-// instantiated returns the name of the generic function that e is, or nil.
-func (l *lowerer) instantiated(e ast.Expr) *ast.Ident {
-	if id := identOf(e); id != nil && len(l.info.Instances) > 0 {
-		if inst, ok := l.info.Instances[id]; ok && is[*types.Signature](inst.Type) {
-			return id
-		}
-	}
-	return nil
-}
-
-// instance returns the signature that fn has where id names it.
-func (l *lowerer) instance(id *ast.Ident, fn *types.Func) (*types.Signature, *types.TypeList) {
-	if fn.Signature().TypeParams().Len() == 0 {
-		return fn.Signature(), nil
-	}
-	inst := l.info.Instances[id]
-	return inst.Type.(*types.Signature), inst.TypeArgs
 }
 
 var binaryOps = [...]ir.Op{

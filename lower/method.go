@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/sparseflow/sparseflow/internal/frontend/dynamic"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -14,12 +15,13 @@ import (
 // parameters, goes through embedded fields and pointers, and calls the method.
 // It returns nil if recv has no such method. The result is not in SSA form.
 func MethodWrapper(pkg *ir.Package, recv types.Type, method *types.Func) *ir.Func {
-	sel, ok := types.LookupSelection(recv, false, method.Pkg(), method.Name())
+	sel, ok := types.LookupSelection(dynamic.Receiver(recv), false, method.Pkg(), method.Name())
 	if !ok || sel.Kind() != types.MethodVal {
 		return nil
 	}
 	u := &unit{pkg: pkg}
-	return u.unboundWrapper(recv, &sel, nil, sel.Obj().Pos())
+	concrete := sel.Obj().(*types.Func)
+	return u.unboundWrapper(recv, sel.Index(), instance{concrete, nil, concrete.Signature()}, nil, concrete.Pos())
 }
 
 // receiver follows a selection's path from p, and takes an address or follows a
@@ -42,24 +44,24 @@ func (l *lowerer) receiver(p place, path []int, method *types.Func, pos token.Po
 
 func isAbstract(method *types.Func) bool { return types.IsInterface(method.Signature().Recv().Type()) }
 
-func (l *lowerer) callMethod(mode ir.Mode, method *types.Func, args []ir.Value) ir.Value {
-	t := l.resultType(method.Signature(), mode)
-	if isAbstract(method) {
-		return l.Invoke(mode, t, method, args...)
+func (l *lowerer) callMethod(mode ir.Mode, method instance, args []ir.Value) ir.Value {
+	t := l.resultType(method.sig, mode)
+	if isAbstract(method.object) {
+		return l.Invoke(mode, t, method.object, args...)
 	}
-	return l.Call(mode, t, method, nil, args...)
+	return l.Call(mode, t, method.object, method.typeArgs, args...)
 }
 
 // methodValue lowers x.M or T.M where it is not called at once.
 func (l *lowerer) methodValue(e *ast.SelectorExpr, sel *types.Selection) ir.Value {
-	pos, method := e.Sel.Pos(), sel.Obj().(*types.Func)
+	pos, method := e.Sel.Pos(), l.instance(e.Sel, sel.Obj().(*types.Func))
 	if sel.Kind() == types.MethodExpr {
-		fn := l.unboundWrapper(sel.Recv(), sel, l.fn, pos)
+		fn := l.unboundWrapper(sel.Recv(), sel.Index(), method, l.fn, pos)
 		l.Pos = pos
 		return l.Closure(l.pkg.TypeID(fn.Sig), fn)
 	}
 
-	recv := l.receiver(l.locate(e.X), sel.Index(), method, pos)
+	recv := l.receiver(l.locate(e.X), sel.Index(), method.object, pos)
 	t := l.typeOf(recv)
 	l.Pos = pos
 	if l.pkg.Kind(t) == ir.KindInterface {
@@ -69,20 +71,20 @@ func (l *lowerer) methodValue(e *ast.SelectorExpr, sel *types.Selection) ir.Valu
 	return l.Closure(l.pkg.TypeID(fn.Sig), fn, recv)
 }
 
-func (u *unit) unboundWrapper(recv types.Type, sel *types.Selection, parent *ir.Func, pos token.Pos) *ir.Func {
-	method, param := sel.Obj().(*types.Func), types.NewParam(pos, nil, "", recv)
+func (u *unit) unboundWrapper(recv types.Type, path []int, method instance, parent *ir.Func, pos token.Pos) *ir.Func {
+	param := types.NewParam(pos, nil, "", recv)
 	return u.wrapper(method, []*types.Var{param}, parent, pos, func(w *lowerer) ir.Value {
-		return w.receiver(w.valuePlace(w.Get(w.variable(param), false)), sel.Index(), method, pos)
+		return w.receiver(w.valuePlace(w.Get(w.variable(param), false)), path, method.object, pos)
 	})
 }
 
 // wrapper builds a function of the leading parameters and then those of method,
 // which calls method on what receiver evaluates.
-func (u *unit) wrapper(method *types.Func, leading []*types.Var, parent *ir.Func, pos token.Pos, receiver func(*lowerer) ir.Value) *ir.Func {
-	inner := method.Signature()
+func (u *unit) wrapper(method instance, leading []*types.Var, parent *ir.Func, pos token.Pos, receiver func(*lowerer) ir.Value) *ir.Func {
+	inner := method.sig
 	params := slices.AppendSeq(leading, inner.Params().Variables())
 	sig := types.NewSignatureType(nil, nil, nil, types.NewTuple(params...), inner.Results(), inner.Variadic())
-	fn := u.pkg.NewFunc(ir.Wrapper, method, sig, parent)
+	fn := u.pkg.NewFunc(ir.Wrapper, method.object, sig, parent)
 	fn.Pos, fn.End = pos, pos
 
 	w := u.begin(fn, nil)

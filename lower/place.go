@@ -101,8 +101,8 @@ func (l *lowerer) locateParts(e ast.Expr) place {
 			return l.valuePlace(l.methodValue(e, sel))
 		}
 	case *ast.IndexExpr:
-		if id := l.instantiated(e.X); id != nil {
-			return l.valuePlace(l.expr(id))
+		if l.isGeneric(e.X) {
+			return l.locateParts(e.X)
 		}
 		return l.element(l.locate(e.X), e)
 	}

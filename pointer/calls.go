@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/sparseflow/sparseflow/internal/frontend/dynamic"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/lower"
 	"github.com/sparseflow/sparseflow/ssa"
@@ -186,7 +187,7 @@ func (a *analysis) method(receiver *Layout, abstract *types.Func) function {
 	if known {
 		return f
 	}
-	object, _, _ := types.LookupFieldOrMethod(receiver.Type, false, abstract.Pkg(), abstract.Name())
+	object, _, _ := types.LookupFieldOrMethod(dynamic.Receiver(receiver.Type), false, abstract.Pkg(), abstract.Name())
 	concrete, found := object.(*types.Func)
 	switch {
 	case !found: // of a type parameter whose caller is outside

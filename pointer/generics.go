@@ -15,7 +15,7 @@ import (
 type instantiation struct {
 	table  *layouts
 	owner  *ir.Func
-	params *types.TypeParamList
+	params []*types.TypeParam
 	args   []types.Type
 	cache  map[types.Type]*Layout
 	locals typeutil.Map // the types declared in owner, to their copies
@@ -28,23 +28,37 @@ type instantiationPrefix struct {
 	arg    *Layout
 }
 
-func typeParams(sig *types.Signature) *types.TypeParamList {
-	if sig.RecvTypeParams().Len() > 0 {
-		return sig.RecvTypeParams()
+// typeParams lists those of the receiver, and then the function's own.
+func typeParams(sig *types.Signature) []*types.TypeParam {
+	return slices.AppendSeq(slices.Collect(sig.RecvTypeParams().TypeParams()), sig.TypeParams().TypeParams())
+}
+
+// typeArgsOf lists the type arguments of object's receiver, and then its own.
+func typeArgsOf(object *types.Func, own *types.TypeList) []types.Type {
+	var args []types.Type
+	if recv := object.Signature().Recv(); recv != nil {
+		t := types.Unalias(recv.Type())
+		if pointer, ok := t.(*types.Pointer); ok {
+			t = types.Unalias(pointer.Elem())
+		}
+		if named, ok := t.(*types.Named); ok {
+			args = slices.Collect(named.TypeArgs().Types())
+		}
 	}
-	return sig.TypeParams()
+	return slices.AppendSeq(args, own.Types())
 }
 
 // instantiate interns the binding of fn's type parameters to args, which are
-// spelled in the scope of from. Without args, the parameters stay open.
-func (a *analysis) instantiate(fn *ir.Func, args *types.TypeList, from *instantiation) *instantiation {
+// spelled in the scope of from. Unless each has an argument, they all stay open,
+// since the constraint of one may mention another.
+func (a *analysis) instantiate(fn *ir.Func, args []types.Type, from *instantiation) *instantiation {
 	params := typeParams(fn.Object.Signature())
 	var env *instantiation
 	var bound []types.Type
-	for i := range params.Len() {
-		arg := a.layouts.of(params.At(i))
-		if args != nil {
-			arg = a.layoutIn(from, args.At(i))
+	for i, param := range params {
+		arg := a.layouts.of(param)
+		if len(args) == len(params) {
+			arg = a.layoutIn(from, args[i])
 		}
 		bound = append(bound, arg.Type)
 		key := instantiationPrefix{fn, env, arg}
@@ -71,7 +85,7 @@ func (a *analysis) layoutIn(env *instantiation, t types.Type) *Layout {
 func (env *instantiation) substitute(t types.Type) types.Type {
 	switch t := types.Unalias(t).(type) {
 	case *types.TypeParam:
-		if i := t.Index(); i < env.params.Len() && env.params.At(i) == t {
+		if i := slices.Index(env.params, t); i >= 0 {
 			return env.args[i]
 		}
 	case *types.Pointer:

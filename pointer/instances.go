@@ -20,7 +20,7 @@ type Instance struct {
 	// Func may be a wrapper for a promoted method, which the analysis has made
 	// in a package of its own.
 	Func     *ir.Func
-	TypeArgs []types.Type
+	TypeArgs []types.Type // the receiver's, and then the function's own
 	// Caller and Site give the call that a clone was made for. A shared
 	// instance has NoInstance.
 	Caller InstanceID
@@ -79,33 +79,20 @@ type callContext struct {
 }
 
 // declared returns a function or a concrete method, given type arguments in the scope of from.
-func (a *analysis) declared(object *types.Func, args *types.TypeList, from *instantiation) function {
+func (a *analysis) declared(object *types.Func, own *types.TypeList, from *instantiation) function {
 	f := function{object: object.Origin(), fn: a.bodies[object.Origin()]}
 	if a.StandIn != nil {
 		f.fn = cmp.Or(a.StandIn(f.object), f.fn)
 	}
-	if args = typeArgsOf(object, args); f.fn != nil {
+	args := typeArgsOf(object, own)
+	if f.fn != nil {
 		f.env = a.instantiate(f.fn, args, from)
 		return f
 	}
-	for arg := range args.Types() {
+	for _, arg := range args {
 		a.expose(a.layoutIn(from, arg))
 	}
 	return f
-}
-
-// typeArgsOf returns those of the receiver if object is a method, and otherwise explicit.
-func typeArgsOf(object *types.Func, explicit *types.TypeList) *types.TypeList {
-	if recv := object.Signature().Recv(); recv != nil {
-		t := types.Unalias(recv.Type())
-		if pointer, ok := t.(*types.Pointer); ok {
-			t = types.Unalias(pointer.Elem())
-		}
-		if named, ok := t.(*types.Named); ok {
-			return named.TypeArgs()
-		}
-	}
-	return explicit
 }
 
 // instanceFor returns the instance of f that a site calls, or that outside code

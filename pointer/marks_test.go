@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/sparseflow/sparseflow/internal/frontend/load"
+	"github.com/sparseflow/sparseflow/internal/testkit/release"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
@@ -47,6 +48,7 @@ func TestMarks(t *testing.T) {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			archive, err := txtar.ParseFile(name)
 			require.NoError(t, err)
+			release.SkipIfNewer(t, string(archive.Files[0].Data))
 			archive.Files = append(archive.Files, txtar.File{Name: "go.mod", Data: []byte("module m\n\ngo 1.26\n")})
 			files, err := txtar.FS(archive)
 			require.NoError(t, err)

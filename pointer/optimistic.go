@@ -9,6 +9,7 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
+	"github.com/sparseflow/sparseflow/internal/frontend/dynamic"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -126,7 +127,7 @@ func (a *analysis) lend(l Loc, layout *Layout) {
 		}
 		for m := range named.Methods() {
 			_, byAddress := types.Unalias(m.Signature().Recv().Type()).(*types.Pointer)
-			if !m.Exported() || byAddress && o.Kind == Box {
+			if !m.Exported() || dynamic.IsGeneric(m) || byAddress && o.Kind == Box {
 				continue
 			}
 			switch callee := a.lendMethod(at, m); {

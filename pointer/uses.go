@@ -3,6 +3,7 @@ package pointer
 import (
 	"go/types"
 
+	"github.com/sparseflow/sparseflow/internal/frontend/dynamic"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -199,7 +200,7 @@ func (a *analysis) implements(t, iface *Layout) bool {
 func (a *analysis) methodSet(t *Layout) *types.MethodSet {
 	set := a.methodSets[t]
 	if set == nil {
-		set = types.NewMethodSet(t.Type)
+		set = types.NewMethodSet(dynamic.Receiver(t.Type))
 		a.methodSets[t] = set
 	}
 	return set

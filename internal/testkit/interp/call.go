@@ -200,10 +200,12 @@ func (m *machine) declared(object types.Object, args *types.TypeList, caller typ
 	if fn == nil || !fn.HasBody() {
 		panic(unsupported(object.Name() + " has no body"))
 	}
+	bound := typeArgs{}
 	if fn.Sig.Recv() != nil {
-		args = receiverArgs(named)
+		bound.bind(fn.Sig.RecvTypeParams(), caller.resolveAll(receiverArgs(named)))
 	}
-	return &closure{fn: fn, typeArgs: caller.resolveAll(args)}
+	bound.bind(fn.Sig.TypeParams(), caller.resolveAll(args))
+	return &closure{fn: fn, typeArgs: bound}
 }
 
 // dispatch finds the method of an interface's dynamic type, and its receiver

@@ -6,8 +6,8 @@ import (
 	"github.com/sparseflow/sparseflow/ir"
 )
 
-// typeArgs binds the type parameters of a running function, by their index.
-type typeArgs []types.Type
+// typeArgs binds the type parameters of a running function and of its receiver.
+type typeArgs map[*types.TypeParam]types.Type
 
 func (args typeArgs) typeOf(in ir.Instr) types.Type { return args.resolve(in.Type()) }
 
@@ -20,14 +20,14 @@ func (m *machine) kindOf(fr *frame, in ir.Instr) ir.Kind {
 
 // resolve replaces the type parameters in t.
 func (args typeArgs) resolve(t types.Type) types.Type {
-	if args == nil {
+	if len(args) == 0 {
 		return t
 	}
 	switch t := types.Unalias(t).(type) {
 	case *types.Basic:
 		return t
 	case *types.TypeParam:
-		return args[t.Index()]
+		return args[t]
 	case *types.Pointer:
 		return types.NewPointer(args.resolve(t.Elem()))
 	case *types.Slice:
@@ -54,11 +54,17 @@ func (args typeArgs) resolve(t types.Type) types.Type {
 	panic(unsupported("the type " + t.String() + " in a generic function"))
 }
 
-func (args typeArgs) resolveAll(list *types.TypeList) (resolved typeArgs) {
+func (args typeArgs) resolveAll(list *types.TypeList) (resolved []types.Type) {
 	for t := range list.Types() {
 		resolved = append(resolved, args.resolve(t))
 	}
 	return resolved
+}
+
+func (args typeArgs) bind(params *types.TypeParamList, to []types.Type) {
+	for i, t := range to {
+		args[params.At(i)] = t
+	}
 }
 
 // receiverArgs returns the type arguments in the receiver of a method.

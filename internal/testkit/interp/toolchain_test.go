@@ -19,6 +19,7 @@ import (
 
 	"github.com/sparseflow/sparseflow/internal/testkit/gen"
 	"github.com/sparseflow/sparseflow/internal/testkit/interp"
+	"github.com/sparseflow/sparseflow/internal/testkit/release"
 )
 
 var (
@@ -151,4 +152,15 @@ func TestSamplesRunAsWithGo(t *testing.T) {
 	for i, want := range runWithGo(t, sources)[:len(names)] {
 		assert.Equal(t, want, transcript(results[i]), names[i])
 	}
+}
+
+func TestGo127RunsAsWithGo(t *testing.T) {
+	src, err := os.ReadFile("testdata/go127.go")
+	require.NoError(t, err)
+	release.SkipIfNewer(t, string(src))
+	got, err := interp.Run(compile(t, string(src)), interp.Config{})
+	require.NoError(t, err)
+	want, err := exec.CommandContext(t.Context(), "go", "run", "testdata/go127.go").CombinedOutput()
+	require.NoError(t, err, "%s", want)
+	assert.Equal(t, string(want), transcript(got))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
+	"github.com/sparseflow/sparseflow/internal/testkit/release"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/sparse"
 )
@@ -38,6 +39,7 @@ func check[T any](t *testing.T, a flow.Analysis[T], file string, solverFor func(
 	t.Helper()
 	text, err := os.ReadFile(file)
 	require.NoError(t, err)
+	release.SkipIfNewer(t, string(text))
 	pkg, err := source.Build(string(text))
 	require.NoError(t, err)
 
