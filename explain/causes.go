@@ -108,6 +108,10 @@ func (w *world) parameter(at memory.Site) string {
 			return "parameter of an exported function, which any importer may call"
 		case usedByTests(source, fn.Object.Name()):
 			return "parameter of a function that the package's tests may call, and they are not loaded"
+		case exported:
+			return "parameter of an exported function, which the host of a plugin may call"
+		case source.Incomplete:
+			return "parameter of a function that the code which does not compile may call"
 		case source.Foreign || source.Linked[fn.Object.Name()]:
 			return "parameter of a function that assembly, C or the linker can reach"
 		}
@@ -194,6 +198,10 @@ func variable(v types.Object, pkg *ir.Package) string {
 		return v.Name() + " is an exported variable, which any importer may set"
 	case usedByTests(pkg.Source, v.Name()):
 		return "the package's tests may set " + v.Name() + ", and they are not loaded"
+	case v.Exported():
+		return v.Name() + " is an exported variable, which the host of a plugin may set"
+	case pkg.Source.Incomplete:
+		return "the code which does not compile may set " + v.Name()
 	case pkg.Source.Foreign || pkg.Source.Linked[v.Name()]:
 		return "assembly, C or the linker may set " + v.Name()
 	case basic != nil && basic.Kind() == types.String:

@@ -21,8 +21,16 @@ type Source struct {
 	// Foreign is set if it has cgo, object files or assembly that was not read.
 	// They can call any of its functions and write any of its variables.
 	Foreign bool
-	// UnseenTests is set if it has test files of the same package name that are
-	// not part of this build.
+	// Dynamic is set if it is linked with more Go code at run time, as in a
+	// plugin or a shared library.
+	Dynamic bool
+	// Incomplete is set if it does not compile. The Go code that is wrong or
+	// missing may use any of its names, and give its types more methods.
+	Incomplete bool
+	// IncompleteImports is set if that is so of a package that it depends on.
+	IncompleteImports bool
+	// UnseenTests is set if it has test files that are not part of this build:
+	// of the same package name, or any at all for a command.
 	UnseenTests bool
 	// TestNames holds every identifier in those files. If it is nil, they may
 	// use any.

@@ -192,6 +192,9 @@ func (a *analysis) method(receiver *Layout, abstract *types.Func) function {
 	switch {
 	case !found: // of a type parameter whose caller is outside
 		f = function{object: abstract}
+	case a.incomplete && !types.Identical(concrete.Type(), abstract.Type()):
+		a.openMethod(abstract)
+		f = function{object: abstract}
 	case a.layouts.of(concrete.Signature().Recv().Type()) == receiver:
 		f = a.declared(concrete, nil, nil)
 	default:

@@ -23,6 +23,9 @@ type outside struct {
 	newlyExposed []*Layout
 	// untyped is set if all the Go code that handles our values has a body: see [analysis.show].
 	untyped bool
+	// incomplete is set if some package does not compile, so that a type may
+	// have methods that we do not know of.
+	incomplete bool
 
 	// An unexported method is entered only once our own code calls it on an
 	// interface from outside.

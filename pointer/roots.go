@@ -22,14 +22,24 @@ func (a *analysis) mainOf(pkg *ir.Package) *ir.Func {
 // isCommand reports whether nothing imports pkg. When it is built for its
 // tests, the code that go test generates does.
 func (a *analysis) isCommand(pkg *ir.Package) bool {
-	return a.mainOf(pkg) != nil && !strings.HasSuffix(pkg.Source.ID, ".test]")
+	return a.mainOf(pkg) != nil && !pkg.Source.Dynamic && !strings.HasSuffix(pkg.Source.ID, ".test]")
+}
+
+// canBeLookedUp reports whether the host of a plugin can ask for a name. Any
+// command can be built as a plugin, and nothing in its source need say so.
+func canBeLookedUp(object types.Object) bool {
+	switch object.(type) {
+	case *types.Func, *types.Var:
+		return object.Exported() && object.Pkg().Name() == "main"
+	}
+	return false
 }
 
 // isWholeProgram reports whether pkgs are commands and all that those import,
-// with all their Go code in sight.
+// with all their Go code in sight. A plugin shares the packages of its host.
 func (a *analysis) isWholeProgram(pkgs []*ir.Package) bool {
 	for _, pkg := range pkgs {
-		if pkg.Source.Target && !a.isCommand(pkg) || failedToLower(pkg) {
+		if pkg.Source.Target && !a.isCommand(pkg) || failedToLower(pkg) || pkg.Types.Path() == "plugin" {
 			return false
 		}
 		for _, imported := range pkg.Types.Imports() {
@@ -47,6 +57,9 @@ func isTarget(pkg *ir.Package) bool { return pkg.Source.Target }
 // and the linker can reach by name.
 func (a *analysis) addRoots(pkgs []*ir.Package) {
 	whole := a.isWholeProgram(pkgs)
+	a.incomplete = !a.Optimistic && slices.ContainsFunc(pkgs, func(pkg *ir.Package) bool {
+		return pkg.Source.Incomplete || pkg.Source.IncompleteImports
+	})
 	a.untyped = whole && a.Bodiless == nil
 	isLibrary := !slices.ContainsFunc(pkgs, func(pkg *ir.Package) bool { return a.mainOf(pkg) != nil })
 	for _, pkg := range pkgs {
@@ -120,7 +133,7 @@ func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
 	scope := pkg.Types.Scope()
 	for _, name := range scope.Names() {
 		object := scope.Lookup(name)
-		if users.inGo(name) || importable && token.IsExported(name) {
+		if users.inGo(name) || importable && token.IsExported(name) || canBeLookedUp(object) {
 			a.shareWithGo(object)
 		} else if v, ok := object.(*types.Var); ok && users.bySymbol(name) {
 			a.letEscape(a.global(v))
@@ -143,10 +156,10 @@ func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
 	}
 }
 
-// failedToLower reports whether a function of pkg lacks a body that neither
-// assembly nor the linker supplies.
+// failedToLower reports whether pkg lacks code that neither assembly nor the
+// linker supplies.
 func failedToLower(pkg *ir.Package) bool {
-	return slices.ContainsFunc(pkg.Funcs, func(fn *ir.Func) bool {
+	return pkg.Source.Incomplete || slices.ContainsFunc(pkg.Funcs, func(fn *ir.Func) bool {
 		return !fn.HasBody() && (fn.Discarded() || !pkg.Source.Foreign && !fn.IsLinked())
 	})
 }

@@ -181,8 +181,8 @@ func (a *analysis) passing(boxes Set, to *Layout) Set {
 // the names of the methods count.
 func (a *analysis) implements(t, iface *Layout) bool {
 	does, known := a.implementations[[2]*Layout{t, iface}]
-	if known {
-		return does
+	if known || a.incomplete {
+		return does || a.incomplete
 	}
 	methods, _ := iface.Type.Underlying().(*types.Interface)
 	does = true

@@ -155,7 +155,7 @@ func (n *node) describe(files []*ast.File) ir.Source {
 		ID: n.ImportPath, Dir: n.Dir, Target: n.isTarget(),
 		Standard:    n.Standard && !strings.HasPrefix(n.ImportPath, "cmd/"),
 		Foreign:     n.needsCgo() || len(n.SysoFiles) > 0 || !allRead,
-		UnseenTests: len(n.TestGoFiles) > 0 && n.ForTest != n.path(),
+		UnseenTests: len(n.testFiles()) > 0 && n.ForTest != n.path(),
 		Linked:      map[string]bool{},
 		NoEscape:    noEscape(files),
 	}

@@ -30,9 +30,9 @@ type listed struct {
 	Module                         *struct{ GoVersion string }
 	Error                          *listError
 
-	GoFiles, TestGoFiles              []string
-	CgoFiles, SwigFiles, SwigCXXFiles []string
-	SFiles, SysoFiles                 []string
+	GoFiles, TestGoFiles, XTestGoFiles []string
+	CgoFiles, SwigFiles, SwigCXXFiles  []string
+	SFiles, SysoFiles                  []string
 }
 
 // path returns the import path, without the note that marks a build for a test.
@@ -52,6 +52,15 @@ func (p *listed) owner() string {
 // isTarget leaves out the main package that go test generates, which matches no pattern.
 func (p *listed) isTarget() bool {
 	return !p.DepOnly && (len(p.Match) > 0 || p.ForTest != "" || p.Error != nil)
+}
+
+// testFiles returns the tests that can reach further into p than an importer.
+// Only its external tests can import a command.
+func (p *listed) testFiles() []string {
+	if p.Name == "main" {
+		return slices.Concat(p.TestGoFiles, p.XTestGoFiles)
+	}
+	return p.TestGoFiles
 }
 
 func (p *listed) needsCgo() bool { return len(p.CgoFiles)+len(p.SwigFiles)+len(p.SwigCXXFiles) > 0 }

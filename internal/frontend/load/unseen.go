@@ -9,19 +9,20 @@ import (
 	"slices"
 )
 
-// testNames returns the identifiers in the package's own test files, or nil if
-// one cannot be read.
+// testNames returns the identifiers in the package's test files, or nil if one
+// cannot be read.
 func (n *node) testNames() map[string]bool {
 	names := map[string]bool{}
-	for _, name := range n.TestGoFiles {
+	for _, name := range n.testFiles() {
 		text, err := os.ReadFile(filepath.Join(n.Dir, name))
 		if err != nil {
 			return nil
 		}
+		external := slices.Contains(n.XTestGoFiles, name)
 		var s scanner.Scanner
 		s.Init(token.NewFileSet().AddFile(name, -1, len(text)), text, nil, 0)
 		for _, tok, literal := s.Scan(); tok != token.EOF; _, tok, literal = s.Scan() {
-			if tok == token.IDENT {
+			if tok == token.IDENT && (!external || token.IsExported(literal)) {
 				names[literal] = true
 			}
 		}
