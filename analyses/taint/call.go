@@ -4,8 +4,8 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 // call is a call of one function whose body is not followed.
@@ -167,9 +167,9 @@ func (p *program) connect(c *call, fn *ir.Func) (found bool) {
 }
 
 var (
-	theReceiver   = model.Place{Role: model.Receiver}
+	theReceiver   = model.Place{Role: model.OfReceiver}
 	everyArgument = model.Place{Index: model.Every}
-	everyResult   = model.Place{Role: model.Result, Index: model.Every}
+	everyResult   = model.Place{Role: model.OfResult, Index: model.Every}
 )
 
 // listed returns the variadic arguments of a call, if it spells them out.
@@ -200,9 +200,9 @@ func (p *program) values(c *call, place model.Place) (values []site) {
 	var operands []ir.Value
 	list, isListed := p.listed(c)
 	switch last, index := len(c.args)-1, parameterIndex(c.sig, place); {
-	case place.Role == model.Result:
+	case place.Role == model.OfResult:
 		return p.results(c, place.Index)
-	case place.Role == model.Receiver:
+	case place.Role == model.OfReceiver:
 		if c.receiver != ir.NoValue {
 			operands = []ir.Value{c.receiver}
 		}

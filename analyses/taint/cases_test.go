@@ -15,9 +15,9 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/marked"
-	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/standin"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 func load(t *testing.T, dir string, patterns ...string) []*ir.Package {
@@ -128,7 +128,7 @@ sources:
 // Read as a user's file, a model has its names and places checked.
 func TestStandardModelsMatch(t *testing.T) {
 	pkgs := load(t, "testdata/imports", ".")
-	for _, name := range []string{"internal/model/builtin/http.yaml", "internal/model/builtin/std.yaml"} {
+	for _, name := range []string{"builtin/http.yaml", "internal/model/builtin/std.yaml"} {
 		data, err := os.ReadFile(name)
 		require.NoError(t, err)
 		models, err := taint.Models{}.With(name, data)

@@ -3,11 +3,11 @@ package taint
 import (
 	"slices"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/graph"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 	"github.com/sparseflow/sparseflow/pointer"
 )
 

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/sparseflow/sparseflow/analyses/constprop"
-	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/internal/engine/arith"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 	"github.com/sparseflow/sparseflow/pointer"
 )
 

@@ -4,8 +4,8 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 	"github.com/sparseflow/sparseflow/pointer"
 )
 
@@ -162,7 +162,7 @@ func (p *program) connectContainers() {
 			for _, put := range putsIn[l] {
 				if put.key.mayEqual(get.key) {
 					puts = append(puts, put)
-					goOn = goOn && (put.store.In.Role != model.Result || !put.key.exact || !get.key.exact)
+					goOn = goOn && (put.store.In.Role != model.OfResult || !put.key.exact || !get.key.exact)
 				}
 			}
 			return goOn
@@ -182,7 +182,7 @@ func (p *program) arrives(l pointer.Loc) bool {
 
 func (p *program) retrieve(get *access, puts []*access) {
 	results := p.values(get.call, *get.store.Value)
-	if get.store.Value.Role == model.Argument { // a function, which is called with each value
+	if get.store.Value.Role == model.OfArgument { // a function, which is called with each value
 		results = nil
 		for _, callback := range p.pts.Callbacks(get.Instance, get.Value) {
 			params := p.parameters(callback)

@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/sparseflow/sparseflow/analyses/constprop"
-	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/engine/memory"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/lattice"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 // marks is the taint lattice, a set of bits. The low half has a bit for each

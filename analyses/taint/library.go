@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 // library finds the models of functions, fields and types. It serves one goroutine.
@@ -20,7 +20,7 @@ type library struct {
 }
 
 func newLibrary(opts Options) *library {
-	return &library{opts, opts.Models.set(), map[*types.Func]*callee{}, map[*types.Var]*field{}, map[types.Type]bool{}, map[types.Type][]string{}}
+	return &library{opts, opts.Models.Set(), map[*types.Func]*callee{}, map[*types.Var]*field{}, map[types.Type]bool{}, map[types.Type][]string{}}
 }
 
 // callee is all that the models say of one function.

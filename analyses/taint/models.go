@@ -1,11 +1,13 @@
 package taint
 
 import (
+	"embed"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 // Models say where untrusted data enters, where it does harm, and what happens
@@ -13,9 +15,28 @@ import (
 // standard library and of common frameworks.
 type Models struct{ extended *model.Set }
 
-func (m Models) set() *model.Set {
+//go:embed builtin/*.yaml
+var builtinFiles embed.FS
+
+var builtin = sync.OnceValue(func() *model.Set {
+	set := model.Standard()
+	for _, name := range []string{"kinds", "databases", "http", "routers", "std"} {
+		name = "builtin/" + name + ".yaml"
+		data, err := builtinFiles.ReadFile(name)
+		if err == nil {
+			set, err = set.WithBuiltin(name, data)
+		}
+		if err != nil {
+			panic(err)
+		}
+	}
+	return set
+})
+
+// Set returns all of m, with the contracts that every analysis uses.
+func (m Models) Set() *model.Set {
 	if m.extended == nil {
-		return model.Builtin()
+		return builtin()
 	}
 	return m.extended
 }
@@ -23,7 +44,7 @@ func (m Models) set() *model.Set {
 // With returns m with the models of a YAML text added, in the format that
 // docs/taint.md describes. The name is for messages.
 func (m Models) With(name string, yaml []byte) (Models, error) {
-	set, err := m.set().With(name, yaml)
+	set, err := m.Set().With(name, yaml)
 	return Models{set}, err
 }
 
@@ -36,7 +57,7 @@ type Kind struct {
 // Kinds returns the kinds of harm that the models know.
 func (m Models) Kinds() []Kind {
 	var kinds []Kind
-	for _, kind := range m.set().Kinds {
+	for _, kind := range m.Set().Kinds {
 		kinds = append(kinds, Kind{kind.Name, kind.Sink})
 	}
 	return kinds

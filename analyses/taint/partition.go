@@ -4,8 +4,8 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 // partition returns the groups of packages that untrusted data may get into.

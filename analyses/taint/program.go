@@ -6,13 +6,13 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/standin"
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/graph"
 	"github.com/sparseflow/sparseflow/internal/engine/memory"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 	"github.com/sparseflow/sparseflow/pointer"
 	"github.com/sparseflow/sparseflow/sparse"
 )
@@ -48,7 +48,7 @@ type program struct {
 
 func analyze(ctx context.Context, pkgs []*ir.Package, withSource map[*ir.Func]bool, opts Options, result *Result) error {
 	p := &program{
-		library: newLibrary(opts), analysis: newAnalysis(opts.Models.set(), pkgs[0]), pkgs: pkgs, withSource: withSource,
+		library: newLibrary(opts), analysis: newAnalysis(opts.Models.Set(), pkgs[0]), pkgs: pkgs, withSource: withSource,
 		analysed: map[*types.Package]*ir.Package{}, dominators: map[*ir.Func]*graph.Dominators[ir.BlockID]{},
 	}
 	for _, pkg := range pkgs {
@@ -180,6 +180,6 @@ func (p *program) text(c *call, place model.Place) string {
 	return ""
 }
 
-func (p *program) meets(c *call, conditions []model.Condition) bool {
-	return !slices.ContainsFunc(conditions, func(cond model.Condition) bool { return !cond.Matches.MatchString(p.text(c, cond.Arg)) })
+func (p *program) meets(c *call, conditions []model.Match) bool {
+	return !slices.ContainsFunc(conditions, func(cond model.Match) bool { return !cond.Matches.MatchString(p.text(c, cond.Arg)) })
 }

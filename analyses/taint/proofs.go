@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/defuse"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 // maxProofs bounds what is known at one point. The oldest proofs are forgotten.

@@ -5,10 +5,10 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/internal/engine/memory"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 	"github.com/sparseflow/sparseflow/pointer"
 )
 
@@ -119,7 +119,7 @@ func (p *program) describeEntry(i pointer.InstanceID) {
 		} else if in.Index() > 0 {
 			place = model.Place{Index: in.Index() - 1}
 		}
-		if v, _ := parameter(in); in.Func().Sig.Variadic() && place.Index == in.Func().Sig.Params().Len()-1 && place.Role == model.Argument {
+		if v, _ := parameter(in); in.Func().Sig.Variadic() && place.Index == in.Func().Sig.Params().Len()-1 && place.Role == model.OfArgument {
 			place.Name = v.Name() // a number would name one element
 		}
 		p.ports(param, place, func(r region, place model.Place) {
@@ -142,7 +142,7 @@ func (p *program) describeEntry(i pointer.InstanceID) {
 	}
 	for _, ret := range p.returns(i) {
 		for k := range p.instr(ret).Args() {
-			p.ports(p.operand(ret, k), model.Place{Role: model.Result, Index: k}, func(r region, place model.Place) {
+			p.ports(p.operand(ret, k), model.Place{Role: model.OfResult, Index: k}, func(r region, place model.Place) {
 				e.outputs = append(e.outputs, port{place, p.watch(ret, p.read(nil, r, ret))})
 			})
 		}

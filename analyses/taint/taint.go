@@ -105,7 +105,7 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (*Result, er
 		return nil, err
 	}
 
-	all := &Result{Unmatched: unmatched(opts.Models.set(), pkgs), Summaries: map[*types.Func]*Summary{}}
+	all := &Result{Unmatched: unmatched(opts.Models.Set(), pkgs), Summaries: map[*types.Func]*Summary{}}
 	for _, r := range results {
 		all.Findings, all.Gaps = append(all.Findings, r.Findings...), append(all.Gaps, r.Gaps...)
 		maps.Copy(all.Summaries, r.Summaries)

@@ -6,8 +6,8 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 // universe is all that the names in models can refer to.
@@ -21,7 +21,7 @@ type universe struct {
 // unmatched returns the user's names that match nothing. A function does not
 // count as a match if it lacks a place that its entry mentions.
 func unmatched(models *model.Set, pkgs []*ir.Package) (lines []token.Position) {
-	if models == model.Builtin() {
+	if models == builtin() {
 		return nil
 	}
 	u := newUniverse(pkgs)
@@ -70,7 +70,7 @@ func given(optional ...*model.Place) (places []model.Place) {
 	return places
 }
 
-func conditioned(conditions []model.Condition) (places []model.Place) {
+func conditioned(conditions []model.Match) (places []model.Place) {
 	for _, c := range conditions {
 		places = append(places, c.Arg)
 	}
@@ -143,11 +143,11 @@ func hasPlace(sig *types.Signature, place model.Place) bool {
 	switch index := parameterIndex(sig, place); {
 	case place.Index == model.Every:
 		return true
-	case place.Role == model.Receiver:
+	case place.Role == model.OfReceiver:
 		v = sig.Recv()
-	case place.Role == model.Result && place.Index < sig.Results().Len():
+	case place.Role == model.OfResult && place.Index < sig.Results().Len():
 		v = sig.Results().At(place.Index)
-	case place.Role == model.Argument && index >= 0:
+	case place.Role == model.OfArgument && index >= 0:
 		v = sig.Params().At(index)
 	}
 	if v == nil {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
 	"github.com/sparseflow/sparseflow/internal/engine/memory"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 	"github.com/sparseflow/sparseflow/pointer"
 )
 

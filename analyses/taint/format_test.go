@@ -1,14 +1,14 @@
-package model_test
+package taint_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/internal/model"
+	"github.com/sparseflow/sparseflow/analyses/taint"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 const clean = `version: 1
@@ -20,15 +20,7 @@ sinks:
     args: [filter, 2.Base]
 `
 
-func Example() {
-	set, err := model.Builtin().With(model.FileName, []byte(clean))
-	if err != nil {
-		panic(err)
-	}
-	sink := set.Sinks[len(set.Sinks)-1]
-	fmt.Println(set.Kinds[sink.Kind].Name, sink.Function.Match("example.com/dir.Conn.FindAll"))
-	// Output: ldap true
-}
+var builtin = taint.Models{}.Set()
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for name, text := range map[string]string{
@@ -46,9 +38,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"Go's spelling":    strings.Replace(clean, "example.com/dir.Conn", "(*example.com/dir.Conn)", 1),
 	} {
 		t.Run(name, func(t *testing.T) {
-			set, err := model.Builtin().With("f.yaml", []byte(text))
+			set, err := builtin.With("f.yaml", []byte(text))
 			require.NoError(t, err)
-			require.Len(t, set.Sinks, len(model.Builtin().Sinks)+1)
+			require.Len(t, set.Sinks, len(builtin.Sinks)+1)
 			sink := set.Sinks[len(set.Sinks)-1]
 			assert.Equal(t, "ldap", set.Kinds[sink.Kind].Name)
 			assert.Equal(t, []model.Place{{Name: "filter", Fields: []string{}}, {Index: 2, Fields: []string{"Base"}}}, sink.Args)
@@ -60,9 +52,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestEmptyFiles(t *testing.T) {
 	for _, text := range []string{"", "\n", "\ufeff", "# nothing yet\r\n", "---\n", "version: 1\nsinks: []\n"} {
-		set, err := model.Builtin().With("f.yaml", []byte(text))
+		set, err := builtin.With("f.yaml", []byte(text))
 		require.NoError(t, err, "%q", text)
-		assert.Equal(t, model.Builtin(), set)
+		assert.Equal(t, builtin, set)
 	}
 }
 
@@ -96,24 +88,24 @@ func TestMistakes(t *testing.T) {
 		{"just words", `f.yaml:1: expected "key: value" pairs`},
 		{strings.Repeat("#", 3<<20), "larger than the limit"},
 	} {
-		_, err := model.Builtin().With("f.yaml", []byte(c.text))
+		_, err := builtin.With("f.yaml", []byte(c.text))
 		assert.ErrorContains(t, err, c.want)
 	}
 }
 
 func TestWithLeavesItsReceiverAlone(t *testing.T) {
-	first, err := model.Builtin().With("a", []byte(clean))
+	first, err := builtin.With("a", []byte(clean))
 	require.NoError(t, err)
-	_, err = model.Builtin().With("b", []byte(strings.ReplaceAll(clean, "ldap", "xpath")))
+	_, err = builtin.With("b", []byte(strings.ReplaceAll(clean, "ldap", "xpath")))
 	require.NoError(t, err)
 	assert.Equal(t, "ldap", first.Kinds[len(first.Kinds)-1].Name)
-	assert.Len(t, model.Builtin().Kinds, 6)
+	assert.Len(t, builtin.Kinds, 6)
 }
 
 func FuzzWith(f *testing.F) {
 	f.Add([]byte(clean))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if _, err := model.Builtin().With("f.yaml", data); err != nil {
+		if _, err := builtin.With("f.yaml", data); err != nil {
 			assert.Regexp(t, `^f\.yaml:\d+: `, err.Error())
 		}
 	})

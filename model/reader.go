@@ -212,7 +212,7 @@ func (r *reader) places(to *[]Place) func(*yaml.Node) {
 	return each(r.scalar(func(n *yaml.Node) { *to = append(*to, r.placeOf(n)) }))
 }
 
-func (r *reader) conditions(to *[]Condition) func(*yaml.Node) {
+func (r *reader) conditions(to *[]Match) func(*yaml.Node) {
 	return func(n *yaml.Node) {
 		if n.Kind != yaml.MappingNode {
 			r.fail(n, `expected "argument: regular expression" pairs`)
@@ -224,7 +224,7 @@ func (r *reader) conditions(to *[]Condition) func(*yaml.Node) {
 				if err != nil {
 					r.fail(value, "%v", err)
 				}
-				*to = append(*to, Condition{r.placeOf(pair[0]), matches})
+				*to = append(*to, Match{r.placeOf(pair[0]), matches})
 			})(target(pair[1]))
 		}
 	}

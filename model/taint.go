@@ -1,24 +1,9 @@
-// Package model holds what taint analysis knows about libraries: where
-// untrusted data enters, where it does harm, and what happens to it on the way.
-//
-// Models are data. [Builtin] returns the embedded ones, and [Set.With] adds a
-// file in the same YAML format, which docs/taint.md describes.
 package model
 
-import (
-	"embed"
-	"fmt"
-	"io/fs"
-	"regexp"
-	"slices"
-	"sync"
-)
+import "regexp"
 
-// FileName is the name of the file in which a project keeps its own models.
-const FileName = ".sparseflow.yaml"
-
-// Version is the version of the format.
-const Version = 1
+// This file has the sections that taint analysis reads: where untrusted data
+// enters, where it does harm, and what happens to it on the way.
 
 // MaxKinds is how many kinds a [Set] can hold.
 const MaxKinds = 30
@@ -28,26 +13,6 @@ type Kinds uint32
 
 // AllKinds includes the kinds that later files add.
 const AllKinds Kinds = 1<<MaxKinds - 1
-
-// Set is a collection of models. Do not modify it.
-type Set struct {
-	Kinds       []Kind
-	Sources     []*Source
-	Sinks       []*Sink
-	Sanitizers  []*Sanitizer
-	Validators  []*Validator
-	Propagation []*Propagation
-	Stores      []*Store
-}
-
-// Origin is where something was written.
-type Origin struct {
-	File    string
-	Line    int
-	Builtin bool
-}
-
-func (o Origin) String() string { return fmt.Sprintf("%s:%d", o.File, o.Line) }
 
 // Kind is a kind of harm.
 type Kind struct {
@@ -88,7 +53,7 @@ type Sink struct {
 	Function   Patterns
 	Args       []Place
 	Type       Patterns // of an interface argument, only values of these types count
-	If, Unless []Condition
+	If, Unless []Match
 
 	Field      Patterns // storing to it
 	Conversion Patterns // converting to the type
@@ -102,7 +67,7 @@ type Sanitizer struct {
 	// Protects, if set, is a writer or a part of one. Once a call that meets If
 	// has run, what is written to it is harmless.
 	Protects *Place
-	If       []Condition
+	If       []Match
 
 	Field Patterns // a source leaves it clean
 	Type  Patterns // it never holds untrusted data
@@ -128,7 +93,7 @@ type Validator struct {
 	Arg      Place
 	Returns  Outcome
 	Kinds    Kinds
-	If       []Condition
+	If       []Match
 	Among    *Place   // the argument is one of these values, which must be harmless themselves
 	Regexp   *Place   // the argument matches this, or with False does not, and so lacks some characters
 	Prefix   *Place   // the argument starts with this, which must settle the host of a URL
@@ -151,7 +116,7 @@ type Propagation struct {
 	Selects  bool // To gets just the values of its own type that From holds or wraps
 	// Removes is a regular expression. If the call meets If, the data loses what that matches.
 	Removes *Place
-	If      []Condition
+	If      []Match
 }
 
 // Store is a function that puts a value in a container, or gets one from it.
@@ -161,39 +126,8 @@ type Store struct {
 	Key, Value *Place
 }
 
-// Condition holds if an argument is a constant that matches.
-type Condition struct {
+// Match holds if an argument is a constant that matches.
+type Match struct {
 	Arg     Place
 	Matches *regexp.Regexp
-}
-
-//go:embed builtin/*.yaml
-var builtinFiles embed.FS
-
-// Builtin returns the models of the standard library and of common frameworks.
-func Builtin() *Set { return builtin() }
-
-var builtin = sync.OnceValue(func() *Set {
-	set := new(Set)
-	names, _ := fs.Glob(builtinFiles, "builtin/*.yaml")
-	const first = "builtin/kinds.yaml"
-	for _, name := range append([]string{first}, slices.DeleteFunc(names, func(name string) bool { return name == first })...) {
-		data, _ := builtinFiles.ReadFile(name)
-		if err := set.read(Origin{File: name, Builtin: true}, data); err != nil {
-			panic(err)
-		}
-	}
-	return set
-})
-
-// With returns s with the models in a YAML file added. Name is for messages.
-func (s *Set) With(name string, data []byte) (*Set, error) {
-	sum := &Set{
-		slices.Clip(s.Kinds), slices.Clip(s.Sources), slices.Clip(s.Sinks), slices.Clip(s.Sanitizers),
-		slices.Clip(s.Validators), slices.Clip(s.Propagation), slices.Clip(s.Stores),
-	}
-	if err := sum.read(Origin{File: name}, data); err != nil {
-		return nil, err
-	}
-	return sum, nil
 }

@@ -34,6 +34,7 @@ func (r *reader) file(root *yaml.Node) {
 		"version": done, "kinds": done,
 		"sources": each(r.source), "sinks": each(r.sink), "sanitizers": each(r.sanitizer),
 		"validators": each(r.validator), "propagation": each(r.propagation), "stores": each(r.store),
+		"functions": each(r.function),
 	}) && version == nil {
 		r.fail(root, `the file needs the line "version: %d"`, Version)
 	}
@@ -104,7 +105,7 @@ func (r *reader) source(n *yaml.Node) {
 		"overrides": r.patterns(&s.Overrides), "except": r.patterns(&s.Except), "entry": r.flag(&s.Entry),
 	}, "function | to tag"+common, "field |"+common, "parameter | type in overrides except entry"+common, "type | in overrides except entry"+common)
 	if s.To == nil {
-		s.To = []Place{{Role: Result}}
+		s.To = []Place{{Role: OfResult}}
 	}
 	r.set.Sources = append(r.set.Sources, s)
 }
@@ -125,7 +126,7 @@ func (r *reader) sink(n *yaml.Node) {
 }
 
 func (r *reader) inputs(n *yaml.Node, key string, places ...Place) {
-	if slices.ContainsFunc(places, func(p Place) bool { return p.Role == Result }) {
+	if slices.ContainsFunc(places, func(p Place) bool { return p.Role == OfResult }) {
 		r.fail(lookup(n, key), "%q takes the receiver or arguments, not a result", key)
 	}
 }
@@ -164,12 +165,12 @@ func (r *reader) propagation(n *yaml.Node) {
 }
 
 func (r *reader) store(n *yaml.Node) {
-	s, in := new(Store), &Place{Role: Receiver}
+	s, in := new(Store), &Place{Role: OfReceiver}
 	r.entry(n, keys{
 		"put": r.patterns(&s.Put), "get": r.patterns(&s.Get), "in": r.place(&in), "key": r.place(&s.Key), "value": r.place(&s.Value),
 	}, "put value | in key", "get | in key value")
 	if s.In = *in; s.Value == nil {
-		s.Value = &Place{Role: Result}
+		s.Value = &Place{Role: OfResult}
 	}
 	r.set.Stores = append(r.set.Stores, s)
 }

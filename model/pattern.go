@@ -78,9 +78,9 @@ type Role uint8
 
 // The roles.
 const (
-	Argument Role = iota
-	Receiver
-	Result
+	OfArgument Role = iota
+	OfReceiver
+	OfResult
 )
 
 // Every is the [Place.Index] of all the arguments, or all the results.
@@ -102,16 +102,16 @@ func parsePlace(text string) (Place, bool) {
 	place := Place{Fields: parts[1:]}
 	switch head, number := parts[0], numbered.FindStringSubmatch(parts[0]); {
 	case head == "receiver":
-		place.Role = Receiver
+		place.Role = OfReceiver
 	case head == "arguments":
 		place.Index = Every
 	case head == "result":
-		place.Role = Result
+		place.Role = OfResult
 	case head == "results":
-		place.Role, place.Index = Result, Every
+		place.Role, place.Index = OfResult, Every
 	case number != nil:
 		if place.Index, _ = strconv.Atoi(number[2]); number[1] != "" {
-			place.Role = Result
+			place.Role = OfResult
 		}
 	case token.IsIdentifier(head):
 		place.Name = head

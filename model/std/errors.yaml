@@ -1,0 +1,9 @@
+version: 1
+functions:
+  - function: errors.New
+    reads: arguments
+    ensures: result != nil
+  - function: errors.Join
+    returns: errs
+  - function: errors.As
+    ensures: result => err != nil

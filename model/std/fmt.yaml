@@ -1,0 +1,23 @@
+version: 1
+functions:
+  - function: fmt.{Sprint,Sprintf}
+    formats: a
+  - function: fmt.Sprintln
+    formats: a
+    ensures: len(result) >= 1
+  - function: fmt.Errorf
+    formats: a
+    returns: a
+    ensures: result != nil
+  - function: fmt.{Print,Printf,Println}
+    formats: a
+    synchronizes: true
+    ensures: n >= 0
+  - function: fmt.{Fprint,Fprintf,Fprintln}
+    formats: a
+    calls: w.Write
+  - function: fmt.{Append,Appendf,Appendln}
+    formats: a
+    writes: b
+    returns: b
+    ensures: len(result) >= len(b)

@@ -1,0 +1,4 @@
+version: 1
+functions:
+  - function: runtime.Goexit
+    ends: goexit
