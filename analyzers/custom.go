@@ -12,19 +12,17 @@ import (
 
 // New turns an analysis into an analyzer. It solves each function outside
 // generated files, and hands the result to report, which must not keep it.
+// A function that cannot be solved gets a diagnostic that says so.
 func New[T any](name, doc string, a flow.Analysis[T], report func(*analysis.Pass, flow.Result[T])) *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name: name, Doc: doc, Requires: []*analysis.Analyzer{lowered},
-		Run: func(pass *analysis.Pass) (any, error) {
-			pkg, err := packageOf(pass)
-			if err != nil {
-				return nil, err
-			}
+		Run: reportingFailure(func(pass *analysis.Pass) error {
+			pkg, notLowered := packageOf(pass)
 			generated := map[string]bool{}
 			for _, file := range pkg.Source.Files {
 				generated[file.Name] = file.Generated
 			}
-			var errs []error
+			errs := []error{notLowered}
 			solver := sparse.New(a, flow.Options{})
 			for _, fn := range pkg.Funcs {
 				if !fn.HasBody() || generated[pkg.Position(fn.Pos).Filename] {
@@ -36,7 +34,7 @@ func New[T any](name, doc string, a flow.Analysis[T], report func(*analysis.Pass
 					report(pass, result)
 				}
 			}
-			return nil, errors.Join(errs...)
-		},
+			return errors.Join(errs...)
+		}),
 	}
 }

@@ -6,7 +6,6 @@
 package analyzers
 
 import (
-	"cmp"
 	"context"
 	"go/token"
 
@@ -15,6 +14,8 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/check"
+	"github.com/sparseflow/sparseflow/internal/errlist"
+	"github.com/sparseflow/sparseflow/internal/frontend/provenance"
 )
 
 const manual = "https://github.com/sparseflow/sparseflow/blob/main/docs/check.md"
@@ -40,35 +41,31 @@ var valueFindings = prerequisite("sparseflowvalues", "run the rules about values
 func valueRule(name, rule, doc string) *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name: name, Doc: doc, URL: manual, Requires: []*analysis.Analyzer{valueFindings},
-		Run: func(pass *analysis.Pass) (any, error) {
+		Run: reportingFailure(func(pass *analysis.Pass) error {
 			report, err := pass.ResultOf[valueFindings].(lazy[*check.Result])()
-			if err != nil {
-				return nil, err
-			}
 			for _, f := range report.Findings {
 				if f.Rule == rule {
 					diagnose(pass, f)
 				}
 			}
-			return nil, nil
-		},
+			return err
+		}),
 	}
 }
 
-func run(pass *analysis.Pass, cfg check.Options, rules ...string) (*check.Result, error) {
-	pkg, err := packageOf(pass)
-	if err != nil {
-		return nil, err
-	}
+// run never returns a nil result. With an error, it holds what was found in the rest.
+func run(pass *analysis.Pass, cfg check.Options, rules ...string) (_ *check.Result, err error) {
 	if cfg.Taint.Models, err = modelsOf(pass); err != nil {
-		return nil, err
+		return new(check.Result), err
 	}
 	if cfg.Rules, err = check.Select(check.Rules(cfg.Taint.Models), rules, nil); err != nil {
-		return nil, err
+		return new(check.Result), err
 	}
+	pkg, notLowered := packageOf(pass)
 	prog := new(sparseflow.Program)
 	prog.Packages = append(prog.Packages, pkg)
-	return check.Run(context.Background(), prog, cfg)
+	result, err := check.Run(context.Background(), prog, cfg)
+	return result, errlist.Join(notLowered, err)
 }
 
 // modelsOf looks for the user's file from the root of the module, so that all
@@ -77,7 +74,7 @@ func modelsOf(pass *analysis.Pass) (taint.Models, error) {
 	if configFile != "" || isDownloaded(pass) {
 		return taint.ReadModels(configFile)
 	}
-	return taint.ReadModels(taint.FindModels(cmp.Or(moduleRoot(dirOf(pass)), dirOf(pass))))
+	return taint.ReadModels(taint.FindModels(provenance.Root(dirOf(pass))))
 }
 
 func diagnose(pass *analysis.Pass, f check.Finding) {

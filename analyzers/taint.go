@@ -1,6 +1,7 @@
 package analyzers
 
 import (
+	"errors"
 	"fmt"
 	"go/types"
 	"os"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/check"
+	"github.com/sparseflow/sparseflow/internal/errlist"
+	"github.com/sparseflow/sparseflow/internal/frontend/provenance"
 )
 
 // Taint reports untrusted data that reaches a sink. A flow into a sink of
@@ -24,8 +27,8 @@ var Taint = &analysis.Analyzer{
 	Doc:       "report untrusted data that reaches a query, a command, a path, a URL or a page",
 	URL:       manual,
 	Requires:  []*analysis.Analyzer{lowered},
-	FactTypes: []analysis.Fact{new(taint.Summary), new(taint.PackageSummary)},
-	Run:       runTaint,
+	FactTypes: []analysis.Fact{new(taint.Summary), new(taint.PackageSummary), new(failures)},
+	Run:       reportingFailure(runTaint),
 }
 
 var (
@@ -38,9 +41,9 @@ func init() {
 	Taint.Flags.BoolVar(&withDeps, "deps", false, "look into the code of downloaded and vendored modules too")
 }
 
-func runTaint(pass *analysis.Pass) (any, error) {
-	if isStandard(pass) || isDownloaded(pass) && !withDeps {
-		return nil, nil // the models stand for them
+func runTaint(pass *analysis.Pass) error {
+	if provenance.IsStandard(dirOf(pass), pass.Pkg.Path()) || isDownloaded(pass) && !withDeps {
+		return nil // the models stand for them
 	}
 	imported := func(fn *types.Func) *taint.Summary {
 		if summary := new(taint.Summary); pass.ImportObjectFact(fn, summary) {
@@ -48,15 +51,22 @@ func runTaint(pass *analysis.Pass) (any, error) {
 		}
 		return nil
 	}
+	var errs []error
 	opts := taint.Options{Imported: imported, Summarize: true}
 	for _, pkg := range slices.SortedFunc(slices.Values(pass.Pkg.Imports()), func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) }) {
 		if summary := new(taint.PackageSummary); pass.ImportPackageFact(pkg, summary) {
 			opts.Packages = append(opts.Packages, summary)
 		}
+		if failed := new(failures); pass.ImportPackageFact(pkg, failed) {
+			for _, cause := range failed.Causes {
+				errs = append(errs, errors.New(cause))
+			}
+		}
 	}
 	report, err := run(pass, check.Options{Taint: opts}, check.TaintGroup)
-	if err != nil {
-		return nil, err
+	err = errlist.Join(errlist.Split(errors.Join(append(errs, err)...))...)
+	if err != nil && isDownloaded(pass) {
+		pass.ExportPackageFact(failuresOf(err))
 	}
 	for fn, summary := range report.Summaries {
 		pass.ExportObjectFact(fn, summary)
@@ -74,33 +84,9 @@ func runTaint(pass *analysis.Pass) (any, error) {
 	for _, f := range report.Findings {
 		diagnose(pass, f)
 	}
-	return nil, nil
+	return err
 }
 
-// isStandard goes by where the package lies, since drivers do not say.
-func isStandard(pass *analysis.Pass) bool {
-	src, found := strings.CutSuffix(dirOf(pass), filepath.FromSlash("/"+pass.Pkg.Path()))
-	return found && filepath.Base(src) == "src" && exists(filepath.Join(src, "runtime", "runtime.go"))
-}
-
-// isDownloaded leaves out a module that is replaced by a directory of the user's.
 func isDownloaded(pass *analysis.Pass) bool {
-	dir := filepath.ToSlash(dirOf(pass))
-	return pass.Module != nil && pass.Module.Version != "" &&
-		(strings.Contains(dir, "@v") || strings.HasSuffix(dir, "/vendor/"+pass.Pkg.Path()))
-}
-
-// moduleRoot returns the nearest directory with a go.mod, or "".
-func moduleRoot(dir string) string {
-	for ; !exists(filepath.Join(dir, "go.mod")); dir = filepath.Dir(dir) {
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
-	}
-	return dir
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+	return pass.Module != nil && provenance.IsDownloaded(dirOf(pass), pass.Pkg.Path(), pass.Module.Version)
 }

@@ -10,7 +10,6 @@ package check
 import (
 	"context"
 	"errors"
-	"fmt"
 	"go/types"
 	"slices"
 	"sync"
@@ -34,8 +33,8 @@ type Result struct {
 	Rules    []Rule    // those that ran
 	Findings []Finding // sorted by position
 	Ignored  int       // how many more were silenced by comments
-	// Notes say where taint analysis gave up, and which of the user's models
-	// match nothing.
+	// Notes say where taint analysis merged calls or could not see a callee, and
+	// which of the user's models match nothing.
 	Notes []Note
 	// These are filled if [taint.Options.Summarize] is set.
 	Summaries map[*types.Func]*taint.Summary
@@ -45,7 +44,9 @@ type Result struct {
 // Run applies the rules to the targets of prog. It reads their files again, for
 // comments and source lines.
 //
-// The result is never nil. With an error, it holds what the other rules found.
+// The result is never nil. An error means that not everything was analysed, and
+// the result holds what was found in the rest. The error wraps a [GapError] for
+// each limit at which taint analysis gave up.
 func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, error) {
 	if prog == nil {
 		return new(Result), errors.New("the program is nil")
@@ -58,18 +59,23 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 
 	var found [3][]Finding
 	var errs [3]error
+	var gaps []taint.Gap
 	var running sync.WaitGroup
+	exits := newExits(prog)
 	if result.runs(TaintGroup) {
-		running.Go(func() { found[0], errs[0] = result.taint(ctx, prog, opts.Taint, src) })
+		running.Go(func() { found[0], gaps, errs[0] = result.taint(ctx, prog, opts.Taint) })
 	}
 	if result.runs(DivZero, Bounds, Nil) {
-		running.Go(func() { found[1], errs[1] = panics(ctx, prog, opts.Scope) })
+		running.Go(func() { found[1], errs[1] = panics(ctx, prog, opts.Scope, exits) })
 	}
 	if result.runs(Condition) {
-		running.Go(func() { found[2], errs[2] = conditions(ctx, prog) })
+		running.Go(func() { found[2], errs[2] = conditions(ctx, prog, exits) })
+	}
+	running.Wait()
+	for i, f := range found[0] {
+		found[0][i] = src.atHandwrittenStep(f)
 	}
 	ignores, malformed := readIgnores(src, known)
-	running.Wait()
 
 	for _, f := range distinct(slices.Concat(found[0], found[1], found[2], malformed)) {
 		switch {
@@ -81,7 +87,9 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 		}
 	}
 	fingerprint(result.Findings)
-	return result, errlist.Join(errs[:]...)
+	notes, gaveUp := sortGaps(gaps, src, ignores)
+	result.Notes = append(result.Notes, notes...)
+	return result, errlist.Join(errlist.Join(errs[:]...), gaveUp)
 }
 
 // runs reports whether any of the rules or groups is selected.
@@ -89,17 +97,15 @@ func (r *Result) runs(names ...string) bool {
 	return slices.ContainsFunc(r.Rules, func(rule Rule) bool { return covers(names, rule.Name) })
 }
 
-func (r *Result) taint(ctx context.Context, prog *sparseflow.Program, opts taint.Options, src *sources) ([]Finding, error) {
+func (r *Result) taint(ctx context.Context, prog *sparseflow.Program, opts taint.Options) ([]Finding, []taint.Gap, error) {
 	found, err := taint.Analyze(ctx, prog.Packages, opts)
 	if found == nil {
-		return nil, err
+		return nil, nil, err
 	}
 	r.Summaries, r.Package = found.Summaries, found.Package
 	for _, line := range found.Unmatched {
 		r.Notes = append(r.Notes, Note{line, "this entry matches nothing in the targets or their imports"})
 	}
-	gaps := slices.DeleteFunc(found.Gaps, func(gap taint.Gap) bool { return !src.isChecked(gap.Position.Filename) })
-	r.Notes = append(r.Notes, notesOf(gaps)...)
 	findings := make([]Finding, len(found.Findings))
 	for i, f := range found.Findings {
 		findings[i] = Finding{Rule: f.Rule, Pos: f.Pos, Place: Place{Position: f.Position, Func: f.Func, Message: f.Message}}
@@ -107,21 +113,5 @@ func (r *Result) taint(ctx context.Context, prog *sparseflow.Program, opts taint
 			findings[i].Trace = append(findings[i].Trace, Place{Position: step.Position, Func: step.Func, Message: step.Message})
 		}
 	}
-	return findings, err
-}
-
-// notesOf gives each message once, at its first place.
-func notesOf(gaps []taint.Gap) (notes []Note) {
-	places := map[string]int{}
-	for _, gap := range gaps {
-		if places[gap.Message]++; places[gap.Message] == 1 {
-			notes = append(notes, Note{gap.Position, gap.Message})
-		}
-	}
-	for i, note := range notes {
-		if n := places[note.Message]; n > 1 {
-			notes[i].Message += fmt.Sprintf(" (the first of %d places)", n)
-		}
-	}
-	return notes
+	return findings, found.Gaps, err
 }

@@ -15,15 +15,15 @@ import (
 
 // conditions finds the conditions that never vary. It looks at one function at
 // a time: that no caller passes nil today does not make a test for nil a bug.
-func conditions(ctx context.Context, prog *sparseflow.Program) ([]Finding, error) {
+func conditions(ctx context.Context, prog *sparseflow.Program, ex func() *exits) ([]Finding, error) {
 	return inTargets(ctx, prog, func(pkg *ir.Package) ([]Finding, error) {
-		files := map[*token.File]*judge{}
+		files, code := map[*token.File]*judge{}, &statements{exits: ex(), byPos: map[*ir.Func][]ir.Instr{}}
 		err := solveEach(ctx, pkg, newPortable(), func(r result) {
 			for in := range r.Func.Instrs() {
 				if v, ok := decide(r, in); ok {
 					file := pkg.Fset.File(in.Pos())
 					if files[file] == nil {
-						files[file] = &judge{pkg: pkg, file: file, verdicts: map[int]verdict{}}
+						files[file] = &judge{pkg: pkg, code: code, file: file, verdicts: map[int]verdict{}}
 					}
 					files[file].verdicts[file.Offset(in.Pos())] = v
 				}
@@ -81,6 +81,7 @@ func decide(r result, in ir.Instr) (verdict, bool) {
 type judge struct {
 	pkg      *ir.Package
 	file     *token.File
+	code     *statements
 	verdicts map[int]verdict // by offset
 	found    []Finding
 }
@@ -96,8 +97,8 @@ func (j *judge) read() error {
 	disabled := disabledAssignments(syntax)
 	ast.PreorderStack(syntax, nil, func(n ast.Node, stack []ast.Node) bool {
 		if e, ok := n.(ast.Expr); ok && len(stack) > 1 && !isLogical(stack[len(stack)-1]) {
-			if v, known := j.evaluate(e); known && !(site{v, e, stack}).isMeant() && !disabled[variable{stack[1], v.subjectName()}] {
-				j.report(site{v, e, stack})
+			if v, known := j.evaluate(e); known && !(site{v, e, stack, j}).isMeant() && !disabled[variable{stack[1], v.subjectName()}] {
+				j.report(site{v, e, stack, j})
 			}
 		}
 		return true

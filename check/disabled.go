@@ -43,10 +43,8 @@ func disabledAssignments(file *ast.File) map[variable]bool {
 	return disabled
 }
 
-var panicName = regexp.MustCompile(`^panic$`)
-
 func assignedBeforePanic(block *ast.BlockStmt) []string {
-	if block == nil || len(block.List) == 0 || !mentions(block.List[len(block.List)-1], panicName) {
+	if block == nil || len(block.List) == 0 || !mentions(block.List[len(block.List)-1], "panic") {
 		return nil
 	}
 	return assigned(block.List)

@@ -20,10 +20,10 @@ type excuses struct {
 	defers, recovers bool
 }
 
-func excusesIn(r result) *excuses {
+func excusesIn(r result, ex *exits) *excuses {
 	isRecover := func(in ir.Instr) bool { return in.Op() == ir.OpBuiltin && in.Builtin() == ir.BuiltinRecover }
 	return &excuses{
-		survivors: survivors(r),
+		survivors: ex.survivors(r.Func, func(b ir.BlockID) bool { return r.Executable[b] }),
 		defers:    contains(r.Func, func(in ir.Instr) bool { return in.Op() == ir.OpCatch }),
 		recovers:  contains(r.Func, func(in ir.Instr) bool { return in.Op() == ir.OpClosure && contains(in.Closure(), isRecover) }),
 	}
@@ -83,29 +83,4 @@ func comesWithError(culprit ir.Instr) bool {
 	}
 	results, ok := result.Arg(0).Type().(*types.Tuple)
 	return ok && isError(results.At(results.Len()-1).Type())
-}
-
-var neverReturns = regexp.MustCompile(`^(Exit|Goexit|FailNow|SkipNow|Skipf?|(Fatal|fatal|Panic)(f|ln)?|throw)$`)
-
-// survivors returns, by value, the instructions that control can get to without
-// passing a call that is named like one that never returns, such as log.Fatal.
-func survivors(r result) []bool {
-	fn := r.Func
-	reached, seen := make([]bool, fn.NumValues()), make([]bool, fn.Len())
-	for work := []ir.BlockID{ir.Entry}; len(work) > 0; {
-		block := work[len(work)-1]
-		if work = work[:len(work)-1]; seen[block] || !r.Executable[block] {
-			continue
-		}
-		seen[block] = true
-		for in := range fn.Code(block) {
-			reached[in.Value()] = true
-			if op := in.Op(); op.IsTerminator() {
-				work = append(work, fn.Succs(block)...)
-			} else if (op == ir.OpCall || op == ir.OpInvoke) && in.Mode() == ir.Now && neverReturns.MatchString(in.Object().Name()) {
-				break
-			}
-		}
-	}
-	return reached
 }

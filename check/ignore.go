@@ -30,21 +30,16 @@ func (ig ignores) cover(f Finding) bool {
 func readIgnores(src *sources, known []Rule) (ignores, []Finding) {
 	ig := ignores{}
 	var malformed []Finding
-	for name := range src.checked {
+	for name, checked := range src.checked {
+		if !checked {
+			continue
+		}
 		if text, err := os.ReadFile(name); err == nil && bytes.Contains(text, []byte(directive)) {
 			malformed = append(malformed, ig.scan(name, text, known)...)
 		}
 	}
-	if len(malformed) > 0 {
-		files := map[string]*token.File{}
-		for file := range src.fset.Iterate {
-			files[file.Name()] = file
-		}
-		for i, f := range malformed {
-			if file := files[f.Position.Filename]; file != nil { // a file that imports "C" is not there
-				malformed[i].Pos = file.Pos(f.Position.Offset)
-			}
-		}
+	for i, f := range malformed {
+		malformed[i].Pos = src.pos(f.Position)
 	}
 	return ig, malformed
 }

@@ -4,11 +4,13 @@ package check
 // a maintainer would keep.
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
+	"sort"
 
 	"github.com/sparseflow/sparseflow/ir"
 )
@@ -18,6 +20,7 @@ type site struct {
 	verdict
 	cond  ast.Expr
 	stack []ast.Node
+	judge *judge
 }
 
 // outer returns the node that lies n levels around the condition.
@@ -115,10 +118,16 @@ func assigned(body []ast.Stmt) (names []string) {
 	return names
 }
 
-var (
-	stops   = regexp.MustCompile(`(?i)^(panic|throw|fatal|abort|unreachable|assert|bug)`)
-	rejects = regexp.MustCompile(`^nil$|^(err|Err)|Err(or|$|[A-Z])`)
-)
+// standardComplaints are the functions of the standard library that report an error.
+var standardComplaints = regexp.MustCompile(`^(net/http|log/slog|\((\*log/slog\.Logger|\*testing\.common|testing\.TB)\))\.Errorf?$`)
+
+var errorInterface = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)
+
+// rejects reports whether in makes, reads or reports an error.
+func rejects(in ir.Instr) bool {
+	t := in.Type()
+	return t != nil && types.Implements(t, errorInterface) || standardComplaints.MatchString(calleeName(in))
+}
 
 // isDefence reports whether a branch that is never taken asserts something, or
 // rejects a number that is out of range or a value that was tested far above.
@@ -128,20 +137,51 @@ func (s site) isDefence(body []ast.Stmt) bool {
 	}
 	last := body[len(body)-1]
 	isRecheck := definition(s.subject()).Op() == ir.OpAssume && s.isReminder()
-	return mentions(last, stops) || (isOrdering(s.in) || isRecheck) && mentions(last, rejects)
+	if !isCallOrReturn(last) {
+		return false
+	}
+	j := s.judge
+	code := j.code.between(s.in.Func(), j.file.Pos(offset(last.Pos())), j.file.Pos(offset(last.End())))
+	return slices.ContainsFunc(code, j.code.asserts) ||
+		(isOrdering(s.in) || isRecheck) && (mentions(last, "nil") || slices.ContainsFunc(code, rejects))
 }
 
-// mentions reports whether a call or a return holds a name that matches.
-func mentions(stmt ast.Stmt, name *regexp.Regexp) bool {
+func isCallOrReturn(stmt ast.Stmt) bool {
 	switch stmt.(type) {
 	case *ast.ExprStmt, *ast.ReturnStmt:
-		for n := range ast.Preorder(stmt) {
-			if id, ok := n.(*ast.Ident); ok && name.MatchString(id.Name) {
-				return true
-			}
+		return true
+	}
+	return false
+}
+
+// mentions reports whether a call or a return holds a predeclared name.
+func mentions(stmt ast.Stmt, name string) bool {
+	if !isCallOrReturn(stmt) {
+		return false
+	}
+	for n := range ast.Preorder(stmt) {
+		if id, ok := n.(*ast.Ident); ok && id.Name == name {
+			return true
 		}
 	}
 	return false
+}
+
+// statements finds the instructions that a piece of source became.
+type statements struct {
+	*exits
+	byPos map[*ir.Func][]ir.Instr
+}
+
+func (s *statements) between(fn *ir.Func, start, end token.Pos) []ir.Instr {
+	if s.byPos[fn] == nil {
+		s.byPos[fn] = slices.SortedFunc(fn.Instrs(), func(a, b ir.Instr) int { return cmp.Compare(a.Pos(), b.Pos()) })
+	}
+	code := s.byPos[fn]
+	first := func(pos token.Pos) int {
+		return sort.Search(len(code), func(i int) bool { return code[i].Pos() >= pos })
+	}
+	return code[first(start):first(end)]
 }
 
 // comparesWithLimit reports whether in orders a value against a named constant,

@@ -61,8 +61,8 @@ func (a withLengths) Transfer(in ir.Instr, args []fact) fact {
 
 // makesError reports whether a call returns an error that is never nil.
 func makesError(call ir.Instr) bool {
-	name, pkg := call.Object().Name(), call.Object().Pkg()
-	return name == "New" && pkg.Path() == "errors" || name == "Errorf" && pkg.Path() == "fmt"
+	name := calleeName(call)
+	return name == "errors.New" || name == "fmt.Errorf"
 }
 
 func sum(x, y interval.Interval) interval.Interval {

@@ -12,7 +12,7 @@ import (
 )
 
 // panics finds the operations that panic whenever they run.
-func panics(ctx context.Context, prog *sparseflow.Program, scope sparseflow.Scope) ([]Finding, error) {
+func panics(ctx context.Context, prog *sparseflow.Program, scope sparseflow.Scope, ex func() *exits) ([]Finding, error) {
 	analysis := withLengths{exact}
 	newSolver := func() flow.Solver[fact] { return sparse.New(analysis, flow.Options{}) }
 	var failures error
@@ -24,7 +24,7 @@ func panics(ctx context.Context, prog *sparseflow.Program, scope sparseflow.Scop
 		newSolver = func() flow.Solver[fact] { return solution }
 	}
 	found, err := inTargets(ctx, prog, func(pkg *ir.Package) ([]Finding, error) {
-		p := &prover{guards: guards{bySubject: map[ir.Value][]guard{}}, blamed: map[ir.Instr]bool{}}
+		p := &prover{exits: ex(), guards: guards{bySubject: map[ir.Value][]guard{}}, blamed: map[ir.Instr]bool{}}
 		err := solveEach(ctx, pkg, newSolver(), p.visit)
 		return p.found, err
 	})
@@ -37,6 +37,7 @@ type prover struct {
 	guards
 	blamed map[ir.Instr]bool // a nil value is reported at its first use alone
 	found  []Finding
+	exits  *exits
 
 	excuses *excuses // of the current function, once it has a finding
 }
@@ -62,7 +63,7 @@ func (p *prover) visit(r result) {
 
 func (p *prover) isExcused(in, culprit ir.Instr) bool {
 	if p.excuses == nil {
-		p.excuses = excusesIn(p.result)
+		p.excuses = excusesIn(p.result, p.exits)
 	}
 	return p.excuses.cover(in, culprit)
 }

@@ -1,8 +1,11 @@
 package check
 
 import (
+	"go/ast"
+	"go/parser"
 	"go/token"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/sparseflow/sparseflow"
@@ -11,7 +14,8 @@ import (
 // sources knows which files findings may lie in, and what their lines say.
 type sources struct {
 	fset    *token.FileSet
-	checked map[string]bool
+	checked map[string]bool // has an entry for each file whose kind is known
+	files   map[string]*token.File
 	lines   map[string][]string
 }
 
@@ -20,15 +24,56 @@ func newSources(prog *sparseflow.Program) *sources {
 	for _, pkg := range prog.Packages {
 		s.fset = pkg.Fset
 		for _, file := range pkg.Source.Files {
-			if pkg.Source.Target && !file.Generated {
-				s.checked[file.Name] = true
-			}
+			s.checked[file.Name] = s.checked[file.Name] || pkg.Source.Target && !file.Generated
 		}
 	}
 	return s
 }
 
 func (s *sources) isChecked(file string) bool { return s.checked[file] }
+
+// atHandwrittenStep moves a finding whose sink is in a generated file to the last
+// step of its trace that is not. The trace still goes on to the sink.
+//
+// One package at a time, generated code may join a source and a sink that both
+// lie in other packages. The file of that last step is then checked from here on.
+func (s *sources) atHandwrittenStep(f Finding) Finding {
+	if s.isChecked(f.Position.Filename) {
+		return f
+	}
+	for _, accepts := range []func(string) bool{s.isChecked, s.adopt} {
+		for _, step := range slices.Backward(f.Trace) {
+			if accepts(step.Position.Filename) {
+				f.Pos, f.Position, f.Func = s.pos(step.Position), step.Position, step.Func
+				return f
+			}
+		}
+	}
+	return f
+}
+
+// adopt reports whether a file outside the program is handwritten, and if so checks it.
+func (s *sources) adopt(file string) bool {
+	if _, known := s.checked[file]; !known && file != "" {
+		header, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.PackageClauseOnly|parser.ParseComments)
+		s.checked[file] = err == nil && !ast.IsGenerated(header)
+	}
+	return s.checked[file]
+}
+
+// pos returns token.NoPos for a file that was not parsed as it stands, such as one that imports "C".
+func (s *sources) pos(at token.Position) token.Pos {
+	if s.files == nil {
+		s.files = map[string]*token.File{}
+		for file := range s.fset.Iterate {
+			s.files[file.Name()] = file
+		}
+	}
+	if file := s.files[at.Filename]; file != nil && file.PositionFor(file.Pos(at.Offset), false) == at {
+		return file.Pos(at.Offset)
+	}
+	return token.NoPos
+}
 
 // quote fills in the source lines of a finding.
 func (s *sources) quote(f Finding) Finding {

@@ -133,7 +133,7 @@ func New[T any](ctx context.Context, prog *sparseflow.Program, a flow.Analysis[T
 	b.index.Title, b.index.Analysis = b.page.title, cmp.Or(opts.Name, fmt.Sprintf("%T", a))
 	b.index.Scope = string(cmp.Or(opts.Scope, sparseflow.ProgramScope))
 	b.index.Summary = fmt.Sprintf("%s in %s · %s", output.Count(len(result.Facts), "fact"),
-		output.Count(result.Reads, "read"), output.Count(len(result.Unreachable), "unreachable range"))
+		output.Count(result.Reads, "read"), output.Count(len(result.Unreachable), "unreachable range")) + output.Incomplete(errors.Join(opts.Problem, err))
 	put(&b.page.index, b.index)
 	b.page.close()
 	return b.page, err

@@ -68,7 +68,13 @@ func (p *program) describeUnknownMethod(at site, in ir.Instr) {
 		return
 	}
 	found := false
-	for _, method := range p.implementations(iface, abstract) {
+	methods := p.implementations(iface, abstract)
+	if len(methods) > maxImplementations {
+		p.apply(c)
+		p.addUse(use{at: at, gap: "untrusted data goes to " + c.name + ", which has more implementations than are followed"}, p.readAll(c, p.inputs(c, everyArgument))...)
+		return
+	}
+	for _, method := range methods {
 		if callee := p.callee(method); callee.replaced || callee.summary != nil {
 			p.apply(p.newCall(at, callee, method.Signature()))
 			found = true
@@ -79,7 +85,7 @@ func (p *program) describeUnknownMethod(at site, in ir.Instr) {
 	if !found {
 		p.apply(c)
 		if !p.Summarize { // one package at a time, this is the rule
-			p.addUse(use{at: at, gap: "untrusted data goes to " + c.name + ", whose implementation is not known"}, p.readAll(c, p.inputs(c, everyArgument))...)
+			p.addUse(use{at: at, unseen: true, gap: "untrusted data goes to " + c.name + ", whose implementation is not known"}, p.readAll(c, p.inputs(c, everyArgument))...)
 		}
 	}
 }
@@ -94,9 +100,6 @@ func (p *program) implementations(iface *types.Interface, abstract *types.Func) 
 			if types.Implements(types.NewPointer(withoutPointer(method.Signature().Recv().Type())), iface) {
 				methods = append(methods, method)
 			}
-		}
-		if len(methods) > maxImplementations {
-			methods = nil
 		}
 		p.implemented[abstractMethod{iface, abstract}] = methods
 	}

@@ -38,6 +38,7 @@ func (k *knowledge) along(fn *ir.Func, from, to ir.BlockID) proofs {
 
 type checker struct {
 	*program
+	failing map[site]bool // by call
 	alphabet
 	known    []*knowledge // by instance
 	subjects map[defuse.NodeID]defuse.NodeID
@@ -48,7 +49,7 @@ type checker struct {
 // applyChecks edits the graph, and reports whether it had to.
 func (p *program) applyChecks() (changed bool) {
 	c := &checker{
-		program: p, alphabet: newAlphabet(p.models.Kinds), known: make([]*knowledge, len(p.instances)),
+		failing: map[site]bool{}, program: p, alphabet: newAlphabet(p.models.Kinds), known: make([]*knowledge, len(p.instances)),
 		subjects: map[defuse.NodeID]defuse.NodeID{}, reads: map[element][]defuse.NodeID{},
 	}
 	for i := range slices.Backward(p.instances) { // callees first

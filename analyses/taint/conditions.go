@@ -3,7 +3,6 @@ package taint
 import (
 	"cmp"
 	"go/types"
-	"regexp"
 	"slices"
 
 	"github.com/sparseflow/sparseflow/analyses/constprop"
@@ -150,19 +149,13 @@ func (c *checker) accepted(at site, index int, outcomes ...model.Outcome) (ps pr
 	return ps
 }
 
-// makesErrors matches the functions that are taken never to return nil.
-var makesErrors = regexp.MustCompile(`^(New|Error|Wrap)`)
-
 func (c *checker) mayBe(value site, isZero bool) bool {
 	known, in := c.solution.Facts[c.node(value)].First, c.instr(c.local(value))
 	if constant, isConstant := known.Constant(); isConstant {
 		return isZero == (constant.Bits == 0 && constant.Text == "")
 	}
-	if isZero && isError(in.Type()) {
-		switch {
-		case in.Op() == ir.OpCall && makesErrors.MatchString(in.Object().Name()), in.Op() == ir.OpLoad && in.Arg(0).Op() == ir.OpGlobal:
-			return false
-		}
+	if isZero && isError(in.Type()) && (in.Op() == ir.OpLoad && in.Arg(0).Op() == ir.OpGlobal || c.alwaysFails(c.local(value))) {
+		return false
 	}
 	return !isZero || constprop.Analysis{}.Contains(known, ir.Constant{Kind: in.Kind()})
 }

@@ -41,10 +41,11 @@ type description struct {
 
 // A use is a place where the data in a term does harm, or is lost sight of.
 type use struct {
-	at   site
-	data term
-	kind int
-	gap  string // if set, there is no kind
+	at     site
+	data   term
+	kind   int
+	gap    string // if set, there is no kind
+	unseen bool   // the gap is a callee that cannot be seen, and no limit
 	// If open is set, there is no kind either. isMatched says that an imported method fits it.
 	open      *openCall
 	isMatched bool

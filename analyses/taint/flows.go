@@ -329,7 +329,7 @@ func (p *program) applyDefault(c *call) {
 		return
 	}
 	if strings.HasPrefix(c.name, "(reflect.Value).Call") || strings.HasPrefix(c.name, "(reflect.Value).Set") {
-		p.addUse(use{at: c.site, gap: "untrusted data goes to " + c.name + ", which is not followed"}, given...)
+		p.addUse(use{at: c.site, unseen: true, gap: "untrusted data goes to " + c.name + ", which is not followed"}, given...)
 	}
 	for _, to := range p.inputs(c, everyResult) {
 		from := all

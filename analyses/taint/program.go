@@ -2,7 +2,6 @@ package taint
 
 import (
 	"context"
-	"errors"
 	"go/types"
 	"slices"
 
@@ -55,12 +54,7 @@ func analyze(ctx context.Context, pkgs []*ir.Package, withSource map[*ir.Func]bo
 		p.analysed[pkg.Types] = pkg
 	}
 	var err error
-	if p.pts, err = pointer.Analyze(ctx, pkgs, p.pointerOptions()); errors.Is(err, pointer.ErrTooLarge) {
-		last := pkgs[len(pkgs)-1]
-		pos := last.Funcs[len(last.Funcs)-1].Pos
-		result.Gaps = []Gap{{pos, last.Position(pos), last.Types.Path() + " and the packages that share data with it were not analysed: " + err.Error()}}
-		return nil
-	} else if err != nil {
+	if p.pts, err = pointer.Analyze(ctx, pkgs, p.pointerOptions()); err != nil {
 		return err
 	}
 	p.instances = p.pts.Instances()

@@ -53,7 +53,7 @@ func (p *program) report(ps *paths, result *Result) {
 		switch {
 		case in.Func() == nil:
 		case u.gap != "":
-			result.Gaps = append(result.Gaps, Gap{in.Pos(), in.Position(), u.gap})
+			result.Gaps = append(result.Gaps, Gap{in.Pos(), in.Position(), u.gap, !u.unseen})
 		default:
 			result.Gaps = append(result.Gaps, p.merges(moves)...)
 			result.Findings = append(result.Findings, Finding{
@@ -70,7 +70,7 @@ func (p *program) merges(moves []move) []Gap {
 	for _, m := range moves[1:] {
 		if instance := &p.instances[m.at.Instance]; instance.Merged && m.at.Instance != moves[len(moves)-1].at.Instance {
 			fn := instance.Func
-			return []Gap{{fn.Pos, fn.Pkg.Position(fn.Pos), "the calls of " + shortFunc(fn) + " are too deep or too many to tell apart, so a flow through it may be false"}}
+			return []Gap{{fn.Pos, fn.Pkg.Position(fn.Pos), "the calls of " + shortFunc(fn) + " are too deep or too many to tell apart, so a flow through it may be false", false}}
 		}
 	}
 	return nil

@@ -166,7 +166,7 @@ func (p *program) summarise(actual *paths, result *Result) {
 	for _, e := range p.entries {
 		fn, s := p.instances[e.instance].Func, new(Summary)
 		if effort < 0 {
-			result.Gaps = append(result.Gaps, Gap{fn.Pos, fn.Pkg.Position(fn.Pos), shortFunc(fn) + " was not summarised, as its package has too many flows"})
+			result.Gaps = append(result.Gaps, Gap{fn.Pos, fn.Pkg.Position(fn.Pos), shortFunc(fn) + " was not summarised, as its package has too many flows", true})
 			continue
 		}
 		for _, out := range e.outputs {

@@ -77,6 +77,9 @@ type Gap struct {
 	Pos      token.Pos
 	Position token.Position
 	Message  string
+	// Abandoned is set if a limit made it drop data that it could have followed.
+	// Other gaps are calls that it merged, or whose callee it cannot see.
+	Abandoned bool
 }
 
 // Analyze follows untrusted data through packages in SSA form, each of which
@@ -111,11 +114,20 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (*Result, er
 		maps.Copy(all.Summaries, r.Summaries)
 		all.Package = r.Package
 	}
-	// Of the ways to one sink, the shortest is kept.
+	// Of the ways to one sink, the shortest is kept. A sink in a generated file keeps
+	// them all, since each is mended at a place of its own.
+	generated := map[string]bool{}
+	for _, pkg := range pkgs {
+		for _, file := range pkg.Source.Files {
+			generated[file.Name] = file.Generated
+		}
+	}
 	slices.SortStableFunc(all.Findings, func(a, b Finding) int {
 		return cmp.Or(position.Compare(a.Position, b.Position), cmp.Compare(a.Rule, b.Rule), len(a.Trace)-len(b.Trace))
 	})
-	all.Findings = slices.CompactFunc(all.Findings, func(a, b Finding) bool { return a.Position == b.Position && a.Rule == b.Rule })
+	all.Findings = slices.CompactFunc(all.Findings, func(a, b Finding) bool {
+		return a.Position == b.Position && a.Rule == b.Rule && !generated[a.Position.Filename]
+	})
 	slices.SortFunc(all.Gaps, func(a, b Gap) int {
 		return cmp.Or(position.Compare(a.Position, b.Position), cmp.Compare(a.Message, b.Message))
 	})

@@ -4,18 +4,17 @@
 package main
 
 import (
-	"crypto/sha256"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"strings"
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
-	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/analyzers"
+	"github.com/sparseflow/sparseflow/internal/frontend/provenance"
 )
 
 func main() {
@@ -30,26 +29,40 @@ func main() {
 		return
 	case strings.HasSuffix(*last, ".cfg"):
 		var err error
-		if *last, err = alwaysReport(*last); err != nil {
+		if *last, err = prepare(*last); err != nil {
 			log.Fatal(err)
 		}
 	}
 	unitchecker.Main(analyzers.All()...)
 }
 
-// alwaysReport returns a unit of work like that in the file, but which asks for
-// findings in any package of the user's own modules.
+// prepare returns the unit of work to do in place of that in the file. It asks
+// for findings in any package of the user's own modules, replaced ones included.
 //
 // Go 1.26 caches a run for facts alone under the key of a full run. So after
 // "go vet ./a", "go vet ./..." would find nothing in the packages that a imports.
-func alwaysReport(file string) (string, error) {
+// Under any version, such a run would also hide what it failed to analyse.
+func prepare(file string) (string, error) {
 	var unit unitchecker.Config
 	data, err := os.ReadFile(file)
 	if err == nil {
 		err = json.Unmarshal(data, &unit)
 	}
-	if err != nil || !unit.VetxOnly || unit.ModulePath == "" || unit.ModuleVersion != "" {
-		return file, err
+	switch {
+	case err != nil:
+		return "", err
+	case provenance.IsStandard(unit.Dir, unit.ImportPath):
+		return file, nil
+	case provenance.IsDownloaded(unit.Dir, unit.ImportPath, unit.ModuleVersion):
+		if unit.VetxOnly {
+			return file, nil
+		}
+		return file, analyzers.Taint.Flags.Set("deps", "true") // the user named it
+	}
+	config := analyzers.Taint.Flags.Lookup("config")
+	config.Value = remembered{config.Value, provenance.Root(unit.Dir)}
+	if !unit.VetxOnly {
+		return file, nil
 	}
 	unit.VetxOnly, file = false, file+".cfg"
 	if data, err = json.Marshal(unit); err != nil {
@@ -58,30 +71,17 @@ func alwaysReport(file string) (string, error) {
 	return file, os.WriteFile(file, data, 0o600)
 }
 
-// buildID is the key under which go vet caches results. It covers the files of
-// models, or a change in one would go unnoticed.
-func buildID() ([]byte, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	files := []string{self}
-	roots, _ := exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output() // outside a module, there is only "."
-	for root := range strings.SplitSeq(strings.TrimSpace(string(roots)), "\n") {
-		if config := taint.FindModels(root); config != "" {
-			if _, err := taint.ReadModels(config); err != nil { // say it once, not for each package
-				return nil, err
-			}
-			files = append(files, config)
+// remembered is the flag that names a file of models, in a run on the module at root.
+type remembered struct {
+	flag.Value
+	root string
+}
+
+func (r remembered) Set(file string) error {
+	if file != "" {
+		if err := remember(r.root, file); err != nil {
+			return err
 		}
 	}
-	hash := sha256.New()
-	for _, file := range files {
-		data, err := os.ReadFile(file)
-		if err != nil {
-			return nil, err
-		}
-		hash.Write(data)
-	}
-	return hash.Sum(nil), nil
+	return r.Value.Set(file)
 }

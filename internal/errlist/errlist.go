@@ -30,3 +30,18 @@ type list struct{ errs []error }
 
 func (l *list) Error() string   { return errors.Join(l.errs...).Error() }
 func (l *list) Unwrap() []error { return l.errs }
+
+// Split returns the errors that were joined to make err, or else err alone.
+func Split(err error) (parts []error) {
+	if err == nil {
+		return nil
+	}
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok || errors.Join(joined.Unwrap()...).Error() != err.Error() { // it has a message of its own
+		return []error{err}
+	}
+	for _, inner := range joined.Unwrap() {
+		parts = append(parts, Split(inner)...)
+	}
+	return parts
+}

@@ -47,7 +47,8 @@ To silence a finding, put a comment on its line or on the line above:
 
   //sparseflow:ignore RULE reason
 
-Exit status: 0 no findings; 1 findings; 2 bad usage or input.`
+Exit status: 0 no findings; 1 findings; 2 bad usage or input, or not everything
+was analysed.`
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		cfg, err := flags.configure(without)
 		if err != nil {
@@ -112,11 +113,15 @@ func listRules(cmd *cobra.Command, rules []check.Rule) error {
 
 func (flags *findingFlags) run(cmd *cobra.Command, cfg check.Options, patterns []string) error {
 	prog, failure := load(cmd, flags.targets, patterns)
-	if len(prog.Packages) == 0 && failure != nil {
+	report := &check.Result{Rules: cfg.Rules}
+	if len(prog.Packages) > 0 || failure == nil {
+		var err error
+		report, err = check.Run(cmd.Context(), prog, cfg)
+		failure = errors.Join(failure, err)
+	} else if flags.format != "sarif" { // a workflow still needs a log to upload
 		return failure
 	}
-	report, err := check.Run(cmd.Context(), prog, cfg)
-	if failure = errors.Join(failure, err); cmd.Context().Err() != nil {
+	if cmd.Context().Err() != nil {
 		return failure
 	}
 	for _, note := range report.Notes {
@@ -131,7 +136,7 @@ func (flags *findingFlags) run(cmd *cobra.Command, cfg check.Options, patterns [
 		release, _, _ := strings.Cut(version(), " ")
 		failure = errors.Join(failure, output.SARIF(out, report, release, failure))
 	default:
-		output.FindingsText(out, report)
+		output.FindingsText(out, report, failure)
 	}
 	if failure = errors.Join(failure, out.Flush()); failure == nil && len(report.Findings) > 0 {
 		return errFound

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -14,7 +14,7 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/sign"
 	"github.com/sparseflow/sparseflow/examples/parity"
-	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/internal/ui/output"
 )
 
@@ -89,27 +89,23 @@ func compare(cmd *cobra.Command, flags compareFlags, patterns []string) error {
 		if i > 0 {
 			out.WriteByte('\n')
 		}
-		n, err := printComparisons(&out, name, all[i], flags.each)
+		n, err := printComparisons(&out, name, all[i], flags.each, loadErr)
 		errs, mismatches = append(errs, err), mismatches+n
 	}
 	_, err := out.WriteTo(cmd.OutOrStdout())
-	if err = errors.Join(append(errs, err)...); err == nil && mismatches > 0 {
+	if err = errlist.Join(append(errs, err)...); err == nil && mismatches > 0 {
 		return errFound
 	}
 	return err
 }
 
-func printComparisons(out *bytes.Buffer, analysis string, all []comparison, each bool) (mismatches int, _ error) {
+func printComparisons(out *bytes.Buffer, analysis string, all []comparison, each bool, loadErr error) (mismatches int, _ error) {
 	rows := [][]string{{analysis, "solver", "edges", "values", "transfers", "time"}}
 	total := comparison{name: "total"}
 	var errs []error
-	compared, widened, skipped := 0, 0, 0
+	compared, widened := 0, 0
 	for _, c := range all {
-		if tooLarge, ok := errors.AsType[*flow.TooLargeError](c.err); ok {
-			fmt.Fprintf(out, "%s: skipped\n", output.Path(tooLarge.Error()))
-			skipped++
-			continue
-		} else if c.err != nil {
+		if c.err != nil {
 			errs = append(errs, c.err)
 			continue
 		}
@@ -134,11 +130,9 @@ func printComparisons(out *bytes.Buffer, analysis string, all []comparison, each
 	if widened > 0 {
 		fmt.Fprintf(out, "; widening led to different results in %d", widened)
 	}
-	if skipped > 0 {
-		fmt.Fprintf(out, "; %d skipped", skipped)
-	}
-	out.WriteByte('\n')
-	return mismatches, errors.Join(errs...)
+	failure := errlist.Join(errs...)
+	fmt.Fprintln(out, output.Incomplete(cmp.Or(loadErr, failure)))
+	return mismatches, failure
 }
 
 func (c comparison) rows() (rows [][]string) {

@@ -104,7 +104,7 @@ func opt(cmd *cobra.Command, flags optFlags, patterns []string) error {
 	case o.funcs == 0 && flags.function != "":
 		errs = append(errs, errNoSuchFunc(flags.function))
 	case flags.format == "text":
-		o.printCounts()
+		o.printCounts(errors.Join(errs...))
 	}
 	return errlist.Join(append(errs, out.Flush())...)
 }
@@ -161,11 +161,11 @@ func (o *optimiser) runPass(ctx context.Context, fn *ir.Func, i int, trace *byte
 	return ssa.Verify(fn)
 }
 
-func (o *optimiser) printCounts() {
+func (o *optimiser) printCounts(failure error) {
 	const row = "%-6v %8v %8v %8v %8v\n"
 	fmt.Fprintf(o.out, row, "pass", ir.Insert, ir.Erase, ir.Update, ir.Replace)
 	for i, c := range o.counts {
 		fmt.Fprintf(o.out, row, o.pipeline[i], c[ir.Insert], c[ir.Erase], c[ir.Update], c[ir.Replace])
 	}
-	fmt.Fprintf(o.out, "%d of %s changed\n", o.changed, output.Count(o.funcs, "function"))
+	fmt.Fprintf(o.out, "%d of %s changed%s\n", o.changed, output.Count(o.funcs, "function"), output.Incomplete(failure))
 }

@@ -8,19 +8,20 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/sparseflow/sparseflow/internal/ui/output"
 )
 
 // The exit statuses.
 const (
 	statusDone        = 0
 	statusFound       = 1
-	statusBadInput    = 2
+	statusFailed      = 2 // bad usage or input, or not everything was analysed
 	statusInterrupted = 130
 )
 
@@ -63,8 +64,8 @@ func Main() int {
 	case errors.Is(err, errFound):
 		return statusFound
 	}
-	fmt.Fprintln(os.Stderr, strings.TrimSpace(err.Error()))
-	return statusBadInput
+	fmt.Fprintln(os.Stderr, output.Failure(err))
+	return statusFailed
 }
 
 // heapFloor makes collections rare while the heap is small. It counts as live
@@ -102,7 +103,8 @@ func rootCommand() *cobra.Command {
 A target is whatever go vet takes: import paths, patterns such as ./... or std,
 directories, or .go files. The default is the package in the current directory.
 
-Exit status: 0 done; 1 findings, a mismatch or a broken fact; 2 bad usage or input.`,
+Exit status: 0 done; 1 findings, a mismatch or a broken fact; 2 bad usage or
+input, or not everything was analysed.`,
 		Example: `  sparseflow const ./...
   sparseflow dump --stage=ssa --func main main.go`,
 		Version:       version(),

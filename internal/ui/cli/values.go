@@ -102,11 +102,12 @@ func (v valueAnalysis[T]) run(cmd *cobra.Command, flags valueFlags, patterns []s
 		_, err := w.Write(r.text)
 		return err
 	})
+	err = errors.Join(err, errors.Join(errs...))
 	if flags.format != "json" && cmd.Context().Err() == nil && (err == nil || total.packages > 0) {
-		_, writeErr := fmt.Fprintf(cmd.OutOrStdout(), "%s in %s, and %s (%s, %s)\n",
+		_, writeErr := fmt.Fprintf(cmd.OutOrStdout(), "%s in %s, and %s (%s, %s)%s\n",
 			output.Count(total.facts, v.noun), output.Count(total.reads, "variable read"), output.Count(total.ranges, "unreachable range"),
-			output.Count(total.funcs, "function"), output.Count(total.packages, "package"))
+			output.Count(total.funcs, "function"), output.Count(total.packages, "package"), output.Incomplete(err))
 		err = cmp.Or(err, writeErr)
 	}
-	return errors.Join(err, errors.Join(errs...))
+	return err
 }

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"errors"
 	"fmt"
 	"go/token"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/sparseflow/sparseflow/check"
+	"github.com/sparseflow/sparseflow/internal/errlist"
 )
 
 type placeRecord struct {
@@ -42,7 +44,7 @@ func FindingsJSON(w io.Writer, findings []check.Finding) {
 
 // FindingsText writes each finding with its line and its trace, and then a
 // count. Errors are left to w, which is buffered.
-func FindingsText(w io.Writer, report *check.Result) {
+func FindingsText(w io.Writer, report *check.Result, failure error) {
 	for _, f := range report.Findings {
 		fmt.Fprintf(w, "%s: %s [%s]\n", Path(f.Position.String()), printable(f.Message), f.Rule)
 		if code, caret := excerpt(f.Place); code != "" {
@@ -62,7 +64,20 @@ func FindingsText(w io.Writer, report *check.Result) {
 	if report.Ignored > 0 {
 		fmt.Fprintf(w, ", and %d ignored", report.Ignored)
 	}
-	fmt.Fprintln(w)
+	fmt.Fprintln(w, Incomplete(failure))
+}
+
+// Failure returns the text of an error, with a line for each of its causes.
+func Failure(err error) string {
+	var lines []string
+	for _, cause := range errlist.Split(err) {
+		text := cause.Error()
+		if _, isGap := errors.AsType[*check.GapError](cause); isGap {
+			text = Path(text)
+		}
+		lines = append(lines, text)
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
 // splitLine cuts the line of a place at its column.

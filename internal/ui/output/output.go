@@ -50,3 +50,11 @@ func Count(n int, noun string) string {
 	}
 	return strconv.Itoa(n) + " " + noun
 }
+
+// Incomplete returns what ends the summary line of a run that failed in part.
+func Incomplete(failure error) string {
+	if failure == nil {
+		return ""
+	}
+	return "; incomplete: not everything was analysed"
+}

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net/url"
@@ -12,6 +13,7 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"github.com/sparseflow/sparseflow/check"
+	"github.com/sparseflow/sparseflow/internal/errlist"
 )
 
 const homepage = "https://github.com/sparseflow/sparseflow"
@@ -33,8 +35,12 @@ func SARIF(w io.Writer, report *check.Result, version string, failure error) err
 		invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel("note").
 			WithMessage(sarifMessage(note.Message)).AddLocation(sarifLocation(check.Place{Position: note.Position})))
 	}
-	if failure != nil {
-		invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel("error").WithMessage(sarifMessage(failure.Error())))
+	for _, cause := range errlist.Split(failure) {
+		notification := sarif.NewNotification().WithLevel("error").WithMessage(sarifMessage(cause.Error()))
+		if gap, ok := errors.AsType[*check.GapError](cause); ok {
+			notification.WithMessage(sarifMessage(gap.Message)).AddLocation(sarifLocation(check.Place{Position: gap.Position}))
+		}
+		invocation.AddToolExecutionNotification(notification)
 	}
 	if err := sarif.NewReport().AddRun(run.AddInvocation(invocation)).PrettyWrite(w); err != nil {
 		return err

@@ -77,7 +77,7 @@ func TestSARIFOfAFailedRun(t *testing.T) {
 
 func TestSourceLinesStayText(t *testing.T) {
 	var out strings.Builder
-	output.FindingsText(&out, sampleReport(t))
+	output.FindingsText(&out, sampleReport(t), nil)
 	assert.Contains(t, out.String(), "\n    f(\"é😀 \", q)\n             ^\n")
 	assert.NotContains(t, out.String(), "\x1b")
 }

@@ -1,0 +1,107 @@
+package check
+
+// This file infers which calls never return: those of a few functions of the
+// standard library, and those of a body in which no path reaches a return.
+
+import (
+	"go/types"
+	"regexp"
+	"sync"
+
+	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+var standardExits = regexp.MustCompile(`^(os\.Exit|syscall\.Exit|runtime\.(Goexit|throw|fatal)` +
+	`|(log|\(\*log\.Logger\))\.(Fatal|Panic)(f|ln)?` +
+	`|\((\*testing\.common|testing\.TB)\)\.(FailNow|Fatalf?|SkipNow|Skipf?))$`)
+
+// exits answers for one goroutine.
+type exits struct {
+	bodies func() map[types.Object]*ir.Func
+	never  map[*ir.Func]bool
+}
+
+// newExits returns a source of exits that share one index of the program.
+func newExits(prog *sparseflow.Program) func() *exits {
+	bodies := sync.OnceValue(func() map[types.Object]*ir.Func {
+		bodies := map[types.Object]*ir.Func{}
+		for _, pkg := range prog.Packages {
+			for _, fn := range pkg.Funcs {
+				if fn.Role == ir.Declared && fn.HasBody() {
+					bodies[fn.Object] = fn
+				}
+			}
+		}
+		return bodies
+	})
+	return func() *exits { return &exits{bodies, map[*ir.Func]bool{}} }
+}
+
+// calleeName returns the qualified name of the function or method that in calls, or "".
+func calleeName(in ir.Instr) string {
+	if in.Op() != ir.OpCall && in.Op() != ir.OpInvoke {
+		return ""
+	}
+	return in.Object().(*types.Func).FullName()
+}
+
+// callee returns the one body that in runs now, or nil.
+func (e *exits) callee(in ir.Instr) *ir.Func {
+	switch {
+	case in.Op() == ir.OpCall && in.Mode() == ir.Now:
+		return e.bodies()[in.Object().(*types.Func).Origin()]
+	case in.Op() == ir.OpCallValue && in.Mode() == ir.Now:
+		if made := origin(in.Arg(0)); made.Op() == ir.OpClosure && made.Closure().HasBody() {
+			return made.Closure()
+		}
+	}
+	return nil
+}
+
+// neverReturns reports whether in is a call that control does not get past.
+func (e *exits) neverReturns(in ir.Instr) bool {
+	if !in.Op().IsCall() || in.Op() == ir.OpBuiltin || in.Mode() != ir.Now {
+		return false
+	}
+	if standardExits.MatchString(calleeName(in)) {
+		return true
+	}
+	fn := e.callee(in)
+	if _, known := e.never[fn]; !known && fn != nil {
+		e.never[fn] = false // a recursive call is taken to return
+		reached := e.survivors(fn, func(ir.BlockID) bool { return true })
+		e.never[fn] = !contains(fn, func(in ir.Instr) bool { return in.Op() == ir.OpReturn && reached[in.Value()] })
+	}
+	return e.never[fn]
+}
+
+// asserts reports whether in stops the program, or calls a function that itself may.
+func (e *exits) asserts(in ir.Instr) bool {
+	stops := func(in ir.Instr) bool { return in.Op() == ir.OpPanic || e.neverReturns(in) }
+	fn := e.callee(in)
+	return stops(in) || fn != nil && contains(fn, stops)
+}
+
+// survivors returns, by value, the instructions that control can get to through
+// executable blocks without passing a call that never returns.
+func (e *exits) survivors(fn *ir.Func, executable func(ir.BlockID) bool) []bool {
+	reached, seen := make([]bool, fn.NumValues()), make([]bool, fn.Len())
+	for work := []ir.BlockID{ir.Entry}; len(work) > 0; {
+		block := work[len(work)-1]
+		work = work[:len(work)-1]
+		if seen[block] || !executable(block) {
+			continue
+		}
+		seen[block] = true
+		for in := range fn.Code(block) {
+			reached[in.Value()] = true
+			if in.Op().IsTerminator() {
+				work = append(work, fn.Succs(block)...)
+			} else if e.neverReturns(in) {
+				break
+			}
+		}
+	}
+	return reached
+}
