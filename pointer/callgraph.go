@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/pointer/internal/layout"
 )
 
 // Callee is a function that a call may reach. With neither field, it is outside
@@ -38,10 +39,10 @@ type Edge struct {
 // each escaped function or method of its type, and outside code.
 func (r *Result) Calls() iter.Seq[Edge] {
 	return func(yield func(Edge) bool) {
-		g := r.a.newCallGraph()
-		for id := range InstanceID(len(r.a.instances)) {
-			in := &r.a.instances[id]
-			instances := r.a.instancesOf[in.Func]
+		g := newCallGraph(r.calls)
+		for id := range InstanceID(len(r.instances.all)) {
+			in := &r.instances.all[id]
+			instances := r.instances.byFunc[in.Func]
 			if in.Func.Role == ir.Wrapper || instances[0] != id {
 				continue
 			}
@@ -49,10 +50,10 @@ func (r *Result) Calls() iter.Seq[Edge] {
 			for k := range in.endSite - in.firstSite {
 				g.reset()
 				for _, i := range instances {
-					g.addSite(r.a.instances[i].firstSite + k)
+					g.addSite(r.instances.all[i].firstSite + k)
 				}
 				for _, callee := range g.callees {
-					if !yield(Edge{r.a.instrAt(in.firstSite + k), callee}) {
+					if !yield(Edge{r.calls.instr(in.firstSite + k), callee}) {
 						return
 					}
 				}
@@ -63,7 +64,10 @@ func (r *Result) Calls() iter.Seq[Edge] {
 
 // callGraph gathers the callees of one call after another.
 type callGraph struct {
-	*analysis
+	calls     *calls
+	instances *instances
+	layouts   *layout.Table
+
 	byName   map[methodKey][]*Layout // the exposed types with a method
 	byType   map[*Layout][]function  // the escaped functions that a value may be
 	byMethod map[methodKey][]*types.Func
@@ -80,17 +84,18 @@ type visit struct {
 	method  methodKey
 }
 
-func (a *analysis) newCallGraph() *callGraph {
+func newCallGraph(c *calls) *callGraph {
 	g := &callGraph{
-		analysis: a, byName: map[methodKey][]*Layout{}, byType: map[*Layout][]function{}, byMethod: map[methodKey][]*types.Func{},
+		calls: c, instances: c.instances, layouts: c.heap.layouts,
+		byName: map[methodKey][]*Layout{}, byType: map[*Layout][]function{}, byMethod: map[methodKey][]*types.Func{},
 		listed: map[Callee]int{}, visited: map[visit]int{},
 	}
-	for _, t := range a.exposure {
+	for _, t := range c.reflection.types {
 		if t.Kind == ir.KindInterface {
 			continue
 		}
-		t = a.layouts.of(types.NewPointer(t.Type)) // it has all the methods of t
-		for selection := range a.methodSet(t).Methods() {
+		t = g.layouts.Of(types.NewPointer(t.Type)) // it has all the methods of t
+		for selection := range g.layouts.MethodSet(t).Methods() {
 			m, _ := selection.Obj().(*types.Func)
 			g.byName[keyOfMethod(nil, m)] = append(g.byName[keyOfMethod(nil, m)], t)
 		}
@@ -117,47 +122,45 @@ func (g *callGraph) firstVisit(v visit) bool {
 }
 
 func (g *callGraph) addDeclared(object *types.Func) {
-	g.add(Callee{g.bodies[object.Origin()], object.Origin()})
+	g.add(Callee{g.calls.functions.bodies[object.Origin()], object.Origin()})
 }
 
 func (g *callGraph) addSite(id siteID) {
-	s, call := &g.sites[id], g.instrAt(id)
+	s, call := &g.calls.sites[id], g.calls.instr(id)
 	for _, callee := range s.callees {
 		g.addInstance(callee)
 	}
-	for _, object := range g.bodiless[id] {
+	for _, object := range g.calls.bodiless[id] {
 		g.addDeclared(object)
 	}
 	switch {
 	case call.Op() == ir.OpCall && s.outside:
-		object, _ := call.Object().(*types.Func)
-		g.addDeclared(object)
+		g.addDeclared(calledObject(call))
 	case s.unknown:
 		g.add(Callee{})
-		operand := g.layoutOf(&g.instances[s.caller], call.Arg(0))
+		operand := g.calls.layoutAt(id, call.Arg(0))
 		if call.Op() == ir.OpInvoke {
-			method, _ := call.Object().(*types.Func)
-			g.addExposed(operand, method)
+			g.addExposed(operand, calledObject(call))
 			break
 		}
-		for _, f := range g.handedOfType(operand) {
-			if f.fn == nil {
+		for _, f := range g.escapedOfType(operand) {
+			if f.body == nil {
 				g.addDeclared(f.object)
 			} else {
-				g.addInstance(g.contextOf(f))
+				g.addInstance(g.enteredInstance(f))
 			}
 		}
 	}
 }
 
-// contextOf returns an instance of f that outside code calls.
-func (g *callGraph) contextOf(f function) InstanceID {
-	instances := g.instancesOf[f.fn]
-	return instances[slices.IndexFunc(instances, func(i InstanceID) bool { return g.instances[i].FromOutside && g.instances[i].env == f.env })]
+// enteredInstance returns an instance of f that outside code calls.
+func (g *callGraph) enteredInstance(f function) InstanceID {
+	instances := g.instances.byFunc[f.body]
+	return instances[slices.IndexFunc(instances, func(i InstanceID) bool { return g.instances.all[i].FromOutside && g.instances.all[i].env == f.env })]
 }
 
 func (g *callGraph) addInstance(id InstanceID) {
-	in := &g.instances[id]
+	in := &g.instances.all[id]
 	if in.Func.Role != ir.Wrapper {
 		g.add(Callee{in.Func, in.Func.Object})
 	} else if g.firstVisit(visit{wrapper: id}) {
@@ -176,15 +179,15 @@ func (g *callGraph) addExposed(iface *Layout, method *types.Func) {
 	methods, known := g.byMethod[key]
 	if !known {
 		for _, t := range g.byName[keyOfMethod(nil, method)] {
-			if g.implements(t, iface) {
-				m, _ := g.methodSet(t).Lookup(method.Pkg(), method.Name()).Obj().(*types.Func)
+			if g.layouts.Implements(t, iface) {
+				m, _ := g.layouts.MethodSet(t).Lookup(method.Pkg(), method.Name()).Obj().(*types.Func)
 				methods = append(methods, m)
 			}
 		}
 		g.byMethod[key] = methods
 	}
 	for _, m := range methods {
-		if recv := g.layouts.of(m.Signature().Recv().Type()); recv.Kind == ir.KindInterface {
+		if recv := g.layouts.Of(m.Signature().Recv().Type()); recv.Kind == ir.KindInterface {
 			g.addExposed(recv, m) // promoted from an embedded interface
 		} else {
 			g.addDeclared(m)
@@ -192,13 +195,14 @@ func (g *callGraph) addExposed(iface *Layout, method *types.Func) {
 	}
 }
 
-func (g *callGraph) handedOfType(t *Layout) []function {
+// escapedOfType returns the escaped functions that a value of type t may be.
+func (g *callGraph) escapedOfType(t *Layout) []function {
 	funcs, known := g.byType[t]
 	if known {
 		return funcs
 	}
 	want, _ := ir.CoreType(t.Type).(*types.Signature)
-	for _, c := range g.handed {
+	for _, c := range g.calls.outside.funcs {
 		sig, _ := ir.CoreType(c.typ.Type).(*types.Signature)
 		if want == nil || g.mayBeAlike(sig.Params(), want.Params()) && g.mayBeAlike(sig.Results(), want.Results()) {
 			funcs = append(funcs, c.function)
@@ -215,8 +219,8 @@ func (g *callGraph) mayBeAlike(xs, ys *types.Tuple) bool {
 		return false
 	}
 	for i := range xs.Len() {
-		x, y := g.layouts.of(xs.At(i).Type()), g.layouts.of(ys.At(i).Type())
-		if x.open || y.open {
+		x, y := g.layouts.Of(xs.At(i).Type()), g.layouts.Of(ys.At(i).Type())
+		if x.Open || y.Open {
 			if x.Kind != y.Kind && x.Kind != ir.KindGeneric && y.Kind != ir.KindGeneric {
 				return false
 			}

@@ -5,245 +5,214 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/sparseflow/sparseflow/internal/frontend/dynamic"
 	"github.com/sparseflow/sparseflow/ir"
-	"github.com/sparseflow/sparseflow/lower"
-	"github.com/sparseflow/sparseflow/ssa"
 )
 
+// siteID is an index into calls.sites.
 type siteID int32
 
+// noSite is a site that calls nothing.
 const noSite siteID = 0
 
-// site is a call in one instance.
+// site is a call in one instance, and what it has been found to reach.
 type site struct {
-	caller  InstanceID
-	call    ir.Value
-	args    int32 // where the nodes of its operands start in analysis.args
+	callSite
+	args    int32 // where the nodes of its operands start in calls.args
 	results node
 	outside bool // it may run code that we cannot see
 	unknown bool // it may call a function value, or a method, that came from there
 	callees []InstanceID
 }
 
-type methodKey struct {
-	receiver *Layout
-	pkg      *types.Package // nil if the name is exported
-	name     string
+// calls resolves each call to its callees, and connects the arguments and results.
+//
+// A static call is resolved at once. A dynamic one is a use of its first
+// operand, so it gains a callee whenever that gains a function or a box. The
+// callee's constraints may in turn bring more of those, and so the call graph
+// and the points-to sets grow together.
+type calls struct {
+	graph      *constraintGraph
+	heap       *heap
+	boxes      *boxes
+	functions  *functions
+	instances  *instances
+	outside    *outside
+	reflection *reflection
+
+	sites     []site // those of one instance are consecutive
+	args      []node
+	linked    pairs // of a dynamic site and a callee
+	callbacks map[siteID][]InstanceID
+	bodiless  map[siteID][]*types.Func // the callees of a dynamic site that have no body
+
+	hidden func(*types.Func) bool // see [Options.Bodiless]
 }
 
-func keyOfMethod(receiver *Layout, m *types.Func) methodKey {
-	if m.Exported() {
-		return methodKey{receiver, nil, m.Name()}
+func newCalls(b *boxes, o *outside, r *reflection, size int) *calls {
+	return &calls{
+		graph: o.heap.graph, heap: o.heap, boxes: b, functions: o.functions, instances: o.instances, outside: o, reflection: r,
+		sites: make([]site, 1, 1+size), linked: pairs{},
+		callbacks: map[siteID][]InstanceID{}, bodiless: map[siteID][]*types.Func{},
 	}
-	return methodKey{receiver, m.Pkg(), m.Name()}
 }
 
-func (a *analysis) instrAt(id siteID) ir.Instr {
-	s := &a.sites[id]
-	return a.instances[s.caller].Func.Instr(s.call)
-}
+// add resolves a call, given the nodes of its operands and results.
+func (c *calls) add(at callSite, args []node, results node) {
+	id := siteID(len(c.sites))
+	c.sites = append(c.sites, site{callSite: at, args: int32(len(c.args)), results: results})
+	c.args = append(c.args, args...)
 
-func (g *generator) call(in ir.Instr) {
-	id := siteID(len(g.sites))
-	s := site{caller: g.id, call: in.Value(), args: int32(len(g.args))}
-	for i := range in.Args() {
-		g.args = append(g.args, g.operand(in, i))
-	}
-	if in.Kind() != ir.KindVoid {
-		s.results = g.result(in)
-	}
-	g.sites = append(g.sites, s)
-
-	switch in.Op() {
+	switch call := c.instr(id); call.Op() {
 	case ir.OpCall:
-		object, _ := in.Object().(*types.Func)
-		g.callFunction(id, g.declared(object, in.TypeArgs(), g.env), 0, 0)
+		c.call(id, c.functions.declared(calledObject(call), call.TypeArgs(), c.instances.all[at.caller].env), 0, noClosure)
 	case ir.OpCallValue:
-		g.addUse(g.args[s.args], use{kind: useCall, site: id})
+		c.graph.AddUse(args[0], use{kind: useCall, site: id})
 	case ir.OpInvoke:
-		method, _ := in.Object().(*types.Func)
-		switch receiver := g.layout(in.Arg(0)); {
-		case receiver.Kind == ir.KindInterface:
-			g.addUse(g.args[s.args], use{kind: useInvoke, site: id})
-		case isTypeParam(receiver):
-			g.toOutside(g.args[s.args], receiver)
-			g.invoke(id, onlyOutside)
-		default:
-			g.callFunction(id, g.method(receiver, method), 0, 0)
+		// In a generic function, the receiver may be of any type.
+		receiver := c.layoutAt(id, call.Arg(0))
+		if _, isParam := receiver.Type.(*types.TypeParam); receiver.Kind == ir.KindInterface {
+			c.graph.AddUse(args[0], use{kind: useInvoke, site: id})
+		} else if isParam {
+			c.outside.take(args[0], receiver)
+			c.invoke(id, onlyOutside)
+		} else {
+			c.call(id, c.method(receiver, calledObject(call)), 0, noClosure)
 		}
 	}
 }
 
-func isTypeParam(l *Layout) bool {
-	_, is := l.Type.(*types.TypeParam)
-	return is
+func (c *calls) instr(id siteID) ir.Instr {
+	s := &c.sites[id]
+	return c.instances.all[s.caller].Func.Instr(s.call)
 }
 
-// callFunction makes a site call f, with its operands from skip on as the last
+// layoutAt returns the layout of an instruction in the instance of a site.
+func (c *calls) layoutAt(id siteID, in ir.Instr) *Layout {
+	return c.instances.layoutOf(&c.instances.all[c.sites[id].caller], in)
+}
+
+// operands returns the nodes of the operands of a site.
+func (c *calls) operands(id siteID) []node {
+	return c.args[c.sites[id].args:][:len(c.instr(id).Args())]
+}
+
+// call makes a site call f, with its operands from first on as the last
 // parameters. It returns NoInstance if f has no body.
-func (a *analysis) callFunction(id siteID, f function, skip int, closure ObjectID) InstanceID {
-	if f.fn == nil || a.Bodiless != nil && f.fn.Role == ir.Declared && a.Bodiless(f.object) {
-		if a.instrAt(id).Op() != ir.OpCall && !slices.Contains(a.bodiless[id], f.object) {
-			a.bodiless[id] = append(a.bodiless[id], f.object)
+func (c *calls) call(id siteID, f function, first int, closure ObjectID) InstanceID {
+	if f.body == nil || c.hidden != nil && f.body.Role == ir.Declared && c.hidden(f.object) {
+		if c.instr(id).Op() != ir.OpCall && !slices.Contains(c.bodiless[id], f.object) {
+			c.bodiless[id] = append(c.bodiless[id], f.object)
 		}
-		a.callOutside(id, skip)
+		c.callOutside(id, first)
 		return NoInstance
 	}
-	callee := a.instanceFor(f, id, closure)
-	s, in := &a.sites[id], &a.instances[callee]
-	if skip > 0 && !a.linked.add(int32(id), int32(callee)) {
+	s := &c.sites[id]
+	callee := c.instances.reach(f, s.callSite, closure)
+	if dynamic := first > 0; dynamic && !c.linked.add(int32(id), int32(callee)) {
 		return callee
 	}
 	s.callees = append(s.callees, callee)
-	args := a.args[s.args:][skip:len(a.instrAt(id).Args())]
-	for i, param := range in.shape.params[len(in.shape.params)-len(args):] {
-		a.flow(in.params.plus(param.pointer), args[i], param.layout.pointers)
+	in, args := &c.instances.all[callee], c.operands(id)[first:]
+	for i, param := range in.sig.params[len(in.sig.params)-len(args):] {
+		c.graph.Flow(in.params.Plus(param.Pointer), args[i], param.Layout.Pointers)
 	}
-	a.flow(s.results, in.results, in.shape.results.pointers)
+	c.graph.Flow(s.results, in.results, in.sig.results.Pointers)
 	return callee
 }
 
-func (a *analysis) callOutside(id siteID, skip int) {
-	s := &a.sites[id]
+// callOutside makes a site call outside code with its operands from first on.
+func (c *calls) callOutside(id siteID, first int) {
+	s := &c.sites[id]
 	if s.outside {
 		return
 	}
 	s.outside = true
-	caller, call := a.instances[s.caller], a.instrAt(id)
-	for i := skip; i < len(call.Args()); i++ {
-		if arg, l := a.args[int(s.args)+i], a.layoutOf(&caller, call.Arg(i)); l.Kind == ir.KindFunc && a.onlyCallsBack(call) {
-			a.addUse(arg, use{kind: useCallback, site: id})
+	call, args := c.instr(id), c.operands(id)
+	for i := first; i < len(args); i++ {
+		if l := c.layoutAt(id, call.Arg(i)); l.Kind == ir.KindFunc && c.keepsNoFunction(call) {
+			c.graph.AddUse(args[i], use{kind: useCallback, site: id})
 		} else {
-			a.toOutside(arg, l)
+			c.outside.take(args[i], l)
 		}
 	}
 	if call.Kind() != ir.KindVoid {
-		a.fromOutside(s.results, a.layoutOf(&caller, call), family{instance: s.caller, site: s.call})
+		c.outside.supply(s.results, c.layoutAt(id, call), s.caller, s.call)
 	}
 }
 
-// onlyCallsBack reports whether the outside code that a call runs keeps none of
+// keepsNoFunction reports whether the outside code that a call runs only calls
 // the functions that it is passed.
-func (a *analysis) onlyCallsBack(call ir.Instr) bool {
-	if a.Optimistic || call.Op() != ir.OpCall {
-		return a.Optimistic
+func (c *calls) keepsNoFunction(call ir.Instr) bool {
+	if c.outside.optimistic != nil {
+		return true
 	}
-	object, _ := call.Object().(*types.Func)
-	pkg := a.packages[object.Pkg()]
+	if call.Op() != ir.OpCall {
+		return false
+	}
+	object := calledObject(call)
+	pkg := c.functions.packages[object.Pkg()]
 	return pkg != nil && object.Signature().Recv() == nil && pkg.Source.NoEscape[object.Name()]
 }
 
-func (a *analysis) callBack(id siteID, l Loc) {
-	if o := a.objectAt(l); o.code != nil && o.code.fn != nil {
-		callee := a.instanceFor(o.code.function, id, a.closureAt(l))
-		a.enterInstance(callee, 0)
-		if !slices.Contains(a.callbacks[id], callee) {
-			a.callbacks[id] = append(a.callbacks[id], callee)
+// callBack lets the outside code that a site runs call the function value l.
+func (c *calls) callBack(id siteID, l Loc) {
+	if code := c.heap.objectAt(l).code; code != nil && code.body != nil {
+		callee := c.instances.reach(code.function, c.sites[id].callSite, c.heap.closureAt(l))
+		c.outside.enterInstance(callee, 0)
+		if !slices.Contains(c.callbacks[id], callee) {
+			c.callbacks[id] = append(c.callbacks[id], callee)
 		}
 	}
 }
 
-// closureAt returns the object of a function value if it has bindings, and otherwise 0.
-func (a *analysis) closureAt(l Loc) ObjectID {
-	if a.objectAt(l).Kind != Closure {
-		return 0
-	}
-	return a.cells[l].object
-}
-
-func (a *analysis) callValue(id siteID, l Loc) {
-	if code := a.objectAt(l).code; code != nil {
-		a.callFunction(id, code.function, 1, a.closureAt(l))
+// callValue makes a site call the function value l.
+func (c *calls) callValue(id siteID, l Loc) {
+	if code := c.heap.objectAt(l).code; code != nil {
+		c.call(id, code.function, 1, c.heap.closureAt(l))
 		return
 	}
-	a.sites[id].unknown = true
-	a.callOutside(id, 1)
+	c.sites[id].unknown = true
+	c.callOutside(id, 1)
 }
 
-// invoke makes a site call the method of some boxes, which are of one type.
-func (a *analysis) invoke(id siteID, boxes Set) {
-	method, _ := a.instrAt(id).Object().(*types.Func)
-	o := a.objectAt(a.sets.locs(boxes)[0])
-	if o.Kind == World || o.Opaque {
-		a.sites[id].unknown = true
-		a.openMethod(method)
-		a.callOutside(id, 1)
+// invoke makes a site call its method on some boxes, which are of one type.
+func (c *calls) invoke(id siteID, boxes Set) {
+	method, box := calledObject(c.instr(id)), c.boxes.first(boxes)
+	if box.Kind == World || box.Opaque {
+		c.sites[id].unknown = true
+		c.reflection.makeCallable(method)
+		c.callOutside(id, 1)
 		return
 	}
-	receiver := o.Layout
-	if callee := a.callFunction(id, a.method(receiver, method), 1, 0); callee == NoInstance {
-		a.include(world, boxes)
-	} else if receiver.pointers > 0 {
-		a.access(use{kind: useLoad, other: a.instances[callee].params, layout: receiver}, boxes)
+	receiver := box.Layout
+	if callee := c.call(id, c.method(receiver, method), 1, noClosure); callee == NoInstance {
+		c.graph.Include(world, boxes)
+	} else if receiver.Pointers > 0 {
+		c.heap.load(c.instances.all[callee].params, receiver, boxes)
 	}
 }
 
-// method returns the function that takes a receiver of the given type and does
-// the work of the abstract method.
-func (a *analysis) method(receiver *Layout, abstract *types.Func) function {
-	key := keyOfMethod(receiver, abstract)
-	f, known := a.methods[key]
-	if known {
-		return f
+// method returns the code of a method. In a program that does not compile, the
+// method may be one that we do not know of, which may call others of its name.
+func (c *calls) method(receiver *Layout, abstract *types.Func) function {
+	f := c.functions.method(receiver, abstract)
+	if f.body == nil && c.heap.layouts.Incomplete {
+		c.reflection.makeCallable(abstract)
 	}
-	object, _, _ := types.LookupFieldOrMethod(dynamic.Receiver(receiver.Type), false, abstract.Pkg(), abstract.Name())
-	concrete, found := object.(*types.Func)
-	switch {
-	case !found: // of a type parameter whose caller is outside
-		f = function{object: abstract}
-	case a.incomplete && !types.Identical(concrete.Type(), abstract.Type()):
-		a.openMethod(abstract)
-		f = function{object: abstract}
-	case a.layouts.of(concrete.Signature().Recv().Type()) == receiver:
-		f = a.declared(concrete, nil, nil)
-	default:
-		f = function{object: concrete, fn: lower.MethodWrapper(a.wrappers, receiver.Type, concrete)}
-		if err := ssa.Convert(f.fn); err != nil {
-			panic(tooLarge(err.Error()))
-		}
-		f.fn.Shrink()
-	}
-	a.methods[key] = f
 	return f
 }
 
-// siteOf returns the site of a call, or noSite.
-func (a *analysis) siteOf(i InstanceID, call ir.Value) siteID {
-	in := &a.instances[i]
-	at, found := slices.BinarySearchFunc(a.sites[in.firstSite:in.endSite], call, func(s site, v ir.Value) int { return cmp.Compare(s.call, v) })
+// sitesOf returns the sites of an instance, in the order of their calls.
+func (c *calls) sitesOf(i InstanceID) []site {
+	in := &c.instances.all[i]
+	return c.sites[in.firstSite:in.endSite]
+}
+
+// find returns the site of a call, or noSite.
+func (c *calls) find(i InstanceID, call ir.Value) siteID {
+	at, found := slices.BinarySearchFunc(c.sitesOf(i), call, func(s site, v ir.Value) int { return cmp.Compare(s.call, v) })
 	if !found {
 		return noSite
 	}
-	return in.firstSite + siteID(at)
-}
-
-// Callees returns the instances that a call may start, and whether it may run
-// outside code. If so it may also reach any instance that is FromOutside,
-// listed or not.
-//
-// The operands of the call are the parameters of each callee, less the function
-// of an OpCallValue. For an OpInvoke on an interface, parameter 0 is the
-// contents of those boxes of operand 0 that have the parameter's layout.
-func (r *Result) Callees(i InstanceID, call ir.Value) (callees []InstanceID, outside bool) {
-	s := &r.a.sites[r.a.siteOf(i, call)]
-	return s.callees, s.outside
-}
-
-// Callbacks returns, under [Options.Optimistic], the instances of the function
-// values that a call passes to outside code. Each is FromOutside.
-func (r *Result) Callbacks(i InstanceID, call ir.Value) []InstanceID {
-	return r.a.callbacks[r.a.siteOf(i, call)]
-}
-
-// Unseen returns the functions without a body that a call may run, and whether
-// it may also run a function value or a method that outside code supplied.
-func (r *Result) Unseen(i InstanceID, call ir.Value) (funcs []*types.Func, unknown bool) {
-	id := r.a.siteOf(i, call)
-	s := &r.a.sites[id]
-	if in := r.a.instances[i].Func.Instr(call); s.outside && in.Op() == ir.OpCall {
-		object, _ := in.Object().(*types.Func)
-		return []*types.Func{object.Origin()}, false
-	}
-	return r.a.bodiless[id], s.unknown
+	return c.instances.all[i].firstSite + siteID(at)
 }

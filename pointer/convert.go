@@ -6,8 +6,6 @@ import (
 	"github.com/sparseflow/sparseflow/ir"
 )
 
-func isUnsafePointer(l *Layout) bool { return l.Kind == ir.KindPointer && l.Elem() == nil }
-
 // convert handles OpConvert and OpBox. What one does in a generic function
 // depends on the type arguments.
 func (g *generator) convert(in ir.Instr) {
@@ -19,16 +17,16 @@ func (g *generator) convert(in ir.Instr) {
 	switch {
 	case to.Kind == ir.KindInterface && from.Kind != ir.KindInterface:
 		g.box(in, from)
-	case isUnsafePointer(from) || isUnsafePointer(to) || from.Kind == ir.KindGeneric || to.Kind == ir.KindGeneric:
-		if from.Kind == ir.KindPointer && !isUnsafePointer(from) {
-			g.punOperand(in) // a type parameter may be unsafe.Pointer too
+	case from.IsUnsafePointer() || to.IsUnsafePointer() || from.Kind == ir.KindGeneric || to.Kind == ir.KindGeneric:
+		if from.Kind == ir.KindPointer && !from.IsUnsafePointer() {
+			g.toUnsafe(in) // a type parameter may be unsafe.Pointer too
 			return
 		}
-		if isUnsafePointer(from) && to.pointers > 0 && !isUnsafePointer(to) && !startsAtTypedPointer(x) {
-			g.punFields(anyShape) // it may be any field's address, as reflect gives them out
+		if from.IsUnsafePointer() && to.Pointers > 0 && !to.IsUnsafePointer() && !startsAtTypedPointer(x) {
+			g.outside.unsafe.getsFromOutside(anyShape) // it may be any field's address, as reflect gives them out
 		}
 		g.unknown(in)
-	case to.pointers == 0:
+	case to.Pointers == 0:
 	case from.Kind == ir.KindString:
 		g.allocateElem(in)
 	case from.Kind == ir.KindSlice && to.Kind == ir.KindArray:
@@ -58,24 +56,24 @@ func startsAtTypedPointer(in ir.Instr) bool {
 
 func (g *generator) box(in ir.Instr, dynamic *Layout) {
 	// An open type may turn out to be any of many, so no assertion could be decided.
-	if dynamic.open {
+	if dynamic.Open {
 		g.unknown(in)
 		return
 	}
-	g.copyOperand(g.allocate(in, Box, dynamic), in, 0)
+	g.copyOperand(g.allocate(in, Object{Kind: Box, Layout: dynamic}), in, 0)
 }
 
 func (g *generator) typeAssert(in ir.Instr) {
-	if to := g.layout(in); to.open {
+	if to := g.layout(in); to.Open {
 		g.unknown(in)
 	} else {
-		g.addUse(g.operand(in, 0), use{kind: useAssert, other: g.result(in), layout: to})
+		g.graph.AddUse(g.operand(in, 0), use{kind: useAssert, other: g.result(in), layout: to})
 	}
 }
 
-// punOperand hands the address in operand 0 to unsafe code.
-func (g *generator) punOperand(in ir.Instr) {
-	g.addUse(g.operand(in, 0), use{kind: usePun, layout: g.layout(in.Arg(0)).Elem()})
+// toUnsafe hands the address in operand 0 to unsafe code.
+func (g *generator) toUnsafe(in ir.Instr) {
+	g.graph.AddUse(g.operand(in, 0), use{kind: useUnsafe, layout: g.layout(in.Arg(0)).Elem()})
 	g.unknown(in)
 }
 
@@ -86,16 +84,16 @@ func (g *generator) builtin(in ir.Instr) {
 	case ir.BuiltinCopy:
 		g.copyElements(in, g.operand(in, 0), 1)
 	case ir.BuiltinPanic:
-		g.copyOperand(g.panics, in, 0)
+		g.copyOperand(g.outside.panics, in, 0)
 	case ir.BuiltinRecover:
 		if in.Kind() != ir.KindVoid {
-			g.flow(g.result(in), g.panics, 1)
+			g.graph.Flow(g.result(in), g.outside.panics, 1)
 			g.unknown(in)
 		}
 	case ir.BuiltinSliceData:
 		g.define(in, g.valueOf(in.Arg(0)))
 	case ir.BuiltinSlice:
-		g.punOperand(in)
+		g.toUnsafe(in)
 	case ir.BuiltinAdd, ir.BuiltinStringData:
 		g.unknown(in)
 	}
@@ -107,17 +105,17 @@ func (g *generator) append(in ir.Instr) {
 	elem := g.layout(in).Elem()
 	contents := g.allocateElem(in)
 	g.copyOperand(g.result(in), in, 0)
-	if elem != nil && elem.pointers > 0 {
-		g.addUse(g.operand(in, 0), use{kind: useLoad, other: contents, layout: elem})
+	if elem != nil && elem.Pointers > 0 {
+		g.graph.AddUse(g.operand(in, 0), use{kind: useLoad, other: contents, layout: elem})
 	}
 	g.copyElements(in, g.result(in), 1)
 }
 
 // copyElements copies the elements of operand i to the slice to.
 func (g *generator) copyElements(in ir.Instr, to node, i int) {
-	if elem := g.layout(in.Arg(i)).Elem(); elem != nil && elem.pointers > 0 {
-		elements := g.newNodes(elem.pointers)
-		g.addUse(g.operand(in, i), use{kind: useLoad, other: elements, layout: elem})
-		g.addUse(to, use{kind: useStore, other: elements, layout: elem})
+	if elem := g.layout(in.Arg(i)).Elem(); elem != nil && elem.Pointers > 0 {
+		elements := g.graph.NewNodes(elem.Pointers)
+		g.graph.AddUse(g.operand(in, i), use{kind: useLoad, other: elements, layout: elem})
+		g.graph.AddUse(to, use{kind: useStore, other: elements, layout: elem})
 	}
 }

@@ -9,7 +9,7 @@ import (
 // instance i. What a callee does is not counted, nor is the first value of a
 // new object, nor the reading of boxes and closures, which never change.
 func (r *Result) Access(i InstanceID, v ir.Value) (reads, writes Set) {
-	in := r.a.instances[i].Func.Instr(v)
+	in := r.instances.all[i].Func.Instr(v)
 	all := func(k int) Set { return r.leaves(i, in.Arg(k)) }
 	switch in.Op() {
 	case ir.OpLoad, ir.OpLookup, ir.OpRange:
@@ -36,7 +36,7 @@ func (r *Result) Access(i InstanceID, v ir.Value) (reads, writes Set) {
 	case ir.OpBuiltin:
 		switch in.Builtin() {
 		case ir.BuiltinAppend:
-			return r.a.union(all(0), all(1)), r.leaves(i, in)
+			return r.union(all(0), all(1)), r.leaves(i, in)
 		case ir.BuiltinCopy:
 			return all(1), all(0)
 		case ir.BuiltinClear, ir.BuiltinClose, ir.BuiltinDelete:
@@ -48,7 +48,7 @@ func (r *Result) Access(i InstanceID, v ir.Value) (reads, writes Set) {
 	return empty, empty
 }
 
-func (a *analysis) union(parts ...Set) Set { return a.canonical(a.sets.unionAll(parts)) }
+func (r *Result) union(parts ...Set) Set { return r.escaped.Canonical(r.sets.UnionAll(parts)) }
 
 // leaves returns the leaves of what a value refers to.
 func (r *Result) leaves(i InstanceID, address ir.Instr) Set {
@@ -66,7 +66,7 @@ func (r *Result) leaves(i InstanceID, address ir.Instr) Set {
 			locs = append(locs, l+leaf.Offset)
 		}
 	}
-	return r.a.canonical(r.a.sets.intern(locs))
+	return r.escaped.Canonical(r.sets.Intern(locs))
 }
 
 // Effect is what some code may read and write, its callees included.
@@ -88,28 +88,29 @@ type Effects struct {
 // Effects computes the effects on the locations that keep accepts, or on all if
 // it is nil. Outside is always kept.
 func (r *Result) Effects(keep func(Loc) bool) *Effects {
-	a, e := r.a, &Effects{r: r}
-	var calls forwardGraph[InstanceID]
-	for i := range a.instances {
-		for _, s := range a.sites[a.instances[i].firstSite:a.instances[i].endSite] {
-			calls.targets = append(calls.targets, s.callees...)
+	e := &Effects{r: r}
+	var calls callees
+	for i := range InstanceID(len(r.instances.all)) {
+		var all []InstanceID
+		for _, s := range r.calls.sitesOf(i) {
+			all = append(all, s.callees...)
 		}
-		calls.endNode()
+		calls = append(calls, all)
 	}
 	e.components.Compute(&calls)
 	e.effects = make([]Effect, e.components.Len())
 
 	// First what outside code can start, so that the others can leave it out.
 	byOutside := make([]bool, len(e.effects))
-	all := effectSum{reads: []Set{a.setOf(world)}, writes: []Set{a.setOf(world)}}
+	all := effectSum{reads: []Set{r.graph.SetOf(world)}, writes: []Set{r.graph.SetOf(world)}}
 	for c := range e.effects {
 		var own effectSum
 		members := e.components.Nodes(c)
 		for _, i := range members {
-			byOutside[c] = byOutside[c] || a.instances[i].FromOutside
+			byOutside[c] = byOutside[c] || r.instances.all[i].FromOutside
 			own.addInstance(r, i)
 		}
-		e.effects[c] = own.total(a, keep)
+		e.effects[c] = own.total(r, keep)
 		if byOutside[c] {
 			all.add(e.effects[c])
 			for _, i := range members {
@@ -119,7 +120,7 @@ func (r *Result) Effects(keep func(Loc) bool) *Effects {
 			}
 		}
 	}
-	e.outside = all.total(a, nil)
+	e.outside = all.total(r, nil)
 	e.outside.CallsOutside = false
 
 	for c := len(e.effects) - 1; c >= 0; c-- {
@@ -135,6 +136,13 @@ func (r *Result) Effects(keep func(Loc) bool) *Effects {
 	return e
 }
 
+// callees is the call graph of instances.
+type callees [][]InstanceID
+
+func (c callees) Len() int                        { return len(c) }
+func (c callees) Preds(InstanceID) []InstanceID   { return nil }
+func (c callees) Succs(i InstanceID) []InstanceID { return c[i] }
+
 type effectSum struct {
 	reads, writes []Set
 	callsOutside  bool
@@ -145,32 +153,32 @@ func (s *effectSum) add(e Effect) {
 }
 
 func (s *effectSum) addInstance(r *Result, i InstanceID) {
-	in := &r.a.instances[i]
+	in := &r.instances.all[i]
 	for instr := range in.Func.Instrs() {
 		if reads, writes := r.Access(i, instr.Value()); reads != empty || writes != empty {
 			s.add(Effect{Reads: reads, Writes: writes})
 		}
 	}
-	for _, call := range r.a.sites[in.firstSite:in.endSite] {
+	for _, call := range r.calls.sitesOf(i) {
 		s.callsOutside = s.callsOutside || call.outside
 	}
 }
 
-func (s *effectSum) total(a *analysis, keep func(Loc) bool) Effect {
+func (s *effectSum) total(r *Result, keep func(Loc) bool) Effect {
 	join := func(parts []Set) Set {
 		if keep == nil {
-			return a.union(parts...)
+			return r.union(parts...)
 		}
-		return a.sets.filter(a.union(parts...), func(l Loc) bool { return l == Outside || keep(l) })
+		return r.sets.Filter(r.union(parts...), func(l Loc) bool { return l == Outside || keep(l) })
 	}
 	return Effect{join(s.reads), join(s.writes), s.callsOutside}
 }
 
 func (e *Effects) total(s effectSum) Effect {
-	sum := s.total(e.r.a, nil)
+	sum := s.total(e.r, nil)
 	if sum.CallsOutside {
-		sum.Reads = e.r.a.sets.filter(sum.Reads, func(l Loc) bool { return !e.r.Contains(e.outside.Reads, l) })
-		sum.Writes = e.r.a.sets.filter(sum.Writes, func(l Loc) bool { return !e.r.Contains(e.outside.Writes, l) })
+		sum.Reads = e.r.sets.Filter(sum.Reads, func(l Loc) bool { return !e.r.Contains(e.outside.Reads, l) })
+		sum.Writes = e.r.sets.Filter(sum.Writes, func(l Loc) bool { return !e.r.Contains(e.outside.Writes, l) })
 	}
 	return sum
 }

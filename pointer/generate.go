@@ -1,9 +1,8 @@
 package pointer
 
 import (
-	"go/types"
-
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/pointer/internal/layout"
 )
 
 // value says what an instruction points to: the members of the set of node,
@@ -13,52 +12,51 @@ type value struct {
 	offset Loc
 }
 
-// generator turns the instructions of one instance into constraints.
+// generator turns the instructions of one instance after another into constraints.
+//
+//	p := new(T)    p has a node, which points to the object of this instruction
+//	q := &p.next   q is p's node with the offset of next: no constraint
+//	*q = r         a useStore of p's node, with that offset
+//	s := phi(p, r) s has a node, with an edge from each operand
+//	f(s)           an edge from s to the parameter of an instance of f
 type generator struct {
-	*analysis
-	Instance // a copy, since analysis.instances grows meanwhile
-	id       InstanceID
-	at       ir.Value // instructions below it are done
+	graph     *constraintGraph
+	heap      *heap
+	instances *instances
+	outside   *outside
+	calls     *calls
+
+	// The instance at hand is a copy, since instances.all grows meanwhile.
+	Instance
+	id InstanceID
+	at ir.Value // the instructions below it are done
+
+	live liveBlocks
+	args []node // scratch
 }
 
-func (a *analysis) generate(id InstanceID) {
-	g := generator{analysis: a, Instance: a.instances[id], id: id}
-	g.values, a.generating = make([]value, g.Func.NumValues()), g.Func
-	first := siteID(len(a.sites))
-	a.markLiveBlocks(g.Func)
+func newGenerator(o *outside, c *calls) *generator {
+	return &generator{graph: o.heap.graph, heap: o.heap, instances: o.instances, outside: o, calls: c}
+}
+
+func (g *generator) generate(id InstanceID) {
+	g.Instance, g.id = g.instances.all[id], id
+	g.values = make([]value, g.Func.NumValues())
+	first := siteID(len(g.calls.sites))
+	g.live.compute(g.Func)
 	for in := range g.Func.Instrs() {
 		g.at = in.Value()
-		if !a.live.Test(uint(in.Block())) {
+		if !g.live.has(in.Block()) {
 			continue
 		}
-		if op := in.Op(); op.IsCall() || hasEffect(op) || mayHoldPointer(in.Kind()) && g.layout(in).pointers > 0 {
+		if op := in.Op(); op.IsCall() || hasEffect(op) || mayHoldPointer(in.Kind()) && g.layout(in).Pointers > 0 {
 			g.instr(in)
 		} else if op == ir.OpConvert {
 			g.convert(in)
 		}
 	}
-	in := &a.instances[id]
-	in.values, in.allocated, in.firstSite, in.endSite = g.values, g.allocated, first, siteID(len(a.sites))
-	a.generating = nil
-}
-
-// markLiveBlocks finds the blocks that no constant condition cuts off. Much of
-// the standard library would otherwise escape under "if race.Enabled".
-func (a *analysis) markLiveBlocks(fn *ir.Func) {
-	a.live.ClearAll().Set(uint(ir.Entry))
-	a.blocks = append(a.blocks[:0], ir.Entry)
-	for i := 0; i < len(a.blocks); i++ {
-		succs := fn.Succs(a.blocks[i])
-		if last := fn.Instr(fn.Last(a.blocks[i])); last.Op() == ir.OpIf && last.Arg(0).Op() == ir.OpConst {
-			succs = succs[1-last.Arg(0).Const().Bits:][:1]
-		}
-		for _, b := range succs {
-			if !a.live.Test(uint(b)) {
-				a.live.Set(uint(b))
-				a.blocks = append(a.blocks, b)
-			}
-		}
-	}
+	in := &g.instances.all[id]
+	in.values, in.allocated, in.firstSite, in.endSite = g.values, g.allocated, first, siteID(len(g.calls.sites))
 }
 
 func hasEffect(op ir.Op) bool {
@@ -71,31 +69,31 @@ func hasEffect(op ir.Op) bool {
 
 func mayHoldPointer(k ir.Kind) bool { return k >= ir.KindPointer }
 
-func (g *generator) layout(in ir.Instr) *Layout { return g.layoutOf(&g.Instance, in) }
+func (g *generator) layout(in ir.Instr) *Layout { return g.instances.layoutOf(&g.Instance, in) }
 
 func (g *generator) instr(in ir.Instr) {
 	switch in.Op() {
 	case ir.OpParam:
-		g.define(in, value{node: g.params.plus(g.shape.params[in.Index()].pointer)})
+		g.define(in, value{node: g.params.Plus(g.sig.params[in.Index()].Pointer)})
 	case ir.OpFreeVar:
-		g.define(in, value{node: g.bindings.plus(g.bindingLayout.fields[in.Index()].pointer)})
+		g.define(in, value{node: g.bindings.Plus(g.bindingLayout.Fields[in.Index()].Pointer)})
 	case ir.OpGet, ir.OpSet, ir.OpAssume, ir.OpCopy, ir.OpSlice:
 		if len(in.Args()) > 0 {
 			g.define(in, g.valueOf(in.Arg(0)))
 		}
 	case ir.OpPhi:
 		for i := range in.Args() {
-			g.flow(g.result(in), g.operand(in, i), g.layout(in).pointers)
+			g.graph.Flow(g.result(in), g.operand(in, i), g.layout(in).Pointers)
 		}
 	case ir.OpGlobal:
-		if !g.Optimistic && in.Func().Pkg.MayHaveAlias(in.Object()) {
+		if g.outside.optimistic == nil && in.Func().Pkg.MayHaveAlias(in.Object()) {
 			g.unknown(in)
 		} else {
-			g.pointTo(in, g.global(in.Object()))
+			g.pointTo(in, g.outside.global(in.Object()))
 		}
 	case ir.OpFunc:
-		object, _ := in.Object().(*types.Func)
-		g.pointTo(in, g.funcValue(g.declared(object, in.TypeArgs(), g.env), g.layout(in)))
+		f := g.outside.functions.declared(calledObject(in), in.TypeArgs(), g.env)
+		g.pointTo(in, g.heap.funcValue(f, g.layout(in)))
 	case ir.OpClosure:
 		g.closure(in)
 	case ir.OpConvert, ir.OpBox:
@@ -105,16 +103,16 @@ func (g *generator) instr(in ir.Instr) {
 	case ir.OpComposite:
 		g.composite(in)
 	case ir.OpField:
-		g.part(in)
+		g.field(in)
 	case ir.OpExtract:
 		g.extract(in)
 	case ir.OpIndex, ir.OpIndexAddr:
 		g.index(in)
 	case ir.OpFieldAddr:
 		base := g.valueOf(in.Arg(0))
-		g.define(in, value{base.node, base.offset + g.layout(in.Arg(0)).Elem().fields[in.Index()].offset})
+		g.define(in, value{base.node, base.offset + g.layout(in.Arg(0)).Elem().Fields[in.Index()].Offset})
 	case ir.OpAlloc:
-		contents := g.allocate(in, Variable, g.layout(in).Elem())
+		contents := g.allocate(in, Object{Kind: Variable, Layout: g.layout(in).Elem()})
 		if len(in.Args()) > 0 {
 			g.copyOperand(contents, in, 0)
 		}
@@ -123,29 +121,29 @@ func (g *generator) instr(in ir.Instr) {
 	case ir.OpLoad, ir.OpRecv:
 		g.load(in, in.Arg(0), whole)
 	case ir.OpLookup:
-		g.load(in, in.Arg(0), mapValue)
+		g.load(in, in.Arg(0), layout.MapValue)
 	case ir.OpStore, ir.OpSend, ir.OpCase:
 		if len(in.Args()) == 2 {
 			g.store(in, whole, 1)
 		}
 	case ir.OpMapStore:
-		g.store(in, mapKey, 1)
-		g.store(in, mapValue, 2)
+		g.store(in, layout.MapKey, 1)
+		g.store(in, layout.MapValue, 2)
 	case ir.OpCall, ir.OpCallValue, ir.OpInvoke:
 		g.call(in)
 	case ir.OpBuiltin:
 		g.builtin(in)
 	case ir.OpReturn:
 		for i := range in.Args() {
-			g.copyOperand(g.results.plus(g.shape.results.fields[i].pointer), in, i)
+			g.copyOperand(g.results.Plus(g.sig.results.Fields[i].Pointer), in, i)
 		}
 	case ir.OpPanic:
-		g.copyOperand(g.panics, in, 0)
+		g.copyOperand(g.outside.panics, in, 0)
 	}
 }
 
-// valueOf returns the value of an operand. One that is yet to come, as from a
-// loop, gets its nodes now.
+// valueOf returns the value of an operand. One that is defined further on, as
+// in a loop, gets its nodes now.
 func (g *generator) valueOf(in ir.Instr) value {
 	if in.Value() >= g.at && mayHoldPointer(in.Kind()) {
 		g.result(in)
@@ -157,7 +155,7 @@ func (g *generator) valueOf(in ir.Instr) value {
 func (g *generator) result(in ir.Instr) node {
 	v := &g.values[in.Value()]
 	if v.node == nowhere {
-		v.node = g.newNodes(g.layout(in).pointers)
+		v.node = g.graph.NewNodes(g.layout(in).Pointers)
 	}
 	return v.node
 }
@@ -165,24 +163,27 @@ func (g *generator) result(in ir.Instr) node {
 // operand returns the nodes of operand i, with no offset left to apply.
 func (g *generator) operand(in ir.Instr, i int) node { return g.resolve(g.valueOf(in.Arg(i))) }
 
+// resolve returns a node whose set is that of v.
 func (g *generator) resolve(v value) node {
 	if v.offset == 0 || v.node <= world {
 		return v.node
 	}
-	n := g.newNodes(1)
-	g.addUse(v.node, use{kind: useAddress, offset: v.offset, other: n})
+	n := g.graph.NewNodes(1)
+	g.graph.AddUse(v.node, use{kind: useAddress, offset: v.offset, other: n})
 	return n
 }
 
 func (g *generator) copyOperand(to node, in ir.Instr, i int) {
 	if from := g.operand(in, i); from != nowhere {
-		g.flow(to, from, g.layout(in.Arg(i)).pointers)
+		g.graph.Flow(to, from, g.layout(in.Arg(i)).Pointers)
 	}
 }
 
+// define gives an instruction a value. If an earlier one has already asked for
+// its nodes, the value flows into those.
 func (g *generator) define(in ir.Instr, v value) {
 	if early := g.values[in.Value()].node; early != nowhere {
-		g.flow(early, g.resolve(v), g.layout(in).pointers)
+		g.graph.Flow(early, g.resolve(v), g.layout(in).Pointers)
 	} else {
 		g.values[in.Value()] = v
 	}
@@ -190,20 +191,19 @@ func (g *generator) define(in ir.Instr, v value) {
 
 func (g *generator) pointTo(in ir.Instr, l Loc) {
 	if g.values[in.Value()].node != nowhere {
-		g.include(g.result(in), g.sets.singleton(l))
-		return
+		g.graph.Include(g.result(in), g.heap.sets.Singleton(l))
+	} else {
+		g.graph.Seed(g.result(in), g.heap.sets.Singleton(l))
 	}
-	// A new node has no edges to tell, so it need not wait for a wave.
-	n := g.result(in)
-	g.vertices[n].set = g.sets.singleton(l)
 }
 
 // allocate makes the instruction point to a new object, and returns the nodes of its contents.
-func (g *generator) allocate(in ir.Instr, kind ObjectKind, layout *Layout) node {
-	id := g.newObject(Object{Kind: kind, Instance: g.id, Layout: layout, Site: in})
-	g.allocated = append(g.allocated, id)
-	g.pointTo(in, g.objects[id].Base)
-	return g.cells[g.objects[id].Base].contents
+func (g *generator) allocate(in ir.Instr, o Object) node {
+	o.Instance, o.Site = g.id, in
+	base := g.heap.add(o)
+	g.allocated = append(g.allocated, g.heap.cells[base].object)
+	g.pointTo(in, base)
+	return g.heap.contents(base)
 }
 
 // allocateElem allocates what a slice, a map or a channel refers to.
@@ -213,137 +213,17 @@ func (g *generator) allocateElem(in ir.Instr) node {
 		g.unknown(in)
 		return world
 	}
-	return g.allocate(in, kindBehind(l), l.Elem())
-}
-
-// kindBehind returns the kind of object that a value of a type refers to.
-func kindBehind(l *Layout) ObjectKind {
-	switch l.Kind {
-	case ir.KindPointer:
-		return Variable
-	case ir.KindSlice:
-		return Array
-	case ir.KindMap:
-		return Map
-	case ir.KindChan:
-		return Chan
-	case ir.KindFunc:
-		return Func
-	}
-	return Box
+	return g.allocate(in, Object{Kind: kindBehind(l), Layout: l.Elem()})
 }
 
 // unknown treats an instruction as outside code.
 func (g *generator) unknown(in ir.Instr) {
 	for i := range in.Args() {
-		g.toOutside(g.operand(in, i), g.layout(in.Arg(i)))
+		g.outside.take(g.operand(in, i), g.layout(in.Arg(i)))
 	}
 	if in.Kind() != ir.KindVoid {
-		g.fromOutside(g.result(in), g.layout(in), family{instance: g.id, site: in.Value()})
+		g.outside.supply(g.result(in), g.layout(in), g.id, in.Value())
 	}
-}
-
-// whole stands for all of what a value refers to, as against mapKey or mapValue.
-const whole = -1
-
-// offsetIn returns where a part lies in what a value refers to. It fails for a
-// type parameter whose types differ in shape.
-func offsetIn(container *Layout, part int) (offset Loc, ok bool) {
-	elem := container.Elem()
-	if elem == nil || part == whole {
-		return 0, elem != nil
-	}
-	return elem.fields[part].offset, true
-}
-
-func (g *generator) load(in, from ir.Instr, part int) {
-	offset, ok := offsetIn(g.layout(from), part)
-	if !ok {
-		g.toOutside(g.resolve(g.valueOf(from)), g.layout(from))
-		g.fromOutside(g.result(in), g.layout(in), family{instance: g.id, site: in.Value()})
-		return
-	}
-	address := g.valueOf(from)
-	g.addUse(address.node, use{kind: useLoad, offset: address.offset + offset, other: g.result(in), layout: g.layout(in)})
-}
-
-// store writes operand i to a part of what operand 0 refers to.
-func (g *generator) store(in ir.Instr, part, i int) {
-	stored := g.operand(in, i)
-	if stored == nowhere {
-		return
-	}
-	offset, ok := offsetIn(g.layout(in.Arg(0)), part)
-	if !ok {
-		g.unknown(in)
-		return
-	}
-	address := g.valueOf(in.Arg(0))
-	g.addUse(address.node, use{kind: useStore, offset: address.offset + offset, other: stored, layout: g.layout(in.Arg(i))})
-}
-
-// part defines a field of a struct or a component of a tuple.
-func (g *generator) part(in ir.Instr) {
-	from := g.valueOf(in.Arg(0))
-	g.define(in, value{node: from.node.plus(g.layout(in.Arg(0)).fields[in.Index()].pointer)})
-}
-
-func (g *generator) extract(in ir.Instr) {
-	if container, part, ok := extractedFrom(in); ok {
-		g.load(in, container, part)
-	} else {
-		g.part(in)
-	}
-}
-
-// extractedFrom returns the map or channel that an OpExtract reads, if it reads one.
-func extractedFrom(in ir.Instr) (container ir.Instr, part int, ok bool) {
-	switch tuple := in.Arg(0); tuple.Op() {
-	case ir.OpNext:
-		return tuple.Arg(0).Arg(0), in.Index(), true
-	case ir.OpSelect:
-		return tuple.Arg(in.Index()).Arg(0), whole, true
-	}
-	return ir.Instr{}, 0, false
-}
-
-// index defines an element of an array, or its address. Both are as the whole.
-func (g *generator) index(in ir.Instr) {
-	switch x := in.Arg(0); indexing(in, g.layout(x)) {
-	case inPlace:
-		g.define(in, g.valueOf(x))
-	case throughOperand:
-		g.load(in, x, whole)
-	case throughPointee:
-		slice, address := g.newNodes(1), g.valueOf(x)
-		g.addUse(address.node, use{kind: useLoad, offset: address.offset, other: slice, layout: g.layout(x).Elem()})
-		g.define(in, value{node: slice})
-	default:
-		g.unknown(in)
-	}
-}
-
-// indirection says where an index expression finds its array. In a generic
-// function that depends on the type arguments.
-type indirection uint8
-
-const (
-	undecided      indirection = iota
-	inPlace                    // the operand is the array, or for OpIndexAddr refers to it
-	throughOperand             // the operand of an OpIndex refers to it
-	throughPointee             // the operand of an OpIndexAddr points to what refers to it
-)
-
-func indexing(in ir.Instr, x *Layout) indirection {
-	switch {
-	case x.Kind == ir.KindGeneric || x.Kind == ir.KindPointer && x.Elem().Kind == ir.KindGeneric:
-		return undecided
-	case in.Op() == ir.OpIndex && (x.Kind == ir.KindSlice || x.Kind == ir.KindPointer):
-		return throughOperand
-	case x.Kind == ir.KindPointer && x.Elem().Kind != ir.KindArray:
-		return throughPointee
-	}
-	return inPlace
 }
 
 func (g *generator) composite(in ir.Instr) {
@@ -360,7 +240,7 @@ func (g *generator) composite(in ir.Instr) {
 	}
 	for i := range in.Args() {
 		if l.Kind == ir.KindStruct {
-			g.copyOperand(to.plus(l.fields[in.Key(i)].pointer), in, i)
+			g.copyOperand(to.Plus(l.Fields[in.Key(i)].Pointer), in, i)
 		} else {
 			g.copyOperand(to, in, i)
 		}
@@ -368,14 +248,26 @@ func (g *generator) composite(in ir.Instr) {
 }
 
 func (g *generator) closure(in ir.Instr) {
-	bindings := make([]*types.Var, len(in.Args()))
-	for i := range bindings {
-		bindings[i] = newField("_", g.layout(in.Arg(i)).Type)
+	captured := make([]*Layout, len(in.Args()))
+	for i := range captured {
+		captured[i] = g.layout(in.Arg(i))
 	}
-	layout := g.layouts.of(types.NewStruct(bindings, nil))
-	contents := g.allocate(in, Closure, layout)
-	g.objects[len(g.objects)-1].code = &callable{function{fn: in.Closure(), env: g.env}, g.layout(in)}
-	for i, binding := range layout.fields {
-		g.copyOperand(contents.plus(binding.pointer), in, i)
+	bindings := g.heap.layouts.StructOf(captured)
+	code := &callable{function{body: in.Closure(), env: g.env}, g.layout(in)}
+	contents := g.allocate(in, Object{Kind: Closure, Layout: bindings, code: code})
+	for i, binding := range bindings.Fields {
+		g.copyOperand(contents.Plus(binding.Pointer), in, i)
 	}
+}
+
+func (g *generator) call(in ir.Instr) {
+	g.args = g.args[:0]
+	for i := range in.Args() {
+		g.args = append(g.args, g.operand(in, i))
+	}
+	results := nowhere
+	if in.Kind() != ir.KindVoid {
+		results = g.result(in)
+	}
+	g.calls.add(callSite{g.id, in.Value()}, g.args, results)
 }

@@ -1,11 +1,12 @@
 package pointer
 
 import (
-	"cmp"
-	"fmt"
 	"go/types"
+	"slices"
 
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/pointer/internal/layout"
+	"github.com/sparseflow/sparseflow/pointer/internal/limit"
 )
 
 // InstanceID is an index into [Result.Instances].
@@ -33,16 +34,17 @@ type Instance struct {
 	// Merged is set if it stands in for a clone that the depth or the budget refused.
 	Merged bool
 
-	depth    int32
+	depth    int32 // how many clones lead to it
 	inFocus  bool
-	env      *instantiation
-	shape    *signature
-	byTypeID *[]*Layout // by TypeID, if env is nil; shared by the package
+	env      *layout.Env
+	sig      *signature
+	byTypeID *[]*Layout // if env is nil; shared by the package
 
 	params, results, bindings node
 	bindingLayout             *Layout
-	closures                  []ObjectID
+	closures                  []ObjectID // those that it runs as
 
+	// The generator fills these in.
 	values             []value
 	firstSite, endSite siteID
 	allocated          []ObjectID // in the order of their sites
@@ -50,158 +52,143 @@ type Instance struct {
 
 // signature lays out the parameters of a function, a receiver included, and its results.
 type signature struct {
-	params  []field
-	inputs  int32 // the pointers in params
-	results *Layout
+	params   []layout.Field
+	pointers int32 // in params
+	results  *Layout
 }
 
-// function is what a call can reach. Without fn, it has no body.
-type function struct {
-	object *types.Func // nil for a function literal
-	fn     *ir.Func
-	env    *instantiation
+// callSite is a call in one instance.
+type callSite struct {
+	caller InstanceID
+	call   ir.Value
 }
 
-// callable is a function as a value of a type.
-type callable struct {
-	function
-	typ *Layout
-}
+// noCaller is the site of a call by outside code or the runtime.
+var noCaller = callSite{NoInstance, ir.NoValue}
 
-// callContext tells the instances of a function apart. The site and the closure are
-// zero for a shared one.
+// callContext tells the instances of a function apart. A shared one has
+// noCaller and noClosure.
 type callContext struct {
-	fn      *ir.Func
-	env     *instantiation
-	site    siteID
+	body    *ir.Func
+	env     *layout.Env
+	site    callSite
 	closure ObjectID
 	inFocus bool
 }
 
-// declared returns a function or a concrete method, given type arguments in the scope of from.
-func (a *analysis) declared(object *types.Func, own *types.TypeList, from *instantiation) function {
-	f := function{object: object.Origin(), fn: a.bodies[object.Origin()]}
-	if a.StandIn != nil {
-		f.fn = cmp.Or(a.StandIn(f.object), f.fn)
-	}
-	args := typeArgsOf(object, own)
-	if f.fn != nil {
-		f.env = a.instantiate(f.fn, args, from)
-		return f
-	}
-	for _, arg := range args {
-		a.expose(a.layoutIn(from, arg))
-	}
-	return f
+// instances picks the instance that each call starts, and queues the new ones
+// for the generator.
+type instances struct {
+	heap    *heap
+	cloning *cloning
+
+	all       []Instance
+	byContext map[callContext]InstanceID
+	byFunc    map[*ir.Func][]InstanceID
+	waiting   [][]InstanceID // by depth: those without constraints yet
+	bound     pairs          // of an instance and a closure
+
+	packageLayouts map[*ir.Package]*[]*Layout
 }
 
-// instanceFor returns the instance of f that a site calls, or that outside code
-// does if site is noSite. Closure is the object that f is called through, if any.
-func (a *analysis) instanceFor(f function, site siteID, closure ObjectID) InstanceID {
-	id := a.selectInstance(f, site, closure)
-	if closure != 0 && a.bound.add(int32(id), int32(closure)) {
-		in, o := &a.instances[id], &a.objects[closure]
+func newInstances(h *heap, c *cloning, size int) *instances {
+	return &instances{
+		heap: h, cloning: c, all: make([]Instance, 0, size),
+		byContext: map[callContext]InstanceID{}, byFunc: map[*ir.Func][]InstanceID{}, bound: pairs{},
+		packageLayouts: map[*ir.Package]*[]*Layout{},
+	}
+}
+
+// reach returns the instance of f that a site calls, and gives it the bindings
+// of the closure that it is called through, if any.
+func (is *instances) reach(f function, site callSite, closure ObjectID) InstanceID {
+	id := is.choose(f, site, closure)
+	if closure != noClosure && is.bound.add(int32(id), int32(closure)) {
+		in, o, graph := &is.all[id], &is.heap.objects[closure], is.heap.graph
 		if in.bindingLayout == nil {
-			in.bindingLayout, in.bindings = o.Layout, a.newNodes(o.Layout.pointers)
+			in.bindingLayout, in.bindings = o.Layout, graph.NewNodes(o.Layout.Pointers)
 		}
 		in.closures = append(in.closures, closure)
-		a.flow(in.bindings, a.cells[o.Base].contents, o.Layout.pointers)
+		graph.Flow(in.bindings, is.heap.contents(o.Base), o.Layout.Pointers)
 	}
 	return id
 }
 
-func (a *analysis) selectInstance(f function, site siteID, closure ObjectID) InstanceID {
-	key, merged := callContext{fn: f.fn, env: f.env}, false
-	if a.CloneDepth > 0 {
-		key.inFocus = a.isInFocus(f, site, closure)
-		clone, depth := callContext{f.fn, f.env, site, closure, key.inFocus}, int32(0)
-		if id, known := a.contexts[clone]; known {
+// choose returns a clone of f for a site and an object if it can, and otherwise
+// the shared instance.
+func (is *instances) choose(f function, site callSite, object ObjectID) InstanceID {
+	shared, refused := callContext{body: f.body, env: f.env, site: noCaller}, false
+	if is.cloning.maxDepth > 0 {
+		shared.inFocus = isInFocus(is, f, site, object)
+		clone := callContext{f.body, f.env, site, object, shared.inFocus}
+		if id, known := is.byContext[clone]; known {
 			return id
 		}
-		if site != noSite {
-			caller := a.sites[site].caller
-			for id := caller; id != NoInstance; id = a.instances[id].Caller {
-				if in := &a.instances[id]; in.Func == f.fn && in.env == f.env {
-					return id
-				}
-			}
-			depth = a.instances[caller].depth + 1
+		if id, found := is.onChain(f, site.caller); found {
+			return id
 		}
-		budget := &a.budget
-		if key.inFocus {
-			budget = &a.focusBudget
+		depth := int32(0)
+		if site != noCaller {
+			depth = is.all[site.caller].depth + 1
 		}
-		if merged = clone != key; merged && int(depth) <= a.CloneDepth && budget.afford(f.fn.NumValues()) {
-			return a.newInstance(clone, depth)
+		if clone != shared && is.cloning.allows(depth, f.body.NumValues(), clone.inFocus) {
+			return is.add(clone, depth)
 		}
+		refused = clone != shared
 	}
-	id, known := a.contexts[key]
+	id, known := is.byContext[shared]
 	if !known {
-		id = a.newInstance(key, 0)
+		id = is.add(shared, 0)
 	}
-	if merged {
-		a.instances[id].Merged = true
+	if refused {
+		is.all[id].Merged = true
 	}
 	return id
 }
 
-// isInFocus reports whether a function is picked by Focus, or is called from an
-// instance in focus, or is called by outside code on an object that one made.
-func (a *analysis) isInFocus(f function, site siteID, object ObjectID) bool {
-	origin := a.objects[object].Instance
-	if site != noSite {
-		origin = a.sites[site].caller
+// onChain looks for an instance of f among last and the callers that it was
+// cloned for. A recursive call returns to that one.
+func (is *instances) onChain(f function, last InstanceID) (InstanceID, bool) {
+	for id := last; id != NoInstance; id = is.all[id].Caller {
+		if in := &is.all[id]; in.Func == f.body && in.env == f.env {
+			return id, true
+		}
 	}
-	return a.Focus != nil && (origin != NoInstance && a.instances[origin].inFocus || a.Focus(f.fn))
+	return NoInstance, false
 }
 
-// budget is the instructions that clones may still add. Large functions may
-// have only half: small ones, such as constructors, gain most from being cloned.
-type budget struct{ left, forLarge int }
-
-func (b *budget) afford(size int) bool {
-	const small = 96
-	if size > b.left || size > small && size > b.forLarge {
-		return false
+func (is *instances) add(c callContext, depth int32) InstanceID {
+	id := InstanceID(len(is.all))
+	if id > limit.Instances {
+		limit.Exceed("it has more than %d instances of functions, such as %s", limit.Instances, c.body.Name())
 	}
-	if b.left -= size; size > small {
-		b.forLarge -= size
+	in := Instance{
+		Func: c.body, TypeArgs: c.env.Args(), Caller: c.site.caller, Site: c.site.call,
+		depth: depth, inFocus: c.inFocus, env: c.env, sig: is.signatureOf(c.body, c.env),
 	}
-	return true
-}
-
-func (a *analysis) newInstance(c callContext, depth int32) InstanceID {
-	id := InstanceID(len(a.instances))
-	if id > maxInstances {
-		panic(tooLarge(fmt.Sprintf("it has more than %d instances of functions, such as %s", maxInstances, c.fn.Name())))
+	if c.env == nil {
+		if is.packageLayouts[c.body.Pkg] == nil {
+			is.packageLayouts[c.body.Pkg] = new([]*Layout)
+		}
+		in.byTypeID = is.packageLayouts[c.body.Pkg]
 	}
-	in := Instance{Func: c.fn, Caller: NoInstance, Site: ir.NoValue, depth: depth, inFocus: c.inFocus, env: c.env, shape: a.signatureOf(c.fn, c.env)}
-	if c.site != noSite {
-		in.Caller, in.Site = a.sites[c.site].caller, a.sites[c.site].call
+	in.params, in.results = is.heap.graph.NewNodes(in.sig.pointers), is.heap.graph.NewNodes(in.sig.results.Pointers)
+	is.all = append(is.all, in)
+	is.byContext[c] = id
+	is.byFunc[c.body] = append(is.byFunc[c.body], id)
+	if int(depth) == len(is.waiting) {
+		is.waiting = append(is.waiting, nil)
 	}
-	if c.env != nil {
-		in.TypeArgs = c.env.args
-	} else if in.byTypeID = a.packageLayouts[c.fn.Pkg]; in.byTypeID == nil {
-		in.byTypeID = new([]*Layout)
-		a.packageLayouts[c.fn.Pkg] = in.byTypeID
-	}
-	in.params, in.results = a.newNodes(in.shape.inputs), a.newNodes(in.shape.results.pointers)
-	a.instances = append(a.instances, in)
-	a.contexts[c] = id
-	if int(depth) == len(a.waiting) {
-		a.waiting = append(a.waiting, nil)
-	}
-	a.waiting[depth] = append(a.waiting[depth], id)
-	a.instancesOf[c.fn] = append(a.instancesOf[c.fn], id)
+	is.waiting[depth] = append(is.waiting[depth], id)
 	return id
 }
 
-func (a *analysis) signatureOf(fn *ir.Func, env *instantiation) *signature {
-	s := &signature{results: a.layoutIn(env, fn.Sig.Results())}
+func (is *instances) signatureOf(fn *ir.Func, env *layout.Env) *signature {
+	s := &signature{results: is.heap.layouts.In(env, fn.Sig.Results())}
 	add := func(v *types.Var) {
-		l := a.layoutIn(env, v.Type())
-		s.params = append(s.params, field{layout: l, pointer: s.inputs})
-		s.inputs += l.pointers
+		l := is.heap.layouts.In(env, v.Type())
+		s.params = append(s.params, layout.Field{Layout: l, Pointer: s.pointers})
+		s.pointers += l.Pointers
 	}
 	if fn.Sig.Recv() != nil {
 		add(fn.Sig.Recv())
@@ -212,17 +199,32 @@ func (a *analysis) signatureOf(fn *ir.Func, env *instantiation) *signature {
 	return s
 }
 
+// nextWaiting takes the oldest instance of a depth that has no constraints yet.
+func (is *instances) nextWaiting(depth int) (id InstanceID, found bool) {
+	if depth >= len(is.waiting) || len(is.waiting[depth]) == 0 {
+		return NoInstance, false
+	}
+	id, is.waiting[depth] = is.waiting[depth][0], is.waiting[depth][1:]
+	return id, true
+}
+
+// shallowestWaiting returns the lowest depth at which an instance waits.
+func (is *instances) shallowestWaiting() (depth int, found bool) {
+	depth = slices.IndexFunc(is.waiting, func(ids []InstanceID) bool { return len(ids) > 0 })
+	return depth, depth >= 0
+}
+
 // layoutOf returns the layout of an instruction's type in an instance.
-func (a *analysis) layoutOf(in *Instance, instr ir.Instr) *Layout {
+func (is *instances) layoutOf(in *Instance, instr ir.Instr) *Layout {
 	if in.env != nil {
-		return a.layoutIn(in.env, instr.Type())
+		return is.heap.layouts.In(in.env, instr.Type())
 	}
 	id, cache := int(instr.TypeID()), in.byTypeID
 	if id >= len(*cache) {
 		*cache = append(*cache, make([]*Layout, id+1-len(*cache))...)
 	}
 	if (*cache)[id] == nil {
-		(*cache)[id] = a.layouts.of(instr.Type())
+		(*cache)[id] = is.heap.layouts.Of(instr.Type())
 	}
 	return (*cache)[id]
 }
@@ -236,13 +238,3 @@ func (p pairs) add(x, y int32) bool {
 	p[[2]int32{x, y}] = struct{}{}
 	return len(p) > before
 }
-
-// Instances returns the instances, by InstanceID. Do not modify them.
-func (r *Result) Instances() []Instance { return r.a.instances }
-
-// InstancesOf returns the instances of fn. There is none if no run calls it.
-func (r *Result) InstancesOf(fn *ir.Func) []InstanceID { return r.a.instancesOf[fn] }
-
-// Bindings returns the closures that instance i runs as. Its OpFreeVar k reads
-// their field k.
-func (r *Result) Bindings(i InstanceID) []ObjectID { return r.a.instances[i].closures }

@@ -13,14 +13,50 @@ import (
 	"github.com/sparseflow/sparseflow/ir"
 )
 
-// inventions is the state of [Options.Optimistic], under which outside code
-// makes objects of its own in place of Outside.
-type inventions struct {
+// This file holds what only a search for bugs needs: [Options.Optimistic], and
+// the options by which a client overrides the analysis. The other files reach
+// it only through the fields that installClientOptions sets, and [Object.Opaque].
+
+func installClientOptions(s *solver, opts Options) {
+	s.instances.cloning.focus, s.instances.cloning.focusBudget = opts.Focus, newBudget(opts.FocusBudget)
+	s.functions.standIn, s.calls.hidden, s.roots.picked = opts.StandIn, opts.Bodiless, opts.Enter
+	if opts.Bodiless != nil {
+		s.exposed.wholeProgram = false
+	}
+	if !opts.Optimistic {
+		return
+	}
+	o := &optimistic{
+		outside: s.outside, heap: s.heap, perObject: opts.PerObject,
+		invented: map[invention]Loc{}, families: map[ObjectID]family{}, lent: map[Loc][]InstanceID{}, refused: map[Loc]Set{},
+	}
+	s.optimistic, s.outside.optimistic, s.heap.optimistic = o, o, o
+	s.exposed.disabled, s.graph.Admit = true, o.admitted
+	s.layouts.Incomplete = false
+	s.graph.Seed(world, empty)
+}
+
+// isInFocus reports whether a function is picked by Focus, or is called from an
+// instance in focus, or is called by outside code on an object that one made.
+func isInFocus(is *instances, f function, site callSite, object ObjectID) bool {
+	origin := is.heap.objects[object].Instance
+	if site != noCaller {
+		origin = site.caller
+	}
+	return is.cloning.focus != nil && (origin != NoInstance && is.all[origin].inFocus || is.cloning.focus(f.body))
+}
+
+// optimistic is outside code that makes objects of its own in place of Outside.
+type optimistic struct {
+	outside   *outside
+	heap      *heap
+	perObject func(*types.Func) bool
+
 	invented map[invention]Loc
 	families map[ObjectID]family // of the invented objects
 	lent     map[Loc][]InstanceID
 	refused  map[Loc]Set   // by each object that a full set had no room for, the first such set
-	hollow   []Loc         // leaves that outside code may fill, and has not
+	unset    []Loc         // leaves that outside code may fill, and has not
 	loaded   bitset.BitSet // by node: contents that a load reads
 }
 
@@ -38,42 +74,41 @@ type invention struct {
 	layout *Layout
 }
 
-func (a *analysis) familyOf(l Loc) family {
-	id := a.cells[l].object
-	if f, invented := a.families[id]; invented {
+func (o *optimistic) familyOf(l Loc) family {
+	id := o.heap.cells[l].object
+	if f, invented := o.families[id]; invented {
 		return f
 	}
-	if o := &a.objects[id]; o.Instance != NoInstance {
-		return family{o.Instance, o.Site.Value(), id}
+	if object := &o.heap.objects[id]; object.Instance != NoInstance {
+		return family{object.Instance, object.Site.Value(), id}
 	}
 	return family{NoInstance, ir.NoValue, id}
 }
 
 // invent makes each pointer of a value point to an opaque object.
-func (a *analysis) invent(value node, l *Layout, origin family) {
+func (o *optimistic) invent(value node, l *Layout, origin family) {
 	for _, leaf := range l.Leaves {
-		if leaf.Layout.canPoint() && !isUnsafePointer(leaf.Layout) {
-			a.include(value.plus(l.slots[leaf.Offset].pointer), a.sets.singleton(a.inventTarget(leaf.Layout, origin)))
+		if leaf.Layout.CanPoint() && !leaf.Layout.IsUnsafePointer() {
+			o.heap.graph.Include(value.Plus(l.Slots[leaf.Offset].Pointer), o.heap.sets.Singleton(o.inventTarget(leaf.Layout, origin)))
 		}
 	}
 }
 
-func (a *analysis) inventTarget(pointer *Layout, origin family) Loc {
-	base, known := a.invented[invention{origin, pointer}]
+func (o *optimistic) inventTarget(pointer *Layout, origin family) Loc {
+	base, known := o.invented[invention{origin, pointer}]
 	if known {
 		return base
 	}
-	o := Object{Kind: kindBehind(pointer), Opaque: true, Instance: origin.instance, Layout: pointer.Elem()}
-	if o.Layout == nil {
-		o.Layout = pointer
+	object := Object{Kind: kindBehind(pointer), Opaque: true, Instance: origin.instance, Layout: pointer.Elem()}
+	if object.Layout == nil {
+		object.Layout = pointer
 	}
 	if origin.instance != NoInstance {
-		o.Site = a.instances[origin.instance].Func.Instr(origin.site)
+		object.Site = o.outside.instances.all[origin.instance].Func.Instr(origin.site)
 	}
-	id := a.newObject(o)
-	base = a.objects[id].Base
-	a.invented[invention{origin, pointer}], a.families[id] = base, origin
-	a.letEscape(base)
+	base = o.heap.add(object)
+	o.invented[invention{origin, pointer}], o.families[o.heap.cells[base].object] = base, origin
+	o.heap.letEscape(base)
 	return base
 }
 
@@ -83,17 +118,18 @@ func (a *analysis) inventTarget(pointer *Layout, origin family) Loc {
 const crowded = 256
 
 // admitted returns the part of more that may join old.
-func (a *analysis) admitted(old, more Set) Set {
-	room := crowded - len(a.sets.locs(old))
-	if len(a.sets.locs(more)) <= room {
+func (o *optimistic) admitted(old, more Set) Set {
+	room := crowded - len(o.heap.sets.Locs(old))
+	if len(o.heap.sets.Locs(more)) <= room {
 		return more
 	}
-	return a.sets.filter(more, func(l Loc) bool {
-		if o := a.objectAt(l); !o.Opaque && o.Kind != Array || a.sets.has(old, l) {
+	return o.heap.sets.Filter(more, func(l Loc) bool {
+		if object := o.heap.objectAt(l); !object.Opaque && object.Kind != Array || o.heap.sets.Has(old, l) {
 			return true
 		}
-		if room--; room < 0 && a.refused[l] == empty {
-			a.refused[l] = cmp.Or(old, more)
+		room--
+		if room < 0 && o.refused[l] == empty {
+			o.refused[l] = cmp.Or(old, more)
 		}
 		return room >= 0
 	})
@@ -103,8 +139,11 @@ func (a *analysis) admitted(old, more Set) Set {
 // was too full to take, with what that set held. Flows through that set are lost.
 func (r *Result) Refused() iter.Seq2[Loc, Set] {
 	return func(yield func(Loc, Set) bool) {
-		for _, l := range slices.Sorted(maps.Keys(r.a.refused)) {
-			if !yield(l, r.a.refused[l]) {
+		if r.optimistic == nil {
+			return
+		}
+		for _, l := range slices.Sorted(maps.Keys(r.optimistic.refused)) {
+			if !yield(l, r.optimistic.refused[l]) {
 				return
 			}
 		}
@@ -113,78 +152,108 @@ func (r *Result) Refused() iter.Seq2[Loc, Set] {
 
 // lend gives outside code the value at l: it may call the methods and function
 // values that it finds, and fill the pointers that it can name.
-func (a *analysis) lend(l Loc, layout *Layout) {
-	o := *a.objectAt(l)
-	a.flow(world, a.cells[l].contents, layout.pointers)
-	for i, part := range layout.slots {
+func (o *optimistic) lend(l Loc, value *Layout) {
+	object := *o.heap.objectAt(l)
+	o.heap.graph.Flow(world, o.heap.cells[l].contents, value.Pointers)
+	for i, part := range value.Slots {
 		at := l + Loc(i)
-		if o.Kind != Box && part.layout.canPoint() && (o.Opaque || isExported(layout, Loc(i))) {
-			a.hollow = append(a.hollow, at)
+		if object.Kind != Box && part.Layout.CanPoint() && (object.Opaque || isExported(value, Loc(i))) {
+			o.unset = append(o.unset, at)
 		}
-		named, ok := part.layout.Type.(*types.Named)
-		if !ok || o.Opaque || a.packages[named.Obj().Pkg()] == nil {
+		named, ok := part.Layout.Type.(*types.Named)
+		if !ok || object.Opaque || !o.outside.functions.isLoaded(named.Obj().Pkg()) {
 			continue
 		}
 		for m := range named.Methods() {
 			_, byAddress := types.Unalias(m.Signature().Recv().Type()).(*types.Pointer)
-			if !m.Exported() || dynamic.IsGeneric(m) || byAddress && o.Kind == Box {
+			if !m.Exported() || dynamic.IsGeneric(m) || byAddress && object.Kind == Box {
 				continue
 			}
-			switch callee := a.lendMethod(at, m); {
+			switch callee := o.lendMethod(at, m); {
 			case callee == NoInstance:
 			case byAddress:
-				a.include(a.instances[callee].params, a.sets.singleton(at))
+				o.heap.graph.Include(o.outside.instances.all[callee].params, o.heap.sets.Singleton(at))
 			default:
-				a.flow(a.instances[callee].params, a.cells[at].contents, part.layout.pointers)
+				o.heap.graph.Flow(o.outside.instances.all[callee].params, o.heap.cells[at].contents, part.Layout.Pointers)
 			}
 		}
 	}
 }
 
-func (a *analysis) lendMethod(receiver Loc, m *types.Func) InstanceID {
-	f, owner := a.declared(m, nil, nil), ObjectID(0)
-	if f.fn == nil {
+func (o *optimistic) lendMethod(receiver Loc, m *types.Func) InstanceID {
+	f, owner := o.outside.functions.declared(m, nil, nil), ObjectID(0)
+	if f.body == nil {
 		return NoInstance
 	}
-	if a.PerObject != nil && a.PerObject(m) {
-		owner = a.cells[receiver].object
+	if o.perObject != nil && o.perObject(m) {
+		owner = o.heap.cells[receiver].object
 	}
-	id := a.selectInstance(f, noSite, owner)
-	a.enterInstance(id, 1)
-	if !slices.Contains(a.lent[receiver], id) {
-		a.lent[receiver] = append(a.lent[receiver], id)
+	id := o.outside.instances.choose(f, noCaller, owner)
+	o.outside.enterInstance(id, 1)
+	if !slices.Contains(o.lent[receiver], id) {
+		o.lent[receiver] = append(o.lent[receiver], id)
 	}
 	return id
 }
 
 // Lent returns, under [Options.Optimistic], the methods that outside code may
 // call on the value at l. Each is FromOutside.
-func (r *Result) Lent(l Loc) []InstanceID { return r.a.lent[l] }
+func (r *Result) Lent(l Loc) []InstanceID {
+	if r.optimistic == nil {
+		return nil
+	}
+	return r.optimistic.lent[l]
+}
 
 // isExported reports whether no unexported field lies on the way to offset. The key
 // and the value of a map belong to no package.
 func isExported(l *Layout, offset Loc) bool {
 	exported := true
-	l.descend(offset, func(f *types.Var) {
+	l.Descend(offset, func(f *types.Var) {
 		exported = exported && (f == nil || f.Exported() || f.Embedded() || f.Pkg() == nil)
 	})
 	return exported
 }
 
-// fillHollows invents what is loaded from memory that outside code has made, or
+// fillUnset invents what is loaded from memory that outside code has made, or
 // that only it can have filled. It reports whether there was any.
-func (a *analysis) fillHollows() (filled bool) {
-	a.hollow = slices.DeleteFunc(a.hollow, func(l Loc) bool {
-		contents := a.cells[l].contents
-		if !a.objectAt(l).Opaque && a.setOf(contents) != empty {
+func (o *optimistic) fillUnset() (filled bool) {
+	o.unset = slices.DeleteFunc(o.unset, func(l Loc) bool {
+		contents := o.heap.cells[l].contents
+		if !o.heap.objectAt(l).Opaque && o.heap.graph.SetOf(contents) != empty {
 			return true
 		}
-		if !a.loaded.Test(uint(contents)) {
+		if !o.loaded.Test(uint(contents)) {
 			return false
 		}
-		a.invent(contents, a.slotAt(l).layout, a.familyOf(l))
+		o.invent(contents, o.heap.slotAt(l).Layout, o.familyOf(l))
 		filled = true
 		return true
 	})
 	return filled
+}
+
+func (o *optimistic) noteLoad(contents node, count int32) {
+	for i := range count {
+		o.loaded.Set(uint(contents.Plus(i)))
+	}
+}
+
+// unbox invents the values of some opaque boxes.
+func (o *optimistic) unbox(value node, l *Layout, boxes Set) {
+	for _, box := range o.heap.sets.Locs(boxes) {
+		o.invent(value, l, o.familyOf(box))
+	}
+}
+
+// shareVariables lets importers set the exported variables of a library.
+func shareVariables(r *roots, pkg *ir.Package) {
+	if r.hasMain {
+		return
+	}
+	for _, name := range pkg.Types.Scope().Names() {
+		if v, ok := pkg.Types.Scope().Lookup(name).(*types.Var); ok && v.Exported() {
+			r.shareWithGo(v)
+		}
+	}
 }

@@ -3,273 +3,125 @@ package pointer
 import (
 	"go/types"
 
-	"github.com/bits-and-blooms/bitset"
-
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/pointer/internal/locset"
 )
 
-// outside is what the code that we cannot see has got hold of.
+// outside plays the part of all the code that the analysis cannot see.
 //
-// Since Outside stands for every escaped location, a set that holds it need
-// not list them. That keeps the sets of a real program small, most of all in a
-// library, where nearly all escapes.
+// That code has one variable, the node world. Take
+//
+//	s := &pair{first: &x}
+//	keep(s)      // has no body
+//	p := s.first
+//
+// The argument flows into world, so the pair escapes. Outside code may now read
+// and write its fields, so their nodes are merged into world. That lets x escape
+// in turn, and p points to Outside, which stands for x and all else that has
+// escaped. Had the pair held a function, outside code would call it with Outside
+// for each argument, and take its results.
 type outside struct {
-	escaped  bitset.BitSet // by Loc
-	escapes  int32         // how often escaped has changed
-	trimmed  []trimmed     // by Set
-	handed   []*callable   // the function values that have escaped
-	exposure []*Layout     // the exposed types that may have methods
+	heap      *heap
+	escaped   *locset.Escaped
+	functions *functions
+	instances *instances
+	exposed   *exposure
+	unsafe    *unsafeCode
 
-	newlyExposed []*Layout
-	// untyped is set if all the Go code that handles our values has a body: see [analysis.show].
-	untyped bool
-	// incomplete is set if some package does not compile, so that a type may
-	// have methods that we do not know of.
-	incomplete bool
+	funcs []*callable // the function values that have escaped
+	// panics holds the value of every panic. The runtime prints it, and outside
+	// code may recover it.
+	panics node
 
-	// An unexported method is entered only once our own code calls it on an
-	// interface from outside.
-	openMethods   map[methodKey]bool
-	closedMethods map[methodKey][]*types.Func
-
-	// A field that has escaped alone takes its object along once unsafe code
-	// gets a pointer from outside that may point to it.
-	punned      map[shape]bool
-	loneFields  map[shape][]Loc
-	fieldShapes []shape // the keys of loneFields, in a fixed order
+	optimistic *optimistic
 }
 
-type trimmed struct {
-	set     Set
-	escapes int32
+func newOutside(h *heap, escaped *locset.Escaped, fs *functions, is *instances, exposed *exposure) *outside {
+	o := &outside{heap: h, escaped: escaped, functions: fs, instances: is, exposed: exposed, unsafe: newUnsafeCode(h, exposed)}
+	o.panics = h.graph.NewNodes(1)
+	h.graph.Flow(world, o.panics, 1)
+	return o
 }
 
-// shape is what two types share if a pointer to one converts to a pointer to the other.
-type shape struct {
-	kind ir.Kind
-	size int32
+// take hands a value to outside code.
+func (o *outside) take(value node, l *Layout) {
+	o.exposed.addStatic(l)
+	o.heap.graph.Flow(world, value, l.Pointers)
 }
 
-var anyShape = shape{ir.KindGeneric, 1}
-
-func shapeOf(l *Layout) shape { return shape{l.slots[0].layout.Kind, l.Size} }
-
-// toOutside hands a value to outside code.
-func (a *analysis) toOutside(value node, l *Layout) {
-	a.show(l)
-	a.flow(world, value, l.pointers)
-}
-
-// fromOutside makes outside code the source of a value.
-func (a *analysis) fromOutside(value node, l *Layout, origin family) {
-	if a.Optimistic {
-		a.invent(value, l, origin)
+// supply makes outside code the source of a value, which instruction v defines in instance i.
+func (o *outside) supply(value node, l *Layout, i InstanceID, v ir.Value) {
+	if o.optimistic != nil {
+		o.optimistic.invent(value, l, family{instance: i, site: v})
 		return
 	}
-	a.show(l)
-	a.flow(value, world, l.pointers)
+	o.exposed.addStatic(l)
+	o.heap.graph.Flow(value, world, l.Pointers)
 }
 
-// letEscape has l escape in the next wave, when no node is being visited.
-func (a *analysis) letEscape(l Loc) { a.include(world, a.sets.singleton(l)) }
+// global returns the location of a package variable.
+func (o *outside) global(v types.Object) Loc { return o.heap.global(v, o.functions.isLoaded(v.Pkg())) }
 
-func (a *analysis) escapeAll(set Set) {
-	for _, l := range a.sets.locs(set) {
-		if !a.escaped.Test(uint(l)) {
-			a.escape(l)
+// escape gives outside code the location l and the fields within it.
+func (o *outside) escape(l Loc) {
+	if o.escaped.Has(l) {
+		return
+	}
+	object := o.heap.objectAt(l)
+	if object.Kind == Closure || object.Kind == Func {
+		o.escaped.Add(l, 1)
+		if object.code != nil {
+			o.funcs = append(o.funcs, object.code)
+			o.enter(object.code.function, o.heap.closureAt(l))
 		}
-	}
-}
-
-func (a *analysis) escape(l Loc) {
-	a.escapes++
-	a.escaped.Set(uint(l))
-	o := a.objectAt(l)
-	if o.Kind == Closure || o.Kind == Func {
-		a.handOver(l)
 		return
 	}
-	layout, contents := a.slotAt(l).layout, a.cells[l].contents
-	for part := range uint(layout.Size) {
-		a.escaped.Set(uint(l) + part)
-	}
+	part, contents := o.heap.slotAt(l).Layout, o.heap.contents(l)
+	o.escaped.Add(l, part.Size)
 	switch {
-	case a.Optimistic:
-		a.lend(l, layout)
-	case o.Kind == Box:
-		a.expose(o.Layout)
-		a.toOutside(contents, o.Layout)
+	case o.optimistic != nil:
+		o.optimistic.lend(l, part)
+	case object.Kind == Box: // it can be read, but never changes
+		o.exposed.add(object.Layout)
+		o.take(contents, object.Layout)
 	default:
-		if l != o.Base {
-			a.escapeAlone(l, layout)
+		if l != object.Base {
+			o.unsafe.fieldEscaped(l, part)
 		}
-		for i := range layout.pointers {
-			a.mergeIntoWorld(contents.plus(i))
+		for i := range part.Pointers {
+			o.heap.graph.MergeIntoWorld(contents.Plus(i))
 		}
 	}
 }
 
-func (a *analysis) handOver(l Loc) {
-	if code := a.objectAt(l).code; code != nil {
-		a.handed = append(a.handed, code)
-		a.enter(code.function, a.closureAt(l), 0)
+// enter lets outside code call f.
+func (o *outside) enter(f function, closure ObjectID) {
+	if f.body != nil {
+		o.enterInstance(o.instances.reach(f, noCaller, closure), 0)
 	}
 }
 
-// enter lets outside code call f, and supply its parameters from skip on.
-func (a *analysis) enter(f function, closure ObjectID, skip int) InstanceID {
-	if f.fn == nil {
-		return NoInstance
-	}
-	id := a.instanceFor(f, noSite, closure)
-	a.enterInstance(id, skip)
-	return id
+// enterDeclared lets outside code call a function or a method, with any type arguments.
+func (o *outside) enterDeclared(object *types.Func) {
+	o.enter(o.functions.declared(object, nil, nil), noClosure)
 }
 
-func (a *analysis) enterInstance(id InstanceID, skip int) {
-	if a.instances[id].FromOutside {
+// enterInstance lets outside code call an instance, supply its parameters from
+// first on, and take its results.
+func (o *outside) enterInstance(id InstanceID, first int) {
+	in := &o.instances.all[id]
+	if in.FromOutside {
 		return
 	}
-	a.instances[id].FromOutside = true
-	in := a.instances[id]
+	in.FromOutside = true
 	for instr := range in.Func.Code(ir.Entry) {
-		if instr.Op() == ir.OpParam && instr.Index() >= skip {
-			param := in.shape.params[instr.Index()]
-			a.fromOutside(in.params.plus(param.pointer), param.layout, family{instance: id, site: instr.Value()})
+		if instr.Op() == ir.OpParam && instr.Index() >= first {
+			param := in.sig.params[instr.Index()]
+			o.supply(in.params.Plus(param.Pointer), param.Layout, id, instr.Value())
 		}
 	}
-	for _, param := range in.shape.params {
-		a.show(param.layout)
+	for _, param := range in.sig.params {
+		o.exposed.addStatic(param.Layout)
 	}
-	a.toOutside(in.results, in.shape.results)
-}
-
-// withoutEscaped drops the members that Outside stands for.
-func (a *analysis) withoutEscaped(set Set) Set {
-	if set <= onlyOutside {
-		return set
-	}
-	if int(set) >= len(a.trimmed) {
-		a.trimmed = append(a.trimmed, make([]trimmed, len(a.sets.spans)-len(a.trimmed))...)
-	}
-	t := &a.trimmed[set]
-	if t.escapes == 0 {
-		t.set = set
-	}
-	if t.escapes != a.escapes {
-		*t = trimmed{a.sets.filter(t.set, func(l Loc) bool { return l == Outside || !a.escaped.Test(uint(l)) }), a.escapes}
-	}
-	return t.set
-}
-
-// pun lets the whole objects escape, since arithmetic reaches all of them.
-func (a *analysis) pun(set Set, pointee *Layout) {
-	for _, l := range a.sets.locs(set) {
-		if l == Outside {
-			a.punFields(shapeOf(pointee))
-		} else {
-			a.escapeWhole(l)
-		}
-	}
-}
-
-func (a *analysis) punFields(s shape) {
-	if a.punned[s] {
-		return
-	}
-	a.punned[s] = true
-	for _, other := range a.fieldShapes {
-		if s == other || s == anyShape {
-			for _, l := range a.loneFields[other] {
-				a.escapeWhole(l)
-			}
-		}
-	}
-}
-
-func (a *analysis) escapeWhole(l Loc) {
-	o := a.objectAt(l)
-	a.letEscape(o.Base)
-	a.show(o.Layout)
-}
-
-func (a *analysis) escapeAlone(l Loc, layout *Layout) {
-	for _, part := range layout.slots {
-		s := shapeOf(part.layout)
-		if a.punned[s] || a.punned[anyShape] {
-			a.escapeWhole(l)
-			return
-		}
-		if a.loneFields[s] == nil {
-			a.fieldShapes = append(a.fieldShapes, s)
-		}
-		a.loneFields[s] = append(a.loneFields[s], l)
-	}
-}
-
-// show notes that a value of some static type crosses to or from outside code.
-// Go code there can put it in an interface. Assembly, C and unsafe get only its
-// bits, so in a whole program reflection learns of types from boxes alone. An
-// open type has no box.
-func (a *analysis) show(l *Layout) {
-	if !a.untyped || l.open {
-		a.expose(l)
-	}
-}
-
-// expose tells outside code of a type. By reflection it can then make a value
-// of that type or of any type that it leads to, and call the exported methods.
-func (a *analysis) expose(l *Layout) {
-	if !l.exposed && !a.Optimistic {
-		l.exposed = true
-		a.newlyExposed = append(a.newlyExposed, l)
-	}
-}
-
-// followExposure acts on the types that were exposed since the last call.
-func (a *analysis) followExposure() {
-	exposeType := func(t types.Type) { a.expose(a.layouts.of(t)) }
-	for len(a.newlyExposed) > 0 {
-		l := a.newlyExposed[len(a.newlyExposed)-1]
-		a.newlyExposed = a.newlyExposed[:len(a.newlyExposed)-1]
-		eachComponent(l.Type, exposeType)
-		switch t := l.Type.(type) {
-		case *types.TypeParam:
-			exposeType(t.Constraint())
-		case *types.Struct:
-			a.exposure = append(a.exposure, l)
-		case *types.Named:
-			switch {
-			case a.packages[t.Obj().Pkg()] == nil:
-				// It leads only to types of ours that are exported, or are its arguments.
-			case l.open && t != t.Origin():
-				exposeType(t.Origin())
-			default:
-				eachComponent(t.Underlying(), exposeType)
-				a.exposure = append(a.exposure, l)
-				for m := range t.Methods() {
-					a.exposeMethod(m)
-				}
-			}
-		}
-	}
-}
-
-func (a *analysis) exposeMethod(m *types.Func) {
-	if key := keyOfMethod(nil, m); m.Exported() || a.openMethods[key] {
-		a.enter(a.declared(m, nil, nil), 0, 0)
-		eachComponent(m.Type(), func(t types.Type) { a.expose(a.layouts.of(t)) })
-	} else {
-		a.closedMethods[key] = append(a.closedMethods[key], m)
-	}
-}
-
-// openMethod lets outside code call each exposed method of m's name.
-func (a *analysis) openMethod(m *types.Func) {
-	if key := keyOfMethod(nil, m); !m.Exported() && !a.openMethods[key] {
-		a.openMethods[key] = true
-		for _, concrete := range a.closedMethods[key] {
-			a.exposeMethod(concrete)
-		}
-	}
+	o.take(in.results, in.sig.results)
 }

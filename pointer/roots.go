@@ -1,7 +1,6 @@
 package pointer
 
 import (
-	"context"
 	"go/token"
 	"go/types"
 	"iter"
@@ -11,18 +10,39 @@ import (
 	"github.com/sparseflow/sparseflow/ir"
 )
 
-func (a *analysis) mainOf(pkg *ir.Package) *ir.Func {
+// roots finds where a run can start: at what the runtime, importers, tests,
+// assembly and the linker can reach by name.
+type roots struct {
+	pkgs       []*ir.Package
+	outside    *outside
+	reflection *reflection
+
+	whole   bool // see isWholeProgram
+	hasMain bool
+
+	picked func(*ir.Func) bool // see [Options.Enter]
+}
+
+func newRoots(pkgs []*ir.Package, o *outside, reflect *reflection) *roots {
+	r := &roots{pkgs: pkgs, outside: o, reflection: reflect}
+	r.whole = r.isWholeProgram()
+	r.hasMain = slices.ContainsFunc(pkgs, func(pkg *ir.Package) bool { return r.mainOf(pkg) != nil })
+	o.exposed.wholeProgram = r.whole
+	return r
+}
+
+func (r *roots) mainOf(pkg *ir.Package) *ir.Func {
 	if pkg.Types.Name() != "main" {
 		return nil
 	}
 	main, _ := pkg.Types.Scope().Lookup("main").(*types.Func)
-	return a.bodies[main]
+	return r.outside.functions.bodies[main]
 }
 
 // isCommand reports whether nothing imports pkg. When it is built for its
 // tests, the code that go test generates does.
-func (a *analysis) isCommand(pkg *ir.Package) bool {
-	return a.mainOf(pkg) != nil && !pkg.Source.Dynamic && !strings.HasSuffix(pkg.Source.ID, ".test]")
+func (r *roots) isCommand(pkg *ir.Package) bool {
+	return r.mainOf(pkg) != nil && !pkg.Source.Dynamic && !strings.HasSuffix(pkg.Source.ID, ".test]")
 }
 
 // canBeLookedUp reports whether the host of a plugin can ask for a name. Any
@@ -35,58 +55,42 @@ func canBeLookedUp(object types.Object) bool {
 	return false
 }
 
-// isWholeProgram reports whether pkgs are commands and all that those import,
+// isWholeProgram reports whether the packages are commands and all that those import,
 // with all their Go code in sight. A plugin shares the packages of its host.
-func (a *analysis) isWholeProgram(pkgs []*ir.Package) bool {
-	for _, pkg := range pkgs {
-		if pkg.Source.Target && !a.isCommand(pkg) || failedToLower(pkg) || pkg.Types.Path() == "plugin" {
+func (r *roots) isWholeProgram() bool {
+	for _, pkg := range r.pkgs {
+		if pkg.Source.Target && !r.isCommand(pkg) || failedToLower(pkg) || pkg.Types.Path() == "plugin" {
 			return false
 		}
 		for _, imported := range pkg.Types.Imports() {
-			if a.packages[imported] == nil && imported != types.Unsafe && imported.Path() != "C" {
+			if !r.outside.functions.isLoaded(imported) && imported != types.Unsafe && imported.Path() != "C" {
 				return false
 			}
 		}
 	}
-	return slices.ContainsFunc(pkgs, isTarget)
+	return slices.ContainsFunc(r.pkgs, isTarget)
 }
 
 func isTarget(pkg *ir.Package) bool { return pkg.Source.Target }
 
-// addRoots starts the analysis at what the runtime, importers, tests, assembly
-// and the linker can reach by name.
-func (a *analysis) addRoots(pkgs []*ir.Package) {
-	whole := a.isWholeProgram(pkgs)
-	a.incomplete = !a.Optimistic && slices.ContainsFunc(pkgs, func(pkg *ir.Package) bool {
-		return pkg.Source.Incomplete || pkg.Source.IncompleteImports
-	})
-	a.untyped = whole && a.Bodiless == nil
-	isLibrary := !slices.ContainsFunc(pkgs, func(pkg *ir.Package) bool { return a.mainOf(pkg) != nil })
-	for _, pkg := range pkgs {
-		for _, fn := range []*ir.Func{pkg.Init, a.mainOf(pkg)} {
+// enter starts the analysis at the roots.
+func (r *roots) enter() {
+	for _, pkg := range r.pkgs {
+		for _, fn := range []*ir.Func{pkg.Init, r.mainOf(pkg)} {
 			if fn != nil && fn.HasBody() {
-				id := a.instanceFor(function{fn: fn}, noSite, 0)
-				a.instances[id].Entry = true
+				id := r.outside.instances.reach(function{body: fn}, noCaller, noClosure)
+				r.outside.instances.all[id].Entry = true
 			}
 		}
-		if !a.Optimistic {
-			a.shareNames(pkg, whole)
-		} else if isLibrary {
-			a.shareVariables(pkg)
+		if r.outside.optimistic == nil {
+			r.shareNames(pkg)
+		} else {
+			shareVariables(r, pkg)
 		}
 		for _, fn := range pkg.Funcs {
-			if a.Enter != nil && fn.Role == ir.Declared && a.Enter(fn) {
-				a.enter(a.declared(fn.Object, nil, nil), 0, 0)
+			if r.picked != nil && fn.Role == ir.Declared && r.picked(fn) {
+				r.outside.enterDeclared(fn.Object)
 			}
-		}
-	}
-}
-
-// shareVariables lets importers set the exported variables.
-func (a *analysis) shareVariables(pkg *ir.Package) {
-	for _, name := range pkg.Types.Scope().Names() {
-		if v, ok := pkg.Types.Scope().Lookup(name).(*types.Var); ok && v.Exported() {
-			a.shareWithGo(v)
 		}
 	}
 }
@@ -126,18 +130,19 @@ func SharedVariables(pkg *ir.Package) iter.Seq[*types.Var] {
 	}
 }
 
-func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
-	importable, users := !whole && !a.isCommand(pkg), unseenUsersOf(pkg)
-	users.tests = users.tests && (!whole || pkg.Source.Target)
+// shareNames hands outside code the names of pkg that it can use.
+func (r *roots) shareNames(pkg *ir.Package) {
+	importable, users := !r.whole && !r.isCommand(pkg), unseenUsersOf(pkg)
+	users.tests = users.tests && (!r.whole || pkg.Source.Target)
 
 	scope := pkg.Types.Scope()
 	for _, name := range scope.Names() {
 		object := scope.Lookup(name)
 		if users.inGo(name) || importable && token.IsExported(name) || canBeLookedUp(object) {
-			a.shareWithGo(object)
+			r.shareWithGo(object)
 		} else if v, ok := object.(*types.Var); ok && users.bySymbol(name) {
-			a.letEscape(a.global(v))
-			a.show(a.layouts.of(v.Type()))
+			r.outside.heap.letEscape(r.outside.global(v))
+			r.outside.exposed.addStatic(r.outside.heap.layouts.Of(v.Type()))
 		}
 	}
 	for _, fn := range pkg.Funcs {
@@ -146,12 +151,12 @@ func (a *analysis) shareNames(pkg *ir.Package, whole bool) {
 		}
 		isMethod := fn.Sig.Recv() != nil
 		if isMethod && users.inGo(fn.Object.Name()) {
-			a.openMethod(fn.Object)
+			r.reflection.makeCallable(fn.Object)
 		}
 		// The runtime links to main, but only to start it.
-		started := !isMethod && fn.Object.Name() == "init" || fn == a.mainOf(pkg)
+		started := !isMethod && fn.Object.Name() == "init" || fn == r.mainOf(pkg)
 		if (users.foreign || fn.IsLinked()) && !started {
-			a.enter(a.declared(fn.Object, nil, nil), 0, 0)
+			r.outside.enterDeclared(fn.Object)
 		}
 	}
 }
@@ -165,26 +170,27 @@ func failedToLower(pkg *ir.Package) bool {
 }
 
 // shareWithGo lets Go code that we cannot see use a package-level name.
-func (a *analysis) shareWithGo(object types.Object) {
+func (r *roots) shareWithGo(object types.Object) {
 	switch object := object.(type) {
 	case *types.Func:
-		f := a.declared(object, nil, nil)
-		typ := a.layoutIn(f.env, object.Type())
-		a.letEscape(a.funcValue(f, typ))
-		a.expose(typ)
+		f := r.outside.functions.declared(object, nil, nil)
+		typ := r.outside.heap.layouts.In(f.env, object.Type())
+		r.outside.heap.letEscape(r.outside.heap.funcValue(f, typ))
+		r.outside.exposed.add(typ)
 	case *types.Var:
-		a.letEscape(a.global(object))
-		a.expose(a.layouts.of(object.Type()))
+		r.outside.heap.letEscape(r.outside.global(object))
+		r.reflection.expose(object.Type())
 	case *types.TypeName:
-		a.expose(a.layouts.of(object.Type()))
+		r.reflection.expose(object.Type())
 	case *types.Const:
-		a.expose(a.layouts.of(types.Default(object.Type())))
+		r.reflection.expose(types.Default(object.Type()))
 	}
 }
 
 // enterUnreached lets outside code call the functions that nothing else does.
 // It starts with those that no code names, so that the rest get their real arguments.
-func (a *analysis) enterUnreached(ctx context.Context, pkgs []*ir.Package) {
+func (r *roots) enterUnreached(settle func()) {
+	pkgs, h, instancesOf := r.pkgs, r.outside.heap, r.outside.instances.byFunc
 	if slices.ContainsFunc(pkgs, isTarget) {
 		pkgs = slices.DeleteFunc(slices.Clone(pkgs), func(pkg *ir.Package) bool { return !isTarget(pkg) })
 	}
@@ -193,8 +199,8 @@ func (a *analysis) enterUnreached(ctx context.Context, pkgs []*ir.Package) {
 		for _, fn := range pkg.Funcs {
 			for in := range fn.Instrs() {
 				if in.Op() == ir.OpCall || in.Op() == ir.OpFunc {
-					object, _ := in.Object().(*types.Func)
-					named[object.Origin()] = named[object.Origin()] || object.Origin() != fn.Object
+					object := calledObject(in).Origin()
+					named[object] = named[object] || object != fn.Object
 				}
 			}
 		}
@@ -206,18 +212,18 @@ func (a *analysis) enterUnreached(ctx context.Context, pkgs []*ir.Package) {
 	} {
 		for _, pkg := range pkgs {
 			for _, fn := range pkg.Funcs {
-				if fn.Role == ir.Declared && len(a.instancesOf[fn]) == 0 && due(fn) {
-					a.enter(a.declared(fn.Object, nil, nil), 0, 0)
+				if fn.Role == ir.Declared && len(instancesOf[fn]) == 0 && due(fn) {
+					r.outside.enterDeclared(fn.Object)
 				}
 			}
 		}
-		a.settle(ctx)
+		settle()
 	}
 	// Entering closures can make more of them.
-	for done := 0; done < len(a.objects); a.settle(ctx) {
-		for end := len(a.objects); done < end; done++ {
-			if o := &a.objects[done]; o.Kind == Closure && len(a.instancesOf[o.code.fn]) == 0 && slices.Contains(pkgs, o.code.fn.Pkg) {
-				a.enter(o.code.function, ObjectID(done), 0)
+	for done := 0; done < len(h.objects); settle() {
+		for end := len(h.objects); done < end; done++ {
+			if o := &h.objects[done]; o.Kind == Closure && len(instancesOf[o.code.body]) == 0 && slices.Contains(pkgs, o.code.body.Pkg) {
+				r.outside.enter(o.code.function, ObjectID(done))
 			}
 		}
 	}

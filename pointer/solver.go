@@ -2,222 +2,176 @@ package pointer
 
 import (
 	"context"
+	"go/token"
+	"go/types"
 	"slices"
 
-	"github.com/bits-and-blooms/bitset"
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/pointer/internal/constraint"
+	"github.com/sparseflow/sparseflow/pointer/internal/layout"
+	"github.com/sparseflow/sparseflow/pointer/internal/locset"
 )
 
-// node names a variable of the constraint system: what one leaf of a value, or
-// one location, may point to. The leaves of a value have consecutive nodes.
-type node int32
+// solver assembles the components of the analysis and runs them to a fixpoint.
+// Each component holds only those that are listed above it. The constraint
+// graph alone calls upwards, through [solver.Apply] and [solver.Escape].
+type solver struct {
+	sets    *locset.Table
+	escaped *locset.Escaped
+	layouts *layout.Table
+	graph   *constraintGraph
+
+	exposed    *exposure
+	functions  *functions
+	heap       *heap
+	boxes      *boxes
+	instances  *instances
+	outside    *outside
+	reflection *reflection
+	calls      *calls
+	generator  *generator
+	roots      *roots
+
+	optimistic *optimistic // nil unless [Options.Optimistic] is set
+	generating *ir.Func    // for the report of a panic
+}
+
+func newSolver(pkgs []*ir.Package, opts Options) *solver {
+	fset, sizes := token.NewFileSet(), types.SizesFor("gc", "amd64")
+	if len(pkgs) > 0 {
+		fset, sizes = pkgs[0].Fset, pkgs[0].Sizes
+	}
+	// The tables start at about the size that the standard library needs.
+	// Growing to it would copy five times as much.
+	funcs, instrs := 0, 0
+	for _, pkg := range pkgs {
+		for _, fn := range pkg.Funcs {
+			funcs, instrs = funcs+1, instrs+fn.NumValues()
+		}
+	}
+
+	s := &solver{sets: locset.NewTable(), layouts: layout.NewTable(sizes), exposed: new(exposure)}
+	s.layouts.Incomplete = slices.ContainsFunc(pkgs, func(pkg *ir.Package) bool { return pkg.Source.Incomplete || pkg.Source.IncompleteImports })
+	s.escaped = locset.NewEscaped(s.sets)
+	s.graph = constraint.New(s, s.sets, s.escaped, instrs/4)
+	s.functions = newFunctions(pkgs, fset, sizes, s.layouts, s.exposed)
+	s.heap = newHeap(s.graph, s.sets, s.layouts)
+	s.boxes = newBoxes(s.heap)
+	s.instances = newInstances(s.heap, newCloning(opts.CloneDepth, opts.CloneBudget), funcs)
+	s.outside = newOutside(s.heap, s.escaped, s.functions, s.instances, s.exposed)
+	s.reflection = newReflection(s.outside)
+	s.calls = newCalls(s.boxes, s.outside, s.reflection, instrs/16)
+	s.generator = newGenerator(s.outside, s.calls)
+	s.roots = newRoots(pkgs, s.outside, s.reflection)
+	s.graph.Seed(world, onlyOutside)
+	installClientOptions(s, opts)
+	return s
+}
+
+// run solves the program from its roots.
+func (s *solver) run(ctx context.Context, enterUnreached bool) {
+	s.roots.enter()
+	if enterUnreached {
+		release := s.instances.cloning.reserveThird()
+		s.settle(ctx)
+		release()
+		s.roots.enterUnreached(func() { s.settle(ctx) })
+	}
+	s.settle(ctx)
+}
+
+// settle runs until no instance lacks its constraints and no set grows.
+func (s *solver) settle(ctx context.Context) {
+	for ctx.Err() == nil {
+		s.generateAt(0)
+		if !s.graph.Solved() {
+			s.graph.Wave()
+		} else if depth, found := s.instances.shallowestWaiting(); found {
+			// Deeper clones wait for the sets to settle, so that a shallow call
+			// through a value still finds some of the budget.
+			s.generateAt(depth)
+		} else if s.optimistic == nil || !s.optimistic.fillUnset() {
+			return
+		}
+	}
+}
+
+// generateAt makes the constraints of the instances that wait at one depth of cloning.
+func (s *solver) generateAt(depth int) {
+	for {
+		s.reflection.follow()
+		id, found := s.instances.nextWaiting(depth)
+		if !found {
+			return
+		}
+		s.generating = s.instances.all[id].Func
+		s.generator.generate(id)
+		s.generating = nil
+	}
+}
+
+// use is a constraint that acts on each location that a node points to.
+type use struct {
+	kind   useKind
+	offset Loc  // from the location to the field that is meant
+	other  node // what is loaded or stored, or the result
+	site   siteID
+	layout *Layout // of other; for useUnsafe, of the field
+}
+
+type useKind uint8
 
 const (
-	// nowhere is the node of nil and of what holds no pointer. It stays empty.
-	nowhere node = iota
-	// world is the node of all escaped memory. It always holds just Outside,
-	// and what flows into it escapes.
-	world
+	useLoad     useKind = iota
+	useStore            // other is stored in the field
+	useAddress          // other points to the field
+	useAssert           // other is the interface, asserted to layout
+	useUnsafe           // unsafe code gets the address of the field
+	useCall             // site calls the function
+	useCallback         // the outside code that site runs calls the function
+	useInvoke           // site calls a method of the interface
 )
 
-// plus returns the node of a later leaf. The two special nodes stand for whole values.
-func (n node) plus(leaves int32) node {
-	if n <= world {
-		return n
-	}
-	return n + node(leaves)
-}
-
-type vertex struct {
-	parent node // in the union-find of merged nodes
-	rank   int32
-	set    Set  // what its edges and uses have been told of
-	queued list // of Set: what they have not
-	edges  list // of node: those that include its set
-	uses   list // of indices into solver.uses
-}
-
-// list is a linked list in solver.links. 0 is the empty one.
-type list int32
-
-type link struct {
-	item int32
-	next list
-}
-
-// solver holds the constraint graph. Differences flow along it in waves, in
-// topological order, as in Pereira and Berlin, "Wave Propagation and Deep
-// Propagation for Pointer Analysis" (2009).
-type solver struct {
-	sets     sets
-	vertices []vertex
-	links    []link
-	spare    list
-	uses     []use
-
-	order []node        // by rank
-	dirty bitset.BitSet // by rank: the nodes with queued sets
-	work  int           // since the last ranking
-	parts []Set         // scratch
-}
-
-func (s *solver) newNodes(count int32) node {
-	if count == 0 {
-		return nowhere
-	}
-	first := node(len(s.vertices))
-	for n := first; n < first+node(count); n++ {
-		s.vertices = append(s.vertices, vertex{parent: n, rank: int32(len(s.order))})
-		s.order = append(s.order, n)
-	}
-	return first
-}
-
-func (s *solver) find(n node) node {
-	for s.vertices[n].parent != n {
-		v := &s.vertices[n]
-		v.parent = s.vertices[v.parent].parent
-		n = v.parent
-	}
-	return n
-}
-
-func (s *solver) setOf(n node) Set { return s.vertices[s.find(n)].set }
-
-func (s *solver) push(item int32, rest list) list {
-	if l := s.spare; l != 0 {
-		s.spare, s.links[l] = s.links[l].next, link{item, rest}
-		return l
-	}
-	s.links = append(s.links, link{item, rest})
-	return list(len(s.links) - 1)
-}
-
-// include makes n point to all of set.
-func (s *solver) include(n node, set Set) {
-	if set == empty || n == nowhere {
-		return
-	}
-	v := &s.vertices[s.find(n)]
-	if v.set == set || v.queued != 0 && Set(s.links[v.queued].item) == set {
-		return
-	}
-	v.queued = s.push(int32(set), v.queued)
-	s.dirty.Set(uint(v.rank))
-}
-
-// flow makes the count nodes from to on include those from from on.
-func (s *solver) flow(to, from node, count int32) {
-	if to == nowhere || from == nowhere {
-		return
-	}
-	for i := range count {
-		to, from := s.find(to.plus(i)), s.find(from.plus(i))
-		if to == from {
-			continue
+// Apply hands a use to the component that knows what it means.
+func (s *solver) Apply(u use, added Set) {
+	switch u.kind {
+	case useLoad, useStore:
+		s.heap.access(u, added)
+	case useAddress:
+		s.graph.Include(u.other, s.sets.Shift(added, u.offset))
+	case useAssert:
+		s.boxes.assert(u.other, u.layout, added)
+	case useUnsafe:
+		s.outside.unsafe.gets(added, u.layout)
+	case useCall:
+		for _, l := range s.sets.Locs(added) {
+			s.calls.callValue(u.site, l)
 		}
-		v := &s.vertices[from]
-		if from != world {
-			v.edges = s.push(int32(to), v.edges)
+	case useCallback:
+		for _, l := range s.sets.Locs(added) {
+			s.calls.callBack(u.site, l)
 		}
-		s.include(to, v.set)
-	}
-}
-
-// dequeue empties the queue of n into s.parts.
-func (s *solver) dequeue(n node) []Set {
-	v := &s.vertices[n]
-	s.parts = s.parts[:0]
-	for l := v.queued; l != 0; {
-		next := s.links[l].next
-		s.parts = append(s.parts, Set(s.links[l].item))
-		s.links[l].next, s.spare = s.spare, l
-		l = next
-	}
-	v.queued = 0
-	return s.parts
-}
-
-// solve runs until no instance lacks its constraints and no set grows.
-func (a *analysis) solve(ctx context.Context) {
-	for ctx.Err() == nil {
-		// Deeper clones wait for the sets to settle, so that a shallow call through
-		// a value still finds some of the budget.
-		for a.generateAt(0); a.dirty.None(); a.generateAt(0) {
-			depth := slices.IndexFunc(a.waiting, func(ids []InstanceID) bool { return len(ids) > 0 })
-			if depth < 0 {
-				return
-			}
-			a.generateAt(depth)
-		}
-		// Ranking takes time in the size of the graph, so wait for as much other
-		// work, or for the graph to double.
-		if a.work > len(a.vertices)+len(a.links) || len(a.vertices) > 2*a.ranking.graph.Len() {
-			a.collapseCycles()
-		}
-		a.wave()
-	}
-}
-
-func (a *analysis) generateAt(depth int) {
-	for a.followExposure(); depth < len(a.waiting) && len(a.waiting[depth]) > 0; a.followExposure() {
-		id := a.waiting[depth][0]
-		a.waiting[depth] = a.waiting[depth][1:]
-		a.generate(id)
-	}
-}
-
-func (a *analysis) wave() {
-	for rank, found := a.dirty.NextSet(0); found; rank, found = a.dirty.NextSet(rank + 1) {
-		a.dirty.Clear(rank)
-		n := a.order[rank]
-		if more := a.sets.unionAll(a.dequeue(n)); n == world {
-			a.escapeAll(more)
-		} else if a.absorb(n, more) {
-			a.mergeIntoWorld(n)
+	case useInvoke:
+		for _, boxes := range s.boxes.byDynamicType(added) {
+			s.calls.invoke(u.site, boxes)
 		}
 	}
 }
 
-// absorb adds more to the set of n, and passes on what is new. It reports
-// whether n should become world: it is equal to world once it both holds
-// Outside and flows there, and a huge set is given up.
-func (a *analysis) absorb(n node, more Set) (isWorld bool) {
-	old := a.vertices[n].set
-	outside := a.sets.hasOutside(old) || a.sets.hasOutside(more)
-	if outside {
-		old, more = a.withoutEscaped(old), a.withoutEscaped(more)
+// Escape hands locations to outside code.
+func (s *solver) Escape(locs Set) {
+	for _, l := range s.sets.Locs(locs) {
+		s.outside.escape(l)
 	}
-	if a.Optimistic {
-		more = a.admitted(old, more)
-	}
-	grown := a.sets.grow(old, more)
-	if !a.Optimistic && len(a.sets.locs(grown.union)) > maxSetSize && more != onlyOutside {
-		a.include(world, more)
-		grown, isWorld = a.sets.grow(old, onlyOutside), true
-	}
-	a.vertices[n].set = grown.union
-	a.work++
-	if grown.added == empty {
-		return isWorld
-	}
-	for l := a.vertices[n].edges; l != 0; l = a.links[l].next {
-		to := a.find(node(a.links[l].item))
-		isWorld = isWorld || to == world && outside
-		a.include(to, grown.added)
-		a.work++
-	}
-	for l := a.vertices[n].uses; l != 0; l = a.links[l].next {
-		a.apply(a.uses[a.links[l].item], grown.added)
-	}
-	return isWorld
 }
 
-func (a *analysis) mergeIntoWorld(n node) {
-	if n = a.find(n); n == world {
-		return
+// result frees what only solving needs, and returns the rest.
+func (s *solver) result() *Result {
+	s.graph.Freeze()
+	s.sets.ForgetUnions()
+	s.heap.hubs, s.calls.linked = nil, nil
+	return &Result{
+		sets: s.sets, escaped: s.escaped, graph: s.graph, heap: s.heap, instances: s.instances,
+		calls: s.calls, optimistic: s.optimistic,
 	}
-	a.absorb(n, onlyOutside)
-	a.include(world, a.sets.unionAll(a.dequeue(n)))
-	a.include(world, a.vertices[n].set)
-	a.vertices[n] = vertex{parent: world}
 }

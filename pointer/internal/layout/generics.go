@@ -1,30 +1,36 @@
-package pointer
+package layout
 
 import (
 	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
-
-	"github.com/sparseflow/sparseflow/ir"
 )
 
-// instantiation binds the type parameters of a generic function, for its body
-// and its closures. The nil instantiation binds none. Go rejects a program
-// whose instantiations have no end.
-type instantiation struct {
-	table  *layouts
-	owner  *ir.Func
+// Env binds the type parameters of a generic function, for its body and its
+// closures. The nil Env binds none, and equal bindings share one Env. A program
+// has finitely many: Go rejects one whose instantiations have no end.
+type Env struct {
+	table  *Table
+	owner  *types.Func
 	params []*types.TypeParam
 	args   []types.Type
 	cache  map[types.Type]*Layout
 	locals typeutil.Map // the types declared in owner, to their copies
 }
 
-// instantiationPrefix keys a trie of type argument lists.
-type instantiationPrefix struct {
-	owner  *ir.Func
-	before *instantiation
+// Args returns the type arguments: the receiver's, and then the function's own.
+func (env *Env) Args() []types.Type {
+	if env == nil {
+		return nil
+	}
+	return env.args
+}
+
+// envPrefix keys a trie of lists of type arguments.
+type envPrefix struct {
+	owner  *types.Func
+	before *Env
 	arg    *Layout
 }
 
@@ -33,8 +39,8 @@ func typeParams(sig *types.Signature) []*types.TypeParam {
 	return slices.AppendSeq(slices.Collect(sig.RecvTypeParams().TypeParams()), sig.TypeParams().TypeParams())
 }
 
-// typeArgsOf lists the type arguments of object's receiver, and then its own.
-func typeArgsOf(object *types.Func, own *types.TypeList) []types.Type {
+// TypeArgs lists the type arguments of object's receiver, and then its own.
+func TypeArgs(object *types.Func, own *types.TypeList) []types.Type {
 	var args []types.Type
 	if recv := object.Signature().Recv(); recv != nil {
 		t := types.Unalias(recv.Type())
@@ -48,41 +54,43 @@ func typeArgsOf(object *types.Func, own *types.TypeList) []types.Type {
 	return slices.AppendSeq(args, own.Types())
 }
 
-// instantiate interns the binding of fn's type parameters to args, which are
-// spelled in the scope of from. Unless each has an argument, they all stay open,
-// since the constraint of one may mention another.
-func (a *analysis) instantiate(fn *ir.Func, args []types.Type, from *instantiation) *instantiation {
-	params := typeParams(fn.Object.Signature())
-	var env *instantiation
+// Bind binds fn's type parameters to args, which are spelled in the scope of
+// from. Unless each has an argument, they all stay open, since the constraint
+// of one may mention another.
+func (ls *Table) Bind(fn *types.Func, args []types.Type, from *Env) *Env {
+	params := typeParams(fn.Signature())
+	var env *Env
 	var bound []types.Type
 	for i, param := range params {
-		arg := a.layouts.of(param)
+		arg := ls.Of(param)
 		if len(args) == len(params) {
-			arg = a.layoutIn(from, args[i])
+			arg = ls.In(from, args[i])
 		}
 		bound = append(bound, arg.Type)
-		key := instantiationPrefix{fn, env, arg}
-		if env = a.instantiations[key]; env == nil {
-			env = &instantiation{table: a.layouts, owner: fn, params: params, args: bound, cache: map[types.Type]*Layout{}}
-			a.instantiations[key] = env
+		key := envPrefix{fn, env, arg}
+		env = ls.envs[key]
+		if env == nil {
+			env = &Env{table: ls, owner: fn, params: params, args: bound, cache: map[types.Type]*Layout{}}
+			ls.envs[key] = env
 		}
 	}
 	return env
 }
 
-func (a *analysis) layoutIn(env *instantiation, t types.Type) *Layout {
+// In returns the layout of t with the type arguments of env put in.
+func (ls *Table) In(env *Env, t types.Type) *Layout {
 	if env == nil {
-		return a.layouts.of(t)
+		return ls.Of(t)
 	}
 	l := env.cache[t]
 	if l == nil {
-		l = a.layouts.of(env.substitute(t))
+		l = ls.Of(env.substitute(t))
 		env.cache[t] = l
 	}
 	return l
 }
 
-func (env *instantiation) substitute(t types.Type) types.Type {
+func (env *Env) substitute(t types.Type) types.Type {
 	switch t := types.Unalias(t).(type) {
 	case *types.TypeParam:
 		if i := slices.Index(env.params, t); i >= 0 {
@@ -121,7 +129,7 @@ func (env *instantiation) substitute(t types.Type) types.Type {
 	return t
 }
 
-func (env *instantiation) tuple(t *types.Tuple) *types.Tuple {
+func (env *Env) tuple(t *types.Tuple) *types.Tuple {
 	var vars []*types.Var
 	for v := range t.Variables() {
 		vars = append(vars, types.NewParam(v.Pos(), v.Pkg(), v.Name(), env.substitute(v.Type())))
@@ -129,18 +137,18 @@ func (env *instantiation) tuple(t *types.Tuple) *types.Tuple {
 	return types.NewTuple(vars...)
 }
 
-func (env *instantiation) signature(t *types.Signature) *types.Signature {
+func (env *Env) signature(t *types.Signature) *types.Signature {
 	return types.NewSignatureType(nil, nil, nil, env.tuple(t.Params()), env.tuple(t.Results()), t.Variadic())
 }
 
-func (env *instantiation) named(t *types.Named) types.Type {
-	if name := t.Obj(); name.Pkg() == env.owner.Pkg.Types && env.owner.Object.Scope().Contains(name.Pos()) {
+func (env *Env) named(t *types.Named) types.Type {
+	if name := t.Obj(); name.Pkg() == env.owner.Pkg() && env.owner.Scope().Contains(name.Pos()) {
 		return env.local(t)
 	}
 	return env.withArguments(t)
 }
 
-func (env *instantiation) withArguments(t *types.Named) types.Type {
+func (env *Env) withArguments(t *types.Named) types.Type {
 	if t.TypeArgs().Len() == 0 {
 		return t
 	}
@@ -154,7 +162,7 @@ func (env *instantiation) withArguments(t *types.Named) types.Type {
 
 // local copies a type that the generic function declares: each instantiation
 // has its own.
-func (env *instantiation) local(t *types.Named) types.Type {
+func (env *Env) local(t *types.Named) types.Type {
 	key := env.withArguments(t) // L[T] and L[int] may be one type
 	if known, ok := env.locals.At(key).(*types.Named); ok {
 		return known

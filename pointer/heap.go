@@ -1,0 +1,160 @@
+package pointer
+
+import (
+	"go/types"
+
+	"github.com/sparseflow/sparseflow/pointer/internal/layout"
+	"github.com/sparseflow/sparseflow/pointer/internal/limit"
+	"github.com/sparseflow/sparseflow/pointer/internal/locset"
+)
+
+// heap numbers the objects and their locations, and connects loads and stores
+// to the nodes of their contents.
+type heap struct {
+	graph   *constraintGraph
+	sets    *locset.Table
+	layouts *layout.Table
+
+	objects    []Object
+	cells      []cell // by Loc
+	globals    map[types.Object]Loc
+	funcValues map[function]Loc
+	hubs       map[hubKey]node
+
+	optimistic *optimistic
+}
+
+// cell describes one location.
+type cell struct {
+	object ObjectID
+	// contents is the node of the first leaf at or after the location that can
+	// point. Those of one object are consecutive.
+	contents node
+}
+
+func newHeap(graph *constraintGraph, sets *locset.Table, layouts *layout.Table) *heap {
+	return &heap{
+		graph: graph, sets: sets, layouts: layouts,
+		objects: []Object{{Kind: World, Instance: NoInstance, Layout: layouts.Of(types.Typ[types.Invalid])}},
+		cells:   []cell{Outside: {contents: world}},
+		globals: map[types.Object]Loc{}, funcValues: map[function]Loc{}, hubs: map[hubKey]node{},
+	}
+}
+
+// add gives an object its locations, and returns the first.
+func (h *heap) add(o Object) Loc {
+	if len(h.cells) > limit.Locations {
+		limit.Exceed("it has more than %d locations", limit.Locations)
+	}
+	id, first := ObjectID(len(h.objects)), h.graph.NewNodes(o.Layout.Pointers)
+	o.Base = Loc(len(h.cells))
+	h.objects = append(h.objects, o)
+	for _, s := range o.Layout.Slots {
+		h.cells = append(h.cells, cell{id, first.Plus(s.Pointer)})
+	}
+	h.sets.AddLocs(len(o.Layout.Slots))
+	return o.Base
+}
+
+// objectAt returns the object that l is a part of. It is valid until the next add.
+func (h *heap) objectAt(l Loc) *Object { return &h.objects[h.cells[l].object] }
+
+func (h *heap) slotAt(l Loc) layout.Slot {
+	o := h.objectAt(l)
+	return o.Layout.Slots[l-o.Base]
+}
+
+// contents returns the nodes of the value at l.
+func (h *heap) contents(l Loc) node { return h.cells[l].contents }
+
+// global returns the location of a package variable. One of a package that is
+// not loaded has escaped.
+func (h *heap) global(v types.Object, loaded bool) Loc {
+	base, known := h.globals[v]
+	if !known {
+		base = h.add(Object{Kind: Global, Instance: NoInstance, Layout: h.layouts.Of(v.Type()), Name: v, Opaque: !loaded && h.optimistic != nil})
+		h.globals[v] = base
+		if !loaded {
+			h.letEscape(base)
+		}
+	}
+	return base
+}
+
+// funcValue returns the location of a declared function, of the given type.
+func (h *heap) funcValue(f function, typ *Layout) Loc {
+	base, known := h.funcValues[f]
+	if !known {
+		base = h.add(Object{Kind: Func, Instance: NoInstance, Layout: typ, Name: f.object, code: &callable{f, typ}})
+		h.funcValues[f] = base
+	}
+	return base
+}
+
+// noClosure is the closure of a function that has no bindings.
+const noClosure ObjectID = 0
+
+// closureAt returns the object of the function value l if it has bindings.
+func (h *heap) closureAt(l Loc) ObjectID {
+	if h.objectAt(l).Kind != Closure {
+		return noClosure
+	}
+	return h.cells[l].object
+}
+
+// letEscape has l escape in the next wave.
+func (h *heap) letEscape(l Loc) { h.graph.Include(world, h.sets.Singleton(l)) }
+
+// hubKey names a node that stands between a set of locations and all the loads
+// from it, or all the stores. N accesses to M locations then take N+M edges.
+type hubKey struct {
+	set      Set
+	offset   Loc
+	pointers int32
+	kind     useKind
+}
+
+// minHubSize is the size of the smallest set that is worth a hub.
+const minHubSize = 4
+
+// load makes a value of type l include the contents of each of addresses.
+func (h *heap) load(value node, l *Layout, addresses Set) {
+	h.access(use{kind: useLoad, other: value, layout: l}, addresses)
+}
+
+// access adds the edges of a useLoad or a useStore at some addresses.
+func (h *heap) access(u use, addresses Set) {
+	locs, count := h.sets.Locs(addresses), u.layout.Pointers
+	connect := func(value, memory node) {
+		if u.kind == useStore {
+			h.graph.Flow(memory, value, count)
+		} else {
+			h.graph.Flow(value, memory, count)
+		}
+	}
+	value := u.other
+	if len(locs) >= minHubSize {
+		key := hubKey{addresses, u.offset, count, u.kind}
+		hub, known := h.hubs[key]
+		if !known {
+			hub = h.graph.NewNodes(count)
+			h.hubs[key] = hub
+		}
+		connect(value, hub)
+		if known {
+			return
+		}
+		value = hub
+	}
+	h.graph.Charge(len(locs))
+	for _, l := range locs {
+		if l == Outside {
+			connect(value, world)
+			continue
+		}
+		connect(value, h.contents(l+u.offset))
+		if h.optimistic != nil && u.kind == useLoad {
+			h.optimistic.noteLoad(h.contents(l+u.offset), count)
+		}
+	}
+}
