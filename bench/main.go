@@ -1,8 +1,9 @@
 // Command bench measures sparseflow beside its peers, and prints the tables of
 // docs/performance.md.
 //
-//	go run .               every suite
+//	go run .               every suite but real
 //	go run . const solve   the named ones
+//	go run . real          four real programs, which takes long
 package main
 
 import (
@@ -40,6 +41,7 @@ var suites = []suite{
 	{"rewrite", rewriting},
 	{"taint", taintAgainstGosec},
 	{"tour", tour},
+	{"real", realPrograms},
 }
 
 // children are the peers that need a process of their own. This program runs
@@ -70,9 +72,9 @@ func main() {
 
 	s := &workspace{dir: must(os.MkdirTemp("", "sparseflow-bench"))}
 	defer func() { check(os.RemoveAll(s.dir)) }()
-	fmt.Printf("%s %s/%s, %d cores, median of %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *runs)
+	fmt.Printf("%s %s/%s, %d cores, median of %d unless a table says otherwise\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *runs)
 	for _, suite := range suites {
-		if flag.NArg() == 0 || slices.Contains(flag.Args(), suite.name) {
+		if flag.NArg() == 0 && suite.name != "real" || slices.Contains(flag.Args(), suite.name) {
 			fmt.Printf("\n## %s\n", suite.name)
 			suite.run(s)
 		}

@@ -1,16 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
-	"log"
-	"os"
-	"os/exec"
 	"runtime"
 	"runtime/debug"
 	"slices"
 	"strconv"
-	"strings"
 	"syscall"
 	"time"
 )
@@ -54,37 +49,6 @@ func median[T ~int64](samples []cost, part func(cost) T) T {
 	}
 	slices.Sort(values)
 	return values[len(values)/2]
-}
-
-// process runs a program in dir and discards its output. Status 1, which means
-// findings, is no failure.
-func process(dir, program string, args ...string) contender {
-	return func() cost {
-		// Linux starts a child's peak at its parent's, so a small process stands between.
-		var stderr bytes.Buffer
-		cmd := exec.Command(must(os.Executable()), append([]string{"child", "measure", program}, args...)...)
-		cmd.Dir, cmd.Stderr = dir, &stderr
-		out, err := cmd.Output()
-		if err != nil {
-			log.Fatalf("%s %s: %v\n%s", program, strings.Join(args, " "), err, &stderr)
-		}
-		var c cost
-		must(fmt.Sscan(string(out), &c.wall, &c.cpu, &c.memory))
-		return c
-	}
-}
-
-func init() {
-	children["measure"] = func(args []string) {
-		cmd := exec.Command(args[0], args[1:]...)
-		cmd.Stderr = os.Stderr
-		start := time.Now()
-		if err := cmd.Run(); err != nil && cmd.ProcessState.ExitCode() != 1 {
-			log.Fatal(err)
-		}
-		state := cmd.ProcessState
-		fmt.Println(int64(time.Since(start)), int64(state.UserTime()+state.SystemTime()), state.SysUsage().(*syscall.Rusage).Maxrss<<10)
-	}
 }
 
 // inProcess runs work here. What work returns counts as memory kept. The

@@ -12,7 +12,7 @@ const gosecVersion = "v2.30.0"
 func taintAgainstGosec(s *workspace) {
 	dir := filepath.Join(strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output()))), "src", "cmd")
 	ours := []string{s.tool("sparseflow"), "taint", "./go/..."}
-	peer := []string{installGosec(), "-include=G701,G702,G703,G704,G705,G710", "./go/..."}
+	peer := []string{must(install("github.com/securego/gosec/v2/cmd/gosec", gosecVersion)), "-include=G701,G702,G703,G704,G705,G710", "./go/..."}
 
 	header("`taint ./go/...` in `src/cmd`", "Ours", "gosec "+gosecVersion, "Faster", "Smaller")
 	warm := race(process(dir, ours[0], ours[1:]...), process(dir, peer[0], peer[1:]...))
@@ -28,16 +28,4 @@ func (s *workspace) withEmptyCache(dir string, command []string) contender {
 		defer func() { check(os.RemoveAll(cache)) }()
 		return process(dir, "env", append([]string{"GOCACHE=" + cache}, command...)...)()
 	}
-}
-
-// installGosec builds the peer into the user's cache directory, unless it is there.
-func installGosec() string {
-	dir := filepath.Join(must(os.UserCacheDir()), "sparseflow-bench", "gosec-"+gosecVersion)
-	path := filepath.Join(dir, "gosec")
-	if _, err := os.Stat(path); err != nil {
-		install := exec.Command("go", "install", "github.com/securego/gosec/v2/cmd/gosec@"+gosecVersion)
-		install.Env, install.Stderr = append(install.Environ(), "GOBIN="+dir), os.Stderr
-		check(install.Run())
-	}
-	return path
 }
