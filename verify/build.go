@@ -2,6 +2,7 @@ package verify
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
@@ -30,6 +31,7 @@ type build struct {
 	targets             []listed
 	probeImports        map[string]bool // by import path, directly or not
 	probeDir, probePath string
+	moduleDir           string // where to build, if the targets have no module and are lent one
 }
 
 // listed is a package as go list describes it.
@@ -37,10 +39,7 @@ type listed struct {
 	ImportPath, Name, Dir     string
 	Goroot                    bool
 	TestGoFiles, XTestGoFiles []string
-	Module                    struct {
-		Path, Dir string
-		Main      bool
-	}
+	Module                    module
 }
 
 func newBuild(ctx context.Context, prog *sparseflow.Program, opts Options, scratch string) (*build, error) {
@@ -60,19 +59,8 @@ func newBuild(ctx context.Context, prog *sparseflow.Program, opts Options, scrat
 		b.probeImports[pkg.ImportPath] = true
 	}
 
-	// Any package can import one that the overlay adds to GOROOT. But a toolchain
-	// in the module cache takes no overlay, so the main module is the better home.
-	const name = "sparseflowprobe"
 	runtime := imports[slices.IndexFunc(imports, func(pkg listed) bool { return pkg.ImportPath == "runtime" })]
-	b.probeDir, b.probePath = filepath.Join(filepath.Dir(runtime.Dir), name), name
-	if slices.ContainsFunc(b.targets, func(pkg listed) bool { return pkg.Goroot }) {
-		return b, nil
-	}
-	if i := slices.IndexFunc(b.targets, func(pkg listed) bool { return pkg.Module.Main }); i >= 0 {
-		module := b.targets[i].Module
-		b.probeDir, b.probePath = filepath.Join(module.Dir, name), module.Path+"/"+name
-	}
-	return b, nil
+	return b, b.placeProbe(ctx, filepath.Dir(runtime.Dir))
 }
 
 func (b *build) command(ctx context.Context, name string, args ...string) *exec.Cmd {
@@ -93,7 +81,9 @@ func (b *build) goCommand(ctx context.Context, verb string, args ...string) *exe
 	if verb != "list" {
 		flags = append(flags, "-overlay="+b.overlayPath(), "-trimpath=false") // callers are known by file name
 	}
-	return b.command(ctx, "go", append(flags, args...)...)
+	cmd := b.command(ctx, "go", append(flags, args...)...)
+	cmd.Dir = cmp.Or(b.moduleDir, cmd.Dir)
+	return cmd
 }
 
 func (b *build) list(ctx context.Context, args ...string) ([]listed, error) {
@@ -149,7 +139,7 @@ func (b *build) run(ctx context.Context, skipped []string) error {
 	for _, pkg := range b.targets {
 		names := []string{pkg.ImportPath}
 		if pkg.ImportPath == "command-line-arguments" {
-			names = b.prog.Patterns
+			names = b.namedFiles(pkg)
 		}
 		if len(pkg.TestGoFiles)+len(pkg.XTestGoFiles) > 0 && !b.Main {
 			tested = append(tested, names...)
@@ -171,6 +161,18 @@ func (b *build) run(ctx context.Context, skipped []string) error {
 		return errors.New("the targets have no tests and no main function to run")
 	}
 	return errors.Join(errs...)
+}
+
+// namedFiles returns the files of a package that was given file by file, as the
+// go command finds them from where it runs.
+func (b *build) namedFiles(pkg listed) []string {
+	names := slices.Clone(b.prog.Patterns)
+	if b.moduleDir != "" {
+		for i, name := range names {
+			names[i] = filepath.Join(pkg.Dir, filepath.Base(name))
+		}
+	}
+	return names
 }
 
 func (b *build) runMain(ctx context.Context, names []string) error {
