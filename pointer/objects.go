@@ -54,7 +54,9 @@ type callable struct {
 // String names the object as a reader of the source would: "x", "new(main.T)",
 // "[]int", "box(*main.T)" or "main.f$1".
 func (o *Object) String() string {
-	spell := func(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }
+	spell := func(t types.Type) string { // a layout's type has lost its alias, and since Go 1.27 any is no exception
+		return strings.ReplaceAll(types.TypeString(t, (*types.Package).Name), "interface{}", "any")
+	}
 	switch {
 	case o.Kind == World:
 		return "outside"

@@ -42,6 +42,7 @@ sanitizers:
       - os.File
       - regexp.Regexp
       - log{,/slog}.Logger
+      - uuid.UUID
       - github.com/{google,gofrs}/uuid*.UUID
   - function:
       - encoding/hex.{Encode,EncodeToString,AppendEncode}
@@ -50,6 +51,10 @@ sanitizers:
   - function: ["path{,/filepath}.{Base,Ext}", path/filepath.Localize]
     kinds: path
   - function: [encoding/json.Marshal*, encoding/json.Encoder.Encode, encoding/json.HTMLEscape, encoding/xml.Escape*, encoding/xml.Marshal*, encoding/xml.Encoder.Encode]
+    kinds: xss
+  # Version 2 does not escape HTML, so its Marshal is no sanitizer. But what these
+  # write is a whole document, which no browser takes for HTML.
+  - function: encoding/json/v2.Marshal{Write,Encode}
     kinds: xss
   - function: github.com/lib/pq.Quote{Identifier,Literal}
     kinds: sql
@@ -81,6 +86,7 @@ validators:
       - strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool}
       - encoding/hex.DecodeString
       - time.ParseDuration
+      - uuid.Parse
       - github.com/google/uuid.{Parse,Validate}
     returns: nil
   - function: [net.ParseIP, "unicode.Is{Letter,Digit,Number,Lower,Upper}"]
@@ -193,7 +199,7 @@ propagation:
     to: [result, w]
   - function:
       - "{bufio,compress/gzip,compress/zlib,encoding/csv,text/tabwriter}.NewWriter*"
-      - encoding/{json,xml,gob}.NewEncoder
+      - encoding/{json,json/jsontext,xml,gob}.NewEncoder
     wraps: 0
   - function: io.Pipe
     wraps: result
@@ -204,7 +210,10 @@ propagation:
   - function: encoding/{json,xml,gob}.Encoder.Encode
     from: 0
     to: receiver
-  - function: encoding/json.Unmarshal
+  - function: encoding/json/v2.Marshal{Write,Encode}
+    from: 1
+    to: 0
+  - function: [encoding/json.Unmarshal, "encoding/json/v2.Unmarshal{,Read,Decode}"]
     from: 0
     to: [1, result]
     tag: json
