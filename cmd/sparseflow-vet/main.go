@@ -7,13 +7,16 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"go/version"
 	"log"
 	"os"
+	"runtime"
 	"strings"
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/sparseflow/sparseflow/analyzers"
+	"github.com/sparseflow/sparseflow/internal/frontend/load"
 	"github.com/sparseflow/sparseflow/internal/frontend/provenance"
 )
 
@@ -21,6 +24,10 @@ func main() {
 	log.SetFlags(0)
 	switch last := &os.Args[len(os.Args)-1]; {
 	case *last == "-V=full":
+		// The go command asks this once, before any package, and passes on its own version.
+		if err := load.CheckRelease(version.Lang(os.Getenv("GOVERSION")), runtime.Version()); err != nil {
+			log.Fatal(err)
+		}
 		id, err := buildID()
 		if err != nil {
 			log.Fatal(err)

@@ -208,3 +208,13 @@ func TestVendoredModule(t *testing.T) {
 	findings, _, _ = app.vet(config, "shop/web")
 	assert.Contains(t, findings, "web/web.go:14 incomplete", "a package that is named is analysed")
 }
+
+func TestANewerGoCommandIsRefused(t *testing.T) {
+	tool, err := os.Executable()
+	require.NoError(t, err)
+	cmd := exec.CommandContext(t.Context(), tool, "-V=full")
+	cmd.Env = append(cmd.Environ(), "SPARSEFLOW_VET_TOOL=1", "GOVERSION=go1.999.1")
+	out, err := cmd.CombinedOutput()
+	require.Error(t, err)
+	assert.Regexp(t, `\Athe go command is go1.999, but sparseflow was built with .*\n\z`, string(out))
+}

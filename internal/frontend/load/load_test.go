@@ -48,6 +48,9 @@ import _ "unsafe"
 
 //go:linkname stolen m/b%2ev2.hidden
 var stolen int
+
+//go:linknamestd lent
+var lent int
 -- a/a_test.go --
 package a
 -- b.v2/b.go --
@@ -94,7 +97,7 @@ func TestSource(t *testing.T) {
 	require.Len(t, got, 2)
 	a, b := got["m/a"], got["m/b.v2"]
 	assert.Equal(t, []ir.SourceFile{{Name: filepath.Join(a.Dir, "a.go")}, {Name: filepath.Join(a.Dir, "gen.go"), Generated: true}}, a.Files)
-	assert.Equal(t, map[string]bool{"text": true, "grouped": true, "stolen": true, "F": true}, a.Linked)
+	assert.Equal(t, map[string]bool{"text": true, "grouped": true, "stolen": true, "lent": true, "F": true}, a.Linked)
 	assert.Equal(t, map[string]bool{"hidden": true, "G": true, "T": true, "T.m": true, "größe": true}, b.Linked)
 	assert.True(t, a.Target && a.UnseenTests && !a.Foreign)
 	assert.True(t, b.Target && !b.UnseenTests && !b.Foreign)

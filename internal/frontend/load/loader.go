@@ -55,7 +55,7 @@ func newLoader(ctx context.Context, cfg Config, patterns []string) (*loader, err
 	askPlatform := inBackground(func() (platform, error) { return cfg.platform(ctx) })
 	pkgs, unmatched, listErr := cfg.list(ctx, patterns)
 	target, platformErr := askPlatform()
-	if err := cmp.Or(checkRelease(target.language, runtime.Version()), listErr, platformErr); err != nil {
+	if err := cmp.Or(CheckRelease(target.language, runtime.Version()), listErr, platformErr); err != nil {
 		return nil, err
 	}
 	l := &loader{

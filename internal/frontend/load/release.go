@@ -6,10 +6,10 @@ import (
 	"strings"
 )
 
-// checkRelease refuses a go command whose language, such as "go1.27", is newer
+// CheckRelease refuses a go command whose language, such as "go1.27", is newer
 // than the toolchain that built this program. Our type checker is that
 // toolchain's, so it would misread or reject the newer standard library.
-func checkRelease(language, builtWith string) error {
+func CheckRelease(language, builtWith string) error {
 	release, _, _ := strings.Cut(strings.TrimPrefix(builtWith, "devel "), " ") // as in "go1.26.1 X:arenas"
 	own := version.Lang(release)
 	if own == "" || version.Compare(language, own) <= 0 {
