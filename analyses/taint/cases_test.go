@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"encoding/gob"
 	"encoding/json"
+	"go/build"
 	"go/types"
 	"os"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -128,13 +130,17 @@ sources:
 // Read as a user's file, a model has its names and places checked.
 func TestStandardModelsMatch(t *testing.T) {
 	pkgs := load(t, "testdata/imports", ".")
-	for _, name := range []string{"builtin/http.yaml", "internal/model/builtin/std.yaml"} {
+	absent := `github\.com/`
+	if !slices.Contains(build.Default.ReleaseTags, "go1.27") {
+		absent += `|- uuid\.|encoding/json/v2`
+	}
+	for _, name := range []string{"builtin/http.yaml", "builtin/std.yaml"} {
 		data, err := os.ReadFile(name)
 		require.NoError(t, err)
 		models, err := taint.Models{}.With(name, data)
 		require.NoError(t, err)
 		for _, origin := range analyze(t, pkgs, taint.Options{Models: models}).Unmatched {
-			assert.Contains(t, string(bytes.Split(data, []byte("\n"))[origin.Line-1]), "github.com/", origin)
+			assert.Regexp(t, absent, string(bytes.Split(data, []byte("\n"))[origin.Line-1]), origin)
 		}
 	}
 }

@@ -60,7 +60,7 @@ func prepare(file string) (string, error) {
 		return "", err
 	case provenance.IsStandard(unit.Dir, unit.ImportPath):
 		return file, nil
-	case provenance.IsDownloaded(unit.Dir, unit.ImportPath, unit.ModuleVersion):
+	case provenance.IsDownloaded(unit.Dir, unit.ImportPath, moduleVersion(&unit)):
 		if unit.VetxOnly {
 			return file, nil
 		}
@@ -76,6 +76,14 @@ func prepare(file string) (string, error) {
 		return "", err
 	}
 	return file, os.WriteFile(file, data, 0o600)
+}
+
+// moduleVersion reads the field that the go command has filled, which changed in Go 1.27.
+func moduleVersion(unit *unitchecker.Config) string {
+	if unit.Module != nil {
+		return unit.Module.Version
+	}
+	return unit.ModuleVersion //nolint:staticcheck // Go 1.26 sets nothing else
 }
 
 // remembered is the flag that names a file of models, in a run on the module at root.

@@ -31,7 +31,7 @@ func TestFrameworks(t *testing.T) {
 	// Read as a user's file, a model has its names and places checked.
 	t.Run("names", func(t *testing.T) {
 		models := taint.Models{}
-		for _, name := range []string{"../builtin/routers.yaml", "../internal/model/builtin/databases.yaml"} {
+		for _, name := range []string{"../builtin/routers.yaml", "../builtin/databases.yaml"} {
 			data, err := os.ReadFile(name)
 			require.NoError(t, err)
 			models, err = models.With(name, data)

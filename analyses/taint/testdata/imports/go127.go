@@ -1,0 +1,8 @@
+//go:build go1.27
+
+package imports
+
+import (
+	_ "encoding/json/v2"
+	_ "uuid"
+)
