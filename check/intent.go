@@ -119,14 +119,26 @@ func assigned(body []ast.Stmt) (names []string) {
 }
 
 // standardComplaints are the functions of the standard library that report an error.
-var standardComplaints = regexp.MustCompile(`^(net/http|log/slog|\((\*log/slog\.Logger|\*testing\.common|testing\.TB)\))\.Errorf?$`)
+var standardComplaints = regexp.MustCompile(`^(net/http|\(\*testing\.common\)|\(testing\.TB\))\.Error$`)
 
 var errorInterface = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)
 
 // rejects reports whether in makes, reads or reports an error.
 func rejects(in ir.Instr) bool {
 	t := in.Type()
-	return t != nil && types.Implements(t, errorInterface) || standardComplaints.MatchString(calleeName(in))
+	return t != nil && types.Implements(t, errorInterface) || standardComplaints.MatchString(calleeName(in)) || logsMessage(in)
+}
+
+// logsMessage reports whether in calls a function with the shape of a logger's:
+// it takes a text and then any values, and returns nothing.
+func logsMessage(in ir.Instr) bool {
+	if calleeName(in) == "" {
+		return false
+	}
+	sig := in.Object().(*types.Func).Signature()
+	params, n := sig.Params(), sig.Params().Len()
+	return sig.Variadic() && n >= 2 && sig.Results().Len() == 0 && types.Identical(params.At(n-2).Type(), types.Typ[types.String]) &&
+		types.Identical(params.At(n-1).Type(), types.NewSlice(types.Universe.Lookup("any").Type()))
 }
 
 // isDefence reports whether a branch that is never taken asserts something, or

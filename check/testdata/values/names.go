@@ -65,6 +65,8 @@ func abort() { println() }
 
 func countErr() { println() }
 
+func complain(format string, args ...any) {}
+
 type rangeError struct{}
 
 func (*rangeError) Error() string { return "range" }
@@ -84,6 +86,9 @@ func DefencesByBody(x int) error {
 	}
 	if x > 200 { // want: value/condition
 		countErr()
+	}
+	if x > 250 {
+		complain("%d is too large", x)
 	}
 	if x > 300 {
 		return &rangeError{}
