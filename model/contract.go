@@ -74,7 +74,7 @@ func (t Term) As(k ir.Kind) (c ir.Constant, ok bool) {
 //
 // A result, and whatever the call stores or passes to code that it calls, may
 // refer to memory of the library's. Whatever called code returns or panics with
-// is kept.
+// is kept, and the call may use it at once: fmt prints the value of a panic.
 type Effects struct {
 	Params []Use // one for each parameter; a receiver is the first
 	// Synchronizes says that a program can order goroutines by the call, so that
@@ -107,7 +107,8 @@ const (
 	// Calls calls the parameter: the function that it is, or its Methods.
 	Calls
 	// Formats calls the Methods of any value that the parameter leads to, and of
-	// that value's address, as fmt and the encoders do.
+	// its address or that of a copy, as fmt and the encoders do. With WritesDeep,
+	// that includes the values that the call makes.
 	Formats
 	// Returned lets a result, or the value of a panic, refer to what it leads to.
 	Returned

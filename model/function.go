@@ -63,6 +63,15 @@ func (r *reader) function(n *yaml.Node) {
 	r.set.functions = append(r.set.functions, f)
 }
 
+func (f *function) fits(pattern *Pattern, fn *types.Func) bool {
+	name := concreteName(fn)
+	if name == "" || !pattern.Match(name) && !pattern.Match(inMain(fn, name)) {
+		return false
+	}
+	_, err := f.bind(fn.Signature())
+	return err == nil
+}
+
 // bind joins the entries that fit a signature. It returns nil if none does.
 func bind(entries []*function, sig *types.Signature) *Contract {
 	var sum *Contract

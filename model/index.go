@@ -50,8 +50,8 @@ func (x *index) contract(fn *types.Func) *Contract {
 		return nil
 	}
 	entries := x.entries(name)
-	if fn.Pkg().Name() == "main" && fn.Pkg().Path() != "main" {
-		entries = slices.Concat(entries, x.entries("main"+strings.TrimPrefix(name, fn.Pkg().Path())))
+	if short := inMain(fn, name); short != name {
+		entries = slices.Concat(entries, x.entries(short))
 	}
 	if entries == nil {
 		return nil
@@ -72,6 +72,14 @@ func (x *index) entries(name string) []*function {
 		}
 	}
 	return entries
+}
+
+// inMain returns the second spelling of a name in a command: "main.run".
+func inMain(fn *types.Func, name string) string {
+	if fn.Pkg().Name() != "main" {
+		return name
+	}
+	return "main" + strings.TrimPrefix(name, fn.Pkg().Path())
 }
 
 // concreteName is "os.Open" or "os.File.Close", and "" for an interface's method.

@@ -99,6 +99,19 @@ func (s *Set) with(origin Origin, data []byte) (*Set, error) {
 	return sum, nil
 }
 
+// Unused returns where the user named a function that is not among funcs, or that
+// lacks a place that its entry mentions. Such an entry has no effect.
+func (s *Set) Unused(funcs []*types.Func) (names []Origin) {
+	for _, f := range s.functions {
+		for _, pattern := range f.names {
+			if !pattern.Origin.Builtin && !slices.ContainsFunc(funcs, func(fn *types.Func) bool { return f.fits(pattern, fn) }) {
+				names = append(names, pattern.Origin)
+			}
+		}
+	}
+	return names
+}
+
 // Contract returns what is known of a function or a concrete method, or nil. An
 // interface's method has no contract, since any type may implement it. What was
 // added about a function replaces its standard contract.

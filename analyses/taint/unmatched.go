@@ -25,6 +25,7 @@ func unmatched(models *model.Set, pkgs []*ir.Package) (lines []token.Position) {
 		return nil
 	}
 	u := newUniverse(pkgs)
+	u.missing = models.Unused(u.funcs)
 	for _, s := range models.Sources {
 		u.needFuncs(s.Function, s.To...)
 		u.needFuncs(s.In)

@@ -7,3 +7,7 @@ functions:
     returns: errs
   - function: errors.As
     ensures: result => err != nil
+  - function: errors.AsType
+    ensures: result1 => err != nil
+  - function: errors.Unwrap
+    ensures: result != nil => err != nil

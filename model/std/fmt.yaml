@@ -21,3 +21,8 @@ functions:
     writes: b
     returns: b
     ensures: len(result) >= len(b)
+  - function: fmt.{Sscan,Sscanf,Sscanln}
+    writes-deep: a
+    formats: a
+    via: Scan
+    ensures: n >= 0 && n <= len(a)

@@ -13,3 +13,22 @@ functions:
     writes: receiver
     calls: f
     synchronizes: true
+  - function: sync.{NewCond,OnceFunc,OnceValue,OnceValues}
+    ensures: result != nil
+  - function: sync.Map.{Load,LoadAndDelete}
+    ensures: "!result1 => result0 == nil"
+
+  - function: sync/atomic.{Bool,Int32,Int64,Uint32,Uint64,Uintptr}.Load
+    reads: receiver
+    synchronizes: true
+  - function:
+      - sync/atomic.{Bool,Int32,Int64,Uint32,Uint64,Uintptr}.{CompareAndSwap,Store,Swap}
+      - sync/atomic.{Int32,Int64,Uint32,Uint64,Uintptr}.Add
+    writes: receiver
+    synchronizes: true
+  - function: sync/atomic.Load{Int32,Int64,Uint32,Uint64}
+    reads: addr
+    synchronizes: true
+  - function: sync/atomic.{Add,CompareAndSwap,Store,Swap}{Int32,Int64,Uint32,Uint64}
+    writes: addr
+    synchronizes: true

@@ -1,0 +1,5 @@
+version: 1
+functions:
+  - function: syscall.Exit
+    ends: exit
+    reads: arguments
