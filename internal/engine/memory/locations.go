@@ -1,48 +1,59 @@
 package memory
 
 import (
-	"cmp"
 	"go/types"
-	"slices"
 
+	"github.com/sparseflow/sparseflow/internal/engine/analysed"
+	"github.com/sparseflow/sparseflow/internal/engine/modref"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
 
-// This file defines what a location may hold at any time.
+// locations defines what a location may hold at any time: its first value, and
+// each write that can run. This is the flow-insensitive view of memory.
+type locations struct {
+	*phases
+	leaves *leaves
+}
 
-func (m *Model) stored(l pointer.Loc, layout *pointer.Layout) Term {
-	if !m.thorough && (m.isOpen(l) || m.isLinkerString(l)) {
+// stored returns all that the leaf at l ever holds.
+func (x *locations) stored(l pointer.Loc, layout *pointer.Layout) Term {
+	if x.thorough == nil && x.isSetUnseen(l) {
 		return unknown(layout)
 	}
 	return Term{kind: termStored, id: int32(l)}
 }
 
-// isLinkerString reports whether -ldflags -X can set l, in place of its initialiser.
-func (m *Model) isLinkerString(l pointer.Loc) bool {
-	object := m.object(l)
-	return object.Kind == pointer.Global && object.Layout.Kind == ir.KindString
+// isSetUnseen reports whether l is open, or a string that -ldflags -X can set in place of its initialiser.
+func (x *locations) isSetUnseen(l pointer.Loc) bool {
+	object := x.prog.Object(l)
+	return x.modref.IsOpen(l) || object.Kind == pointer.Global && object.Layout.Kind == ir.KindString
 }
 
-// contents returns all that a leaf may hold at any of the locations of a set.
-func (m *Model) contents(set pointer.Set, leaf pointer.Leaf) Term {
-	switch targets := m.pts.Locs(set); {
-	case len(targets) == 0, !m.thorough && (hasOutside(targets) || len(targets) > maxTargets):
+// isVague reports whether a set says too little for its members to be worth joining.
+func (x *locations) isVague(targets []pointer.Loc) bool {
+	return x.thorough == nil && (analysed.HasOutside(targets) || len(targets) > modref.MaxTargets)
+}
+
+// contents returns all that a leaf may hold at any of the members of a set.
+func (x *locations) contents(set pointer.Set, leaf pointer.Leaf) Term {
+	switch targets := x.prog.Pointers.Locs(set); {
+	case len(targets) == 0, x.isVague(targets):
 		return unknown(leaf.Layout)
-	case len(targets) == 1 && !hasOutside(targets):
-		return m.stored(targets[0]+leaf.Offset, leaf.Layout)
+	case len(targets) == 1 && !analysed.HasOutside(targets):
+		return x.stored(targets[0]+leaf.Offset, leaf.Layout)
 	}
 	return Term{kind: termContents, id: int32(set), leaf: int32(leaf.Offset), layout: leaf.Layout}
 }
 
-func (m *Model) contentsEquation(t Term) Equation {
+func (x *locations) contentsEquation(t Term) Equation {
 	e := join()
-	for _, base := range m.pts.Locs(pointer.Set(t.id)) {
+	for _, base := range x.prog.Pointers.Locs(pointer.Set(t.id)) {
 		one := unknown(t.layout)
 		if base != pointer.Outside {
-			one = m.stored(base+pointer.Loc(t.leaf), t.layout)
+			one = x.stored(base+pointer.Loc(t.leaf), t.layout)
 		}
-		if m.absorbs(one) {
+		if x.absorbs(one) {
 			return join(one)
 		}
 		e.add(one, Everywhere)
@@ -50,57 +61,65 @@ func (m *Model) contentsEquation(t Term) Equation {
 	return e
 }
 
-// pointee returns leaf k of whatever a pointer, slice or channel may ever hold.
-func (m *Model) pointee(read, of Site, k int) (Term, bool) {
-	elem := m.layout(of).Elem()
+// pointee returns leaf k of whatever a pointer, slice or channel may hold when the instruction read runs.
+func (x *locations) pointee(read, of Site, k int) (Term, bool) {
+	elem := x.prog.Layout(of).Elem()
 	if elem == nil || k >= len(elem.Leaves) {
 		return Term{}, false
 	}
-	return m.contentsAt(read, m.pointsTo(of), elem.Leaves[k]), true
+	if x.thorough != nil {
+		return x.thorough.contentsAt(read, x.prog.PointsTo(of), elem.Leaves[k]), true
+	}
+	return x.contents(x.prog.PointsTo(of), elem.Leaves[k]), true
 }
 
-// entry returns leaf k of the keys (part 0) or the values (part 1) of a map.
-func (m *Model) entry(read, of Site, part, k int) (Term, bool) {
-	layout := m.layout(of)
-	if !isMap(layout) {
+// The parts of a map's entries.
+const (
+	mapKey = iota
+	mapValue
+)
+
+// entry returns leaf k of the keys or the values of a map.
+func (x *locations) entry(read, of Site, part, k int) (Term, bool) {
+	layout := x.prog.Layout(of)
+	if layout.Kind != ir.KindMap {
 		return Term{}, false
 	}
 	first, _ := layout.Elem().Field(part)
-	return m.pointee(read, of, first+k)
+	return x.pointee(read, of, first+k)
 }
 
 // elements returns leaf k of what is copied out of a slice or a string.
-func (m *Model) elements(read, of Site, k int, layout *pointer.Layout) Term {
-	t, flows := m.pointee(read, of, k)
+func (x *locations) elements(read, of Site, k int, layout *pointer.Layout) Term {
+	t, flows := x.pointee(read, of, k)
 	switch {
-	case flows && m.pointsTo(of) == 0: // always nil
+	case flows && x.prog.PointsTo(of) == 0: // always nil
 		return Term{}
 	case flows:
 		return t
-	case m.thorough:
+	case x.thorough != nil:
 		return valueTerm(termValue, of)
 	}
 	return unknown(layout)
 }
 
 // boxed returns leaf k of what an interface holds when its dynamic type is that of whole.
-func (m *Model) boxed(of Site, whole *pointer.Layout, k int) Term {
-	set := m.pointsTo(of)
-	if boxes := m.pts.Locs(set); !m.thorough && (hasOutside(boxes) || len(boxes) > maxTargets) {
+func (x *locations) boxed(of Site, whole *pointer.Layout, k int) Term {
+	if x.isVague(x.prog.Targets(of)) {
 		return unknown(whole.Leaves[k].Layout)
 	}
-	return Term{kind: termBoxed, id: int32(set), leaf: int32(k), layout: whole}
+	return Term{kind: termBoxed, id: int32(x.prog.PointsTo(of)), leaf: int32(k), layout: whole}
 }
 
-func (m *Model) boxedEquation(t Term) Equation {
+func (x *locations) boxedEquation(t Term) Equation {
 	e, leaf := join(), t.layout.Leaves[t.leaf]
-	boxes := m.pts.Locs(pointer.Set(t.id))
-	foreign := hasOutside(boxes)
-	for _, base := range inside(boxes) {
-		box := m.object(base)
+	boxes := x.prog.Pointers.Locs(pointer.Set(t.id))
+	foreign := analysed.HasOutside(boxes)
+	for _, base := range analysed.Inside(boxes) {
+		box := x.prog.Object(base)
 		foreign = foreign || box.Opaque
 		if box.Layout == t.layout {
-			e.add(m.stored(base+leaf.Offset, leaf.Layout), Everywhere)
+			e.add(x.stored(base+leaf.Offset, leaf.Layout), Everywhere)
 		}
 	}
 	if foreign || len(e.Inputs) == 0 {
@@ -109,75 +128,79 @@ func (m *Model) boxedEquation(t Term) Equation {
 	return e
 }
 
-// leafAt returns the first of an object's leaves that lies at or after l.
-func leafAt(object *pointer.Object, l pointer.Loc) int {
-	k, _ := slices.BinarySearchFunc(object.Layout.Leaves, l-object.Base, func(leaf pointer.Leaf, offset pointer.Loc) int {
-		return cmp.Compare(leaf.Offset, offset)
-	})
-	return k
-}
-
-// storedEquation joins all that l may hold when the instruction read runs, which may be Everywhere.
-func (m *Model) storedEquation(l pointer.Loc, read Site) Equation {
-	object := m.object(l)
-	k := leafAt(object, l)
+// storedEquation joins what some writes put in l and, if withFirst is set, its first value.
+func (x *locations) storedEquation(l pointer.Loc, writes []modref.Write, withFirst bool) Equation {
+	object := x.prog.Object(l)
+	k := analysed.LeafAt(object, l)
 	layout := object.Layout.Leaves[k].Layout
-	e := join(m.held[l]...)
-	if m.isOpen(l) || m.isLinkerString(l) || object.Opaque {
+	e := join()
+	if x.thorough != nil {
+		e = join(x.thorough.held[l]...)
+	}
+	if x.isSetUnseen(l) || object.Opaque {
 		e.add(unknown(layout), Everywhere)
 	}
-	writes, seesFirst := m.visibleWrites(l, read)
 	switch {
-	case !seesFirst, object.Opaque, object.Kind == pointer.Func:
+	case !withFirst, object.Opaque, object.Kind == pointer.Func:
 	case object.Kind != pointer.Global:
-		made := Site{object.Instance, object.Site.Value()}
-		for _, first := range m.initial(object, k, layout).Inputs {
+		made := analysed.At(object.Instance, object.Site.Value())
+		for _, first := range x.initial(object, k, layout).Inputs {
 			e.add(first.Term, made)
 		}
-	case m.locs[object.Base]&initialised == 0:
+	case !x.initialised[object.Base]:
 		e.add(zero(layout), Everywhere)
 	}
 	for _, w := range writes {
-		e.add(m.writtenValue(w, layout), w.at)
+		e.add(x.written(w, layout), w.At)
 	}
 	return e
 }
 
 // initial defines leaf k of an object when it is made.
-func (m *Model) initial(object *pointer.Object, k int, layout *pointer.Layout) Equation {
+func (x *locations) initial(object *pointer.Object, k int, layout *pointer.Layout) Equation {
 	in := object.Site
-	at := Site{object.Instance, in.Value()}
+	at := analysed.At(object.Instance, in.Value())
 	switch op := in.Op(); {
 	case object.Kind == pointer.Map, object.Kind == pointer.Chan:
-		if op != ir.OpMakeMap && op != ir.OpMakeChan {
-			break
+		if op == ir.OpMakeMap || op == ir.OpMakeChan {
+			return join()
 		}
-		return join()
 	case op == ir.OpAlloc:
-		return join(m.allocated(at, k, layout))
+		return join(x.leaves.allocated(at, k, layout))
 	case object.Kind == pointer.Box:
-		return join(m.leaf(m.operand(at, 0), k, layout))
+		return join(x.leaves.ofOperand(at, 0, k, layout))
 	case op == ir.OpClosure:
-		if fields, is := object.Layout.Type.(*types.Struct); is {
-			binding, rest := fieldOf(object.Layout, fields, k)
-			return join(m.leaf(m.operand(at, binding), rest, layout))
+		if _, hasBindings := object.Layout.Type.(*types.Struct); hasBindings {
+			binding, leaf := analysed.FieldOf(object.Layout, k)
+			return join(x.leaves.ofOperand(at, binding, leaf, layout))
 		}
 	case op == ir.OpMakeSlice:
 		return join(zero(layout))
 	case op == ir.OpComposite:
-		if e, flows := m.element(at, in, k, layout); flows {
+		if e, flows := x.leaves.composite(at, k, layout); flows {
 			return e
 		}
 	case op == ir.OpBuiltin && in.Builtin() == ir.BuiltinAppend:
-		return join(m.elements(at, m.operand(at, 0), k, layout), zero(layout))
+		return join(x.elements(at, x.prog.Operand(at, 0), k, layout), zero(layout))
 	}
-	return join(m.opaque(at, layout))
+	return join(x.leaves.opaque(at, layout))
 }
 
-// allocated returns leaf k of the variable that an OpAlloc has just made.
-func (m *Model) allocated(at Site, k int, layout *pointer.Layout) Term {
-	if len(m.Instr(at).Args()) == 0 {
-		return zero(layout)
+// written returns what w puts in its location, whose layout is given.
+func (x *locations) written(w modref.Write, layout *pointer.Layout) Term {
+	if x.thorough != nil && w.Extra {
+		return Term{kind: termDescribed, id: w.Leaf}
 	}
-	return m.leaf(m.operand(at, 0), k, layout)
+	in, k := x.prog.Instr(w.At), int(w.Leaf)
+	switch {
+	case in.Op() == ir.OpMapStore:
+		if keys, _ := x.prog.Layout(x.prog.Operand(w.At, 0)).Elem().Field(mapValue); k >= keys {
+			return x.leaves.ofOperand(w.At, 2, k-keys, layout)
+		}
+	case in.Op() == ir.OpBuiltin && in.Builtin() == ir.BuiltinClear:
+		return zero(layout)
+	case in.Op() == ir.OpBuiltin:
+		return x.elements(w.At, x.prog.Operand(w.At, 1), k, layout)
+	}
+	return x.leaves.ofOperand(w.At, 1, k, layout)
 }

@@ -1,34 +1,42 @@
 // Package memory says how values flow through memory and calls, as equations
-// that hold for any lattice. Package defuse turns them into a graph for the
-// sparse solver, and package dense solves them with a state at every point.
+// that hold for any lattice. The sparse solver gets a graph made from them, and
+// the dense one solves them with a state at every point.
 //
-// Facts are kept for the scalar leaves of values and of memory. Memory is seen
-// in two ways. A location of the pointer analysis stands for many variables, and
-// has one fact: the join of all that executable code ever puts there. A [Cell]
-// is the one variable that an SSA pointer addresses, and has a fact at each
-// point. A store through that same pointer replaces the fact, however many
-// objects the pointer may address, and what cannot be followed falls back to
-// the fact of the location.
+// Facts are kept for the scalar leaves of values and of memory, and memory is
+// seen in two ways. A location of the pointer analysis stands for many
+// variables, and has one fact: the join of all that executable code ever puts
+// there. A [Cell] is the one variable that a pointer addresses, and has a fact
+// at each point. What cannot be followed as a cell falls back to its locations.
 //
-// Equations are made on demand, so memory that nothing reads costs nothing.
+//	func set(p *int) { *p = 20 }
+//	func main()      { a := 10; set(&a); println(a) }
+//
+// The load of a is defined by a path of equations, each asked for by the last:
+//
+//	the load            = a before the load
+//	a before the load   = a after the call      memory SSA: the call may write a
+//	a after the call    = *p at the exit of set the callee has a name for a
+//	*p at the exit      = *p after the store
+//	*p after the store  = the value 20          a strong update
+//
+// The location of a holds both 10 and 20, but nothing asks for it. Equations are
+// made on demand, so memory that nothing reads costs nothing.
+//
+// [New] runs the phases that the equations rest on, each a package: calls,
+// modref, sharing, initorder and memssa. The equations themselves are in layers,
+// each of which uses only those before it: leaves, locations, cells, updates and values.
 package memory
 
 import (
-	"iter"
-
+	"github.com/sparseflow/sparseflow/internal/engine/analysed"
+	"github.com/sparseflow/sparseflow/internal/engine/calls"
+	"github.com/sparseflow/sparseflow/internal/engine/dominance"
+	"github.com/sparseflow/sparseflow/internal/engine/memory/initorder"
+	"github.com/sparseflow/sparseflow/internal/engine/memory/memssa"
+	"github.com/sparseflow/sparseflow/internal/engine/memory/sharing"
+	"github.com/sparseflow/sparseflow/internal/engine/modref"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
-)
-
-// The limits that keep the cost linear. Past each, precision is lost, never soundness.
-const (
-	maxTargets   = 32      // locations that a followed pointer may address
-	maxCallSites = 4       // callers from which a cell is followed into a function
-	maxHops      = 8       // calls that a cell is followed into or out of
-	maxWritten   = 512     // locations that one listed write may hit
-	maxPairs     = 1 << 18 // loads times writes in a function whose shared cells are followed
-	maxReachable = 256     // objects searched for one that a function's arguments lead to
-	maxSteps     = 16      // instructions looked through to find where a pointer came from
 )
 
 // Options configures a [Model].
@@ -44,79 +52,145 @@ type Options struct {
 
 // Model holds the equations of one program. It is not safe for concurrent use.
 type Model struct {
-	pts       *pointer.Result
-	instances []pointer.Instance
-	thorough  bool
+	*phases
+	samples   samples
+	leaves    leaves
+	locations locations
+	cells     cells
+	updates   updates
+	values    values
+}
 
-	calls   callGraph
-	writes  writeIndex
-	locs    []locFlags
-	frames  []*frame
-	shapes  map[*ir.Func]*shape
-	samples samples
-
-	descriptions
+// phases holds the results that every layer of the equations may read.
+type phases struct {
+	prog        *analysed.Program
+	calls       *calls.Graph
+	modref      *modref.Index
+	sharing     *sharing.Analysis
+	initialised map[pointer.Loc]bool
+	ssa         *memssa.Form
+	thorough    *thorough // nil in a sound model
 }
 
 // New returns the model of the program that pts was computed for.
 func New(pts *pointer.Result, opts Options) *Model {
-	m := &Model{
-		pts:       pts,
-		instances: pts.Instances(),
-		thorough:  opts.Describe != nil,
-		locs:      make([]locFlags, pts.NumLocs()),
-		frames:    make([]*frame, len(pts.Instances())),
-		shapes:    map[*ir.Func]*shape{},
-	}
-	if len(m.instances) == 0 {
+	p := &phases{prog: analysed.New(pts)}
+	m := &Model{phases: p, leaves: leaves{p}}
+	m.locations = locations{p, &m.leaves}
+	m.cells = cells{p, &m.locations}
+	m.updates = updates{p, &m.leaves, &m.locations, &m.cells}
+	m.values = values{p, &m.leaves, &m.locations, &m.cells}
+	if p.prog.NumInstances() == 0 {
 		return m
 	}
-	m.samples = newSamples(m.instances[0].Func.Pkg)
-	m.findCalls()
-	if m.thorough {
-		m.fed, m.held, m.reset = map[Site][]feed{}, map[pointer.Loc][]Term{}, map[Site]ir.Value{}
-		opts.Describe(&Description{m})
+	m.samples = newSamples(p.prog.Func(0).Pkg)
+
+	p.calls = calls.New(p.prog)
+	var modrefOpts modref.Options
+	var ssaOpts memssa.Options
+	if opts.Describe != nil {
+		modrefOpts, ssaOpts = m.makeThorough(opts.Describe)
 	}
-	m.findWrites()
-	m.summariseCalls()
-	m.findPublished()
-	m.findInitialised()
+	p.modref = modref.New(p.prog, p.calls, modrefOpts)
+	p.sharing = sharing.New(p.prog, p.calls, p.modref)
+	p.initialised = initorder.Initialised(p.prog, p.modref)
+	p.ssa = memssa.New(p.prog, p.calls, p.modref, p.sharing, ssaOpts)
 	return m
 }
 
 // Instances returns the functions of the program, each in its context.
-func (m *Model) Instances() []pointer.Instance { return m.instances }
+func (m *Model) Instances() []pointer.Instance { return m.prog.Instances }
 
 // IsRoot reports whether the instance may run without a call that we can see.
-func (m *Model) IsRoot(i pointer.InstanceID) bool {
-	return m.instances[i].Entry || m.instances[i].FromOutside
-}
+func (m *Model) IsRoot(i pointer.InstanceID) bool { return m.prog.IsRoot(i) }
 
 // Callers returns the calls that may run the instance. Do not modify them.
-func (m *Model) Callers(i pointer.InstanceID) []Site { return m.calls.nodes[i].callers }
-
-// Watched returns the terms whose facts a [Description] asked for.
-func (m *Model) Watched() []Term { return m.watched }
+func (m *Model) Callers(i pointer.InstanceID) []Site { return m.calls.Callers(i) }
 
 // Instr returns the instruction at a site.
-func (m *Model) Instr(at Site) ir.Instr { return m.instances[at.Instance].Func.Instr(at.Value) }
+func (m *Model) Instr(at Site) ir.Instr { return m.prog.Instr(at) }
 
-// code yields every instruction of an instance.
-func (m *Model) code(i pointer.InstanceID) iter.Seq2[Site, ir.Instr] {
-	return func(yield func(Site, ir.Instr) bool) {
-		for in := range m.instances[i].Func.Instrs() {
-			if !yield(Site{i, in.Value()}, in) {
-				return
-			}
-		}
+// Dominance returns the dominator tree of an instance's function, which is computed once.
+func (m *Model) Dominance(i pointer.InstanceID) *dominance.Tree { return m.prog.Dominance(i) }
+
+// A Version identifies the value that a load reads. If two loads of one instance
+// have equal versions and the first dominates the second, they yield the same value.
+type Version = memssa.Version
+
+// Version returns the version of a load of a scalar, which may lie in any memory:
+// a variable, a field or an element, escaped or not. Any other instruction has
+// none, and nor has a load that Go may run on either side of a call that changes it.
+func (m *Model) Version(load Site) (Version, bool) { return m.ssa.VersionOf(load) }
+
+// Definition returns the inputs whose join replaces Transfer as the fact of an
+// instruction, or false if it is computed as at function scope.
+func (m *Model) Definition(at Site) ([]Input, bool) {
+	var e Equation
+	flows := false
+	if readsElsewhere(m.Instr(at).Op()) && m.leaves.isScalar(at) {
+		e, flows = m.values.source(at, 0, m.prog.Layout(at))
+		flows = flows && !m.isUnknown(e)
 	}
+	if m.thorough != nil {
+		return m.thorough.definition(at, e, flows)
+	}
+	return e.Inputs, flows
 }
 
-// operand returns the site of operand k.
-func (m *Model) operand(of Site, k int) Site { return Site{of.Instance, m.Instr(of).Args()[k]} }
-
-func (m *Model) layout(of Site) *pointer.Layout { return m.pts.Layout(of.Instance, of.Value) }
-func (m *Model) pointsTo(of Site) pointer.Set   { return m.pts.PointsTo(of.Instance, of.Value) }
-func (m *Model) object(l pointer.Loc) *pointer.Object {
-	return &m.pts.Objects()[m.pts.ObjectOf(l)]
+// isUnknown reports whether e plainly says nothing. The instruction is then left
+// to Transfer, which may know more about it than about a sample of its type.
+func (m *Model) isUnknown(e Equation) bool {
+	for range analysed.MaxSteps {
+		t, isAlias := e.Alias()
+		if !isAlias || t.kind == termValue || t.kind == termStored || t.kind == termResult || t.kind == termLeaf && m.values.isJoin(t.site()) {
+			return false
+		}
+		if t.kind == termUnknown {
+			return true
+		}
+		e = m.Equation(t)
+	}
+	return false
 }
+
+// Equation returns the definition of t, which is not a [Term.Value]. The caller may keep it.
+func (m *Model) Equation(t Term) Equation {
+	switch t.kind {
+	case termNothing, termValue:
+		return join()
+	case termLeaf:
+		return m.values.leafEquation(t)
+	case termResult:
+		return m.values.resultEquation(t)
+	case termZero, termUnknown, termAddress:
+		return m.samples.equation(t)
+	case termOrigin:
+		return m.cells.originEquation(t.cell())
+	case termBefore:
+		return join(m.cells.reaching(t.cell(), ir.Value(t.at)))
+	case termAfter:
+		return m.updates.afterEquation(t.cell(), ir.Value(t.at))
+	case termPhi:
+		return m.cells.phiEquation(t.cell(), ir.BlockID(t.at))
+	case termExit:
+		return m.cells.exitEquation(t.cell())
+	case termStored:
+		l := pointer.Loc(t.id)
+		return m.locations.storedEquation(l, m.modref.WritesTo(l), true)
+	case termContents:
+		return m.locations.contentsEquation(t)
+	case termBoxed:
+		return m.locations.boxedEquation(t)
+	}
+	return m.thorough.equation(t)
+}
+
+// Origin returns the term for a cell just after the instruction that computes
+// its root. That is NoValue if the cell exists when the function starts.
+func (m *Model) Origin(c Cell) (after ir.Value, t Term) {
+	return m.ssa.Birth(c.id), c.term(termOrigin, 0)
+}
+
+// Effect says what an instruction does to a cell whose root is in scope. The
+// new fact is the join of the inputs and, if it keeps that, of the old fact.
+func (m *Model) Effect(c Cell, v ir.Value) (keeps bool, inputs []Term) { return m.updates.effect(c, v) }

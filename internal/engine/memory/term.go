@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"github.com/sparseflow/sparseflow/internal/engine/analysed"
+	"github.com/sparseflow/sparseflow/internal/engine/memory/memssa"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
@@ -9,9 +11,10 @@ import (
 // cell at a point, and so on. [Model.Equation] defines it. The zero Term is bottom.
 type Term struct {
 	kind     termKind
-	hops     uint8
+	hops     uint8 // of a cell
 	instance pointer.InstanceID
-	id       int32 // by kind: a value, a cell's root, a set, a location or an index
+	id       int32            // by kind: a value, a cell's root, a set, a location or an index
+	global   pointer.ObjectID // a cell's root, if that is a package variable
 	leaf     int32
 	at       int32           // an instruction or a block
 	layout   *pointer.Layout // of the leaf
@@ -20,32 +23,56 @@ type Term struct {
 type termKind uint8
 
 const (
-	termNothing  termKind = iota
-	termValue             // the solver's own fact for the value id
-	termComputed          // what Transfer gives for the value id
-	termLeaf              // a leaf of the aggregate value id
-	termResult            // a leaf of the result id
-	termZero              // the zero value of layout
-	termUnknown           // any value of layout
-	termAddress           // the address that an unknown value is loaded from
+	termNothing termKind = iota
+	termValue            // the solver's own fact for the value id
+	termLeaf             // a leaf of the aggregate value id
+	termResult           // a leaf of the result id
+	termZero             // the zero value of layout
+	termUnknown          // any value of layout
+	termAddress          // the address that an unknown value is loaded from
 
-	termOrigin   // a cell when its root is computed
-	termBefore   // a cell just before the instruction at
-	termAfter    // a cell just after the instruction at
-	termMerged   // a cell at the start of the block at
-	termCaptured // a cell at any time since a closure captured it
-	termExit     // a cell when its function returns
+	termOrigin // a cell when it comes into scope
+	termBefore // a cell just before the instruction at
+	termAfter  // a cell just after the instruction at
+	termPhi    // a cell at the start of the block at
+	termExit   // a cell when its function returns
 
-	termStored    // all that the location id ever holds
-	termStoredAt  // the same, as the instruction at can see it
-	termContents  // termStored for the set id, leaf being an offset
-	termEarlier   // the same, as the instruction at can see it
-	termBoxed     // a leaf of the boxes of the set id that hold a layout
-	termReachable // all that can be reached from the set id, which points to layout
-	termBehind    // all that can be reached from the value id, before the instruction at
-	termCell      // a leaf of what the value id addresses, before the instruction at
-	termDescribed // the equation id of a Description
+	termStored   // all that the location id ever holds
+	termContents // termStored for each member of the set id, leaf being an offset
+	termBoxed    // a leaf of the boxes of the set id that hold a layout
+
+	firstThoroughTerm
 )
+
+// A Cell is one leaf of the variable that a pointer, its root, addresses. It
+// has a fact wherever the root is in scope: [Model.Origin] gives the first, and
+// [Model.Effect] says how each instruction changes it.
+type Cell struct {
+	id     memssa.Cell
+	layout *pointer.Layout
+	hops   uint8 // how many calls lie between it and the load that asked for it
+}
+
+// Instance returns the instance that the cell belongs to.
+func (c Cell) Instance() pointer.InstanceID { return c.id.Instance }
+
+// site returns the site of an instruction of the cell's instance.
+func (c Cell) site(v ir.Value) Site { return analysed.At(c.id.Instance, v) }
+
+func (c Cell) term(kind termKind, at int32) Term {
+	return Term{kind, c.hops, c.id.Instance, int32(c.id.Root.Value), c.id.Root.Global, c.id.Leaf, at, c.layout}
+}
+
+func (t Term) cell() Cell {
+	address := memssa.Address{Root: memssa.Root{Value: ir.Value(t.id), Global: t.global}, Leaf: t.leaf}
+	return Cell{memssa.Cell{Instance: t.instance, Address: address}, t.layout, t.hops}
+}
+
+// State returns the cell and the instruction, if t is the fact of a cell just
+// before an instruction. A solver may then work it out without t's equation.
+func (t Term) State() (c Cell, before ir.Value, ok bool) {
+	return t.cell(), ir.Value(t.at), t.kind == termBefore
+}
 
 // Form says how an [Equation] combines its inputs.
 type Form uint8
@@ -58,13 +85,10 @@ const (
 )
 
 // Site is an instruction of one instance of its function.
-type Site struct {
-	Instance pointer.InstanceID
-	Value    ir.Value
-}
+type Site = analysed.Site
 
 // Everywhere is the site of what holds whichever code runs.
-var Everywhere = Site{pointer.NoInstance, ir.NoValue}
+var Everywhere = analysed.At(pointer.NoInstance, ir.NoValue)
 
 // Input is a term that counts as bottom until the block of Gate is executable.
 type Input struct {
@@ -106,52 +130,7 @@ func valueTerm(kind termKind, at Site) Term {
 }
 
 // site returns the instruction of a term about a value.
-func (t Term) site() Site { return Site{t.instance, ir.Value(t.id)} }
+func (t Term) site() Site { return analysed.At(t.instance, ir.Value(t.id)) }
 
 // Value returns the instruction, if t is the solver's own fact for one.
 func (t Term) Value() (Site, bool) { return t.site(), t.kind == termValue }
-
-// Equation returns the definition of t, which is not a [Term.Value]. The caller may keep it.
-func (m *Model) Equation(t Term) Equation {
-	switch t.kind {
-	case termComputed:
-		return m.computed(t.site())
-	case termLeaf:
-		return m.leafEquation(t)
-	case termResult:
-		return m.resultEquation(t)
-	case termZero, termUnknown, termAddress:
-		return m.samples.equation(t)
-	case termBefore:
-		return join(m.reaching(t.cell(), ir.Value(t.at)))
-	case termAfter:
-		return m.afterEquation(t.cell(), ir.Value(t.at))
-	case termMerged:
-		return m.mergedEquation(t.cell(), ir.BlockID(t.at))
-	case termCaptured:
-		return m.capturedEquation(t.cell())
-	case termExit:
-		return m.exitEquation(t.cell())
-	case termStored:
-		return m.storedEquation(pointer.Loc(t.id), Everywhere)
-	case termStoredAt:
-		return m.storedAt(Site{t.instance, ir.Value(t.at)}, pointer.Loc(t.id))
-	case termEarlier:
-		return m.earlierEquation(t)
-	case termContents:
-		return m.contentsEquation(t)
-	case termBoxed:
-		return m.boxedEquation(t)
-	case termReachable:
-		return m.reachableEquation(t)
-	case termBehind:
-		return m.behindEquation(t)
-	case termCell:
-		return m.cellEquation(t)
-	case termDescribed:
-		return m.described[t.id]
-	case termOrigin:
-		return m.originEquation(t.cell())
-	}
-	return join()
-}

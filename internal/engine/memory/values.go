@@ -2,43 +2,23 @@ package memory
 
 import (
 	"go/types"
-	"sort"
 
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
 
-// This file says where each leaf of an SSA value comes from.
-
-// Definition returns the inputs whose join replaces Transfer as the fact of an
-// instruction, or false if it is computed as at function scope.
-func (m *Model) Definition(at Site) ([]Input, bool) {
-	in := m.Instr(at)
-	var e Equation
-	flows := false
-	if readsElsewhere(in.Op()) && m.isScalar(at, in) {
-		e, flows = m.source(at, in, 0, m.layout(at))
-		flows = flows && !m.isUnknown(e)
-	}
-	fed := m.fed[at]
-	if len(fed) == 0 || !m.isScalar(at, in) {
-		return e.Inputs, flows
-	}
-	switch op := in.Op(); {
-	case flows:
-	case isCopy(op):
-		e = join(valueTerm(termValue, m.operand(at, 0)))
-	case op == ir.OpPhi:
-		return nil, false
-	default:
-		e = join(valueTerm(termComputed, at))
-	}
-	for _, f := range fed {
-		e.add(f.from, Everywhere)
-	}
-	return e.Inputs, true
+// values defines where each leaf of an SSA value comes from: an operand, memory,
+// the arguments of the callers, or the returns of the callees.
+//
+// Its methods report false if the leaf comes from nowhere that they follow.
+type values struct {
+	*phases
+	leaves    *leaves
+	locations *locations
+	cells     *cells
 }
 
+// readsElsewhere reports whether an operation's value may come from more than its scalar operands.
 func readsElsewhere(op ir.Op) bool {
 	switch op {
 	case ir.OpLoad, ir.OpField, ir.OpIndex, ir.OpLookup, ir.OpRecv, ir.OpExtract, ir.OpTypeAssert,
@@ -48,246 +28,187 @@ func readsElsewhere(op ir.Op) bool {
 	return false
 }
 
-func isCopy(op ir.Op) bool {
-	return op == ir.OpGet || op == ir.OpSet || op == ir.OpCopy || op == ir.OpAssume
-}
-
-// isUnknown reports whether e plainly says nothing. The instruction is then left
-// to Transfer, which may know more about it than about a sample of its type.
-func (m *Model) isUnknown(e Equation) bool {
-	for range maxSteps {
-		t, isAlias := e.Alias()
-		if !isAlias || t.kind == termValue || t.kind == termStored || t.kind == termResult || t.kind == termLeaf && m.isJoin(t.site()) {
-			return false
-		}
-		if t.kind == termUnknown {
-			return true
-		}
-		e = m.Equation(t)
-	}
-	return false
-}
-
 // isJoin reports whether the equation of a value may be long.
-func (m *Model) isJoin(at Site) bool {
-	op := m.Instr(at).Op()
-	return op == ir.OpPhi || op == ir.OpComposite || op == ir.OpParam && !m.instances[at.Instance].FromOutside
+func (x *values) isJoin(at Site) bool {
+	op := x.prog.Instr(at).Op()
+	return op == ir.OpPhi || op == ir.OpComposite || op == ir.OpParam && !x.prog.Instances[at.Instance].FromOutside
 }
 
-// isScalar reports whether the solver's own fact for a value is that of its only
-// leaf. An analysis may take a value of a type parameter to have no width, so
-// such a value has its leaves apart, like a struct.
-func (m *Model) isScalar(at Site, in ir.Instr) bool {
-	if kind := in.Kind(); kind != ir.KindGeneric || !m.thorough {
-		return kind != ir.KindVoid && kind < ir.KindStruct
-	}
-	layout := m.layout(at)
-	return len(layout.Leaves) == 1 && layout.Leaves[0].Layout == layout
-}
-
-// leaf returns the term for leaf k of a value; layout is that of the leaf.
-func (m *Model) leaf(of Site, k int, layout *pointer.Layout) Term {
-	if m.isScalar(of, m.Instr(of)) {
-		return valueTerm(termValue, of)
-	}
-	t := valueTerm(termLeaf, of)
-	t.leaf, t.layout = int32(k), layout
-	return t
-}
-
-func (m *Model) computed(at Site) Equation {
-	e := Equation{Form: Transfer, At: at, Instr: m.Instr(at)}
-	for _, arg := range e.Instr.Args() {
-		e.add(valueTerm(termValue, Site{at.Instance, arg}), Everywhere)
-	}
-	return e
-}
-
-// opaque stands for a leaf of a value that comes from nowhere that we follow.
-func (m *Model) opaque(at Site, layout *pointer.Layout) Term {
-	switch {
-	case !m.thorough:
-		return unknown(layout)
-	case m.Instr(at).Op() == ir.OpExtract:
-		return valueTerm(termValue, m.operand(at, 0))
-	}
-	return valueTerm(termComputed, at)
-}
-
-func (m *Model) leafEquation(t Term) Equation {
+func (x *values) leafEquation(t Term) Equation {
 	at, k := t.site(), int(t.leaf)
-	in := m.Instr(at)
+	in := x.prog.Instr(at)
 	e, flows := Equation{}, true
-	switch op := in.Op(); {
-	case isCopy(op):
-		e = join(m.leaf(m.operand(at, 0), k, t.layout))
-	case op == ir.OpPhi:
+	switch in.Op() {
+	case ir.OpPhi:
 		e = Equation{Form: Phi, At: at}
-		for _, arg := range in.Args() {
-			e.add(m.leaf(Site{at.Instance, arg}, k, t.layout), Everywhere)
+		for n := range in.Args() {
+			e.add(x.leaves.ofOperand(at, n, k, t.layout), Everywhere)
 		}
 		return e
-	case op == ir.OpZero:
+	case ir.OpZero:
 		e = join(zero(t.layout))
-	case op == ir.OpComposite:
-		e, flows = m.element(at, in, k, t.layout)
+	case ir.OpComposite:
+		e, flows = x.leaves.composite(at, k, t.layout)
 	default:
-		e, flows = m.source(at, in, k, t.layout)
+		e, flows = x.source(at, k, t.layout)
 	}
 	if !flows {
-		e = join(m.opaque(at, t.layout))
+		e = join(x.leaves.opaque(at, t.layout))
 	}
-	for _, f := range m.fed[at] {
-		if f.leaf == k {
-			e.add(f.from, Everywhere)
-		}
+	if x.thorough != nil {
+		x.thorough.feed(&e, at, k)
 	}
 	return e
 }
 
-// element defines leaf k of a composite struct, or of the elements of a
-// composite array or slice.
-func (m *Model) element(at Site, in ir.Instr, k int, layout *pointer.Layout) (Equation, bool) {
-	whole, e := m.layout(at), join()
-	size := int64(0)
-	switch t := whole.Type.Underlying().(type) {
-	case *types.Struct:
-		field, rest := fieldOf(whole, t, k)
-		for i := range in.Args() {
-			if in.Key(i) == field {
-				return join(m.leaf(m.operand(at, i), rest, layout)), true
-			}
-		}
-		return join(zero(layout)), true
-	case *types.Array:
-		size = t.Len()
-	case *types.Slice:
-	default:
-		return e, false
-	}
-	for i := range in.Args() {
-		size = max(size, int64(in.Key(i))+1)
-		e.add(m.leaf(m.operand(at, i), k, layout), Everywhere)
-	}
-	if size == 0 || size > int64(len(in.Args())) {
-		e.add(zero(layout), Everywhere)
-	}
-	return e, true
-}
-
-// fieldOf returns the field of a struct that holds leaf k, and which of the field's leaves that is.
-func fieldOf(layout *pointer.Layout, t *types.Struct, k int) (field, rest int) {
-	field = sort.Search(t.NumFields(), func(i int) bool {
-		first, inner := layout.Field(i)
-		return first+len(inner.Leaves) > k
-	})
-	first, _ := layout.Field(field)
-	return field, k - first
-}
-
-func isStruct(layout *pointer.Layout) bool { return layout != nil && layout.Kind == ir.KindStruct }
-
-// source defines leaf k of a value that is read from memory, from an aggregate or across a call.
-func (m *Model) source(at Site, in ir.Instr, k int, layout *pointer.Layout) (Equation, bool) {
-	switch in.Op() {
-	case ir.OpLoad:
-		if e, known := m.indexedEquation(at, k, layout, maxNesting); known {
+// source defines leaf k of a value that is copied, or read from memory, from an aggregate or across a call.
+func (x *values) source(at Site, k int, layout *pointer.Layout) (Equation, bool) {
+	if x.thorough != nil {
+		if e, known := x.thorough.source(at, k, layout); known {
 			return e, true
 		}
-		return m.loaded(at, in, k)
-	case ir.OpField:
-		if whole := m.layout(m.operand(at, 0)); isStruct(whole) {
-			first, _ := whole.Field(in.Index())
-			return join(m.leaf(m.operand(at, 0), first+k, layout)), true
-		}
+	}
+	if from, leaf, found := x.prog.Selected(at, k); found {
+		return join(x.leaves.of(from, leaf, layout)), true
+	}
+	switch in := x.prog.Instr(at); in.Op() {
+	case ir.OpLoad:
+		return x.cells.loaded(at, k)
 	case ir.OpIndex:
-		if array, index, known := m.indexed(at, maxNesting); known && m.Instr(array).Op() == ir.OpComposite {
-			return join(m.listedElement(array, index, k, layout)), true
-		}
 		if in.Arg(0).Kind() == ir.KindArray {
-			return join(m.leaf(m.operand(at, 0), k, layout)), true
+			return join(x.leaves.ofOperand(at, 0, k, layout)), true
 		}
 	case ir.OpLookup:
-		if stores, known := m.storesFor(at); known {
-			return m.keyedEquation(at, stores, k, layout), true
-		}
-		return m.orZero(layout)(m.entry(at, m.operand(at, 0), 1, k))
+		t, flows := x.locations.entry(at, x.prog.Operand(at, 0), mapValue, k)
+		return x.orZero(t, flows, layout)
 	case ir.OpRecv:
-		return m.orZero(layout)(m.pointee(at, m.operand(at, 0), k))
+		return x.received(at, x.prog.Operand(at, 0), k, layout)
 	case ir.OpTypeAssert:
-		return m.asserted(at, in, k, layout)
+		return x.asserted(at, k, layout)
 	case ir.OpExtract:
-		return m.extracted(at, in, k, layout)
+		return x.extracted(at, k, layout)
 	case ir.OpParam:
-		return m.parameter(at, in.Index(), k, layout)
+		return x.parameter(at, k, layout)
 	case ir.OpFreeVar:
-		return m.binding(at, in, k)
+		return x.binding(at, k)
 	case ir.OpCall, ir.OpCallValue, ir.OpInvoke:
-		return m.returned(at, at, 0, k, layout)
+		return x.returned(at, at, 0, k, layout)
 	}
 	return Equation{}, false
 }
 
 // orZero adds the zero that a missing key, a closed channel or a failed assertion gives.
-func (m *Model) orZero(layout *pointer.Layout) func(Term, bool) (Equation, bool) {
-	return func(t Term, flows bool) (Equation, bool) {
-		if !flows || m.absorbs(t) {
-			return Equation{}, false
-		}
-		return join(t, zero(layout)), true
+func (x *values) orZero(t Term, flows bool, layout *pointer.Layout) (Equation, bool) {
+	if !flows || x.absorbs(t) {
+		return Equation{}, false
 	}
+	return join(t, zero(layout)), true
 }
 
-// absorbs reports whether there is no point in joining anything with t.
-func (m *Model) absorbs(t Term) bool { return t.kind == termUnknown && !m.thorough }
+func (x *values) received(at, channel Site, k int, layout *pointer.Layout) (Equation, bool) {
+	t, flows := x.locations.pointee(at, channel, k)
+	return x.orZero(t, flows, layout)
+}
 
-func (m *Model) asserted(at Site, in ir.Instr, k int, layout *pointer.Layout) (Equation, bool) {
-	whole := m.layout(at)
+func (x *values) asserted(at Site, k int, layout *pointer.Layout) (Equation, bool) {
+	whole := x.prog.Layout(at)
 	if types.IsInterface(whole.Type) {
 		return Equation{}, false
 	}
-	if stores, known := m.storesFor(m.origin(m.operand(at, 0))); known {
-		e := join(unknown(layout))
-		for _, store := range stores {
-			e.add(m.boxed(m.operand(store, 2), whole, k), store)
-		}
-		return e, true
-	}
-	t := m.boxed(m.operand(at, 0), whole, k)
-	if in.CommaOK() {
-		return m.orZero(layout)(t, true)
+	t := x.locations.boxed(x.prog.Operand(at, 0), whole, k)
+	if x.prog.Instr(at).CommaOK() {
+		return x.orZero(t, true, layout)
 	}
 	return join(t), true
 }
 
-func (m *Model) extracted(at Site, in ir.Instr, k int, layout *pointer.Layout) (Equation, bool) {
-	from := m.operand(at, 0)
-	switch m.Instr(from).Op() {
+func (x *values) extracted(at Site, k int, layout *pointer.Layout) (Equation, bool) {
+	from, index := x.prog.Operand(at, 0), x.prog.Instr(at).Index()
+	switch x.prog.Instr(from).Op() {
 	case ir.OpNext:
-		if iterator := m.operand(from, 0); m.Instr(iterator).Op() == ir.OpRange {
-			t, flows := m.entry(at, m.operand(iterator, 0), in.Index(), k)
+		if iterator := x.prog.Operand(from, 0); x.prog.Instr(iterator).Op() == ir.OpRange {
+			t, flows := x.locations.entry(at, x.prog.Operand(iterator, 0), index, k)
 			return join(t), flows
 		}
 	case ir.OpSelect:
-		return m.orZero(layout)(m.pointee(at, m.operand(m.operand(from, in.Index()), 0), k))
+		return x.received(at, x.prog.Operand(x.prog.Operand(from, index), 0), k, layout)
 	case ir.OpCall, ir.OpCallValue, ir.OpInvoke:
-		return m.returned(at, from, in.Index(), k, layout)
+		return x.returned(at, from, index, k, layout)
 	}
 	return Equation{}, false
 }
 
 // binding defines the receiver of a method value. The other bindings are
 // addresses of variables, about which there is nothing to learn.
-func (m *Model) binding(at Site, in ir.Instr, k int) (Equation, bool) {
-	e := join()
+func (x *values) binding(at Site, k int) (Equation, bool) {
+	e, in := join(), x.prog.Instr(at)
 	if in.Func().Role != ir.Wrapper {
 		return e, false
 	}
-	for _, id := range m.pts.Bindings(at.Instance) {
-		closure := &m.pts.Objects()[id]
+	for _, id := range x.prog.Pointers.Bindings(at.Instance) {
+		closure := &x.prog.Pointers.Objects()[id]
 		first, _ := closure.Layout.Field(in.Index())
 		leaf := closure.Layout.Leaves[first+k]
-		e.add(m.stored(closure.Base+leaf.Offset, leaf.Layout), Everywhere)
+		e.add(x.locations.stored(closure.Base+leaf.Offset, leaf.Layout), Everywhere)
 	}
 	return e, len(e.Inputs) > 0
+}
+
+// parameter joins the arguments of the calls that can run.
+func (x *values) parameter(at Site, k int, layout *pointer.Layout) (Equation, bool) {
+	e := join()
+	if x.prog.IsRoot(at.Instance) {
+		unseen := x.leaves.opaque(at, layout)
+		if x.absorbs(unseen) {
+			return e, false
+		}
+		e.add(unseen, Everywhere)
+	}
+	for _, call := range x.calls.Callers(at.Instance) {
+		if x.thorough != nil && x.thorough.rulesOut(call, at.Instance) {
+			continue
+		}
+		if arg, boxed := x.prog.Argument(call, x.prog.Instr(at).Index()); boxed {
+			e.add(x.locations.boxed(arg, x.prog.Layout(at), k), call)
+		} else {
+			e.add(x.leaves.of(arg, k, layout), call)
+		}
+	}
+	return e, true
+}
+
+// returned defines leaf k of the result index of a call, which the instruction at yields.
+func (x *values) returned(at, call Site, index, k int, layout *pointer.Layout) (Equation, bool) {
+	e := join()
+	callees, outside := x.prog.Callees(call)
+	if len(callees) == 0 {
+		return e, false
+	}
+	if outside {
+		unseen := x.leaves.opaque(at, layout)
+		if x.absorbs(unseen) {
+			return e, false
+		}
+		e.add(unseen, Everywhere)
+	}
+	for _, callee := range callees {
+		if x.thorough != nil && x.thorough.rulesOut(call, callee) {
+			continue
+		}
+		e.add(Term{kind: termResult, instance: callee, id: int32(index), leaf: int32(k), layout: layout}, Everywhere)
+	}
+	return e, true
+}
+
+// resultEquation joins what the returns that can run give as one result.
+func (x *values) resultEquation(t Term) Equation {
+	e := join()
+	for _, ret := range x.calls.Returns(t.instance) {
+		e.add(x.leaves.ofOperand(ret, int(t.id), int(t.leaf), t.layout), ret)
+	}
+	if len(e.Inputs) == 0 {
+		// A body that only panics may be a placeholder for a compiler intrinsic.
+		return join(unknown(t.layout))
+	}
+	return e
 }

@@ -3,27 +3,15 @@ package memory
 import (
 	"slices"
 
+	"github.com/sparseflow/sparseflow/internal/engine/analysed"
+	"github.com/sparseflow/sparseflow/internal/engine/modref"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
 
 // Description adds flows to a model, such as those through functions without a
 // body. It is valid during [Options.Describe].
-type Description struct{ m *Model }
-
-// descriptions is what a [Description] has added.
-type descriptions struct {
-	described []Equation
-	fed       map[Site][]feed
-	held      map[pointer.Loc][]Term
-	reset     map[Site]ir.Value // by call, the pointer
-	watched   []Term
-}
-
-type feed struct {
-	leaf int
-	from Term
-}
+type Description struct{ m *thorough }
 
 func (d *Description) define(e Equation) Term {
 	d.m.described = append(d.m.described, e)
@@ -36,7 +24,7 @@ func (d *Description) Origin(of Site) Site { return d.m.origin(of) }
 
 // Leaf returns the fact of leaf k of a value.
 func (d *Description) Leaf(of Site, k int) Term {
-	return d.m.leaf(of, k, d.m.layout(of).Leaves[k].Layout)
+	return d.m.leaves.of(of, k, d.m.prog.Layout(of).Leaves[k].Layout)
 }
 
 // Cell returns the fact of leaf k of what a pointer addresses, just before the instruction at.
@@ -45,7 +33,7 @@ func (d *Description) Cell(p Site, k int, at ir.Value) Term {
 }
 
 // Stored returns all that the leaf at l ever holds.
-func (d *Description) Stored(l pointer.Loc) Term { return d.m.stored(l, nil) }
+func (d *Description) Stored(l pointer.Loc) Term { return d.m.locations.stored(l, nil) }
 
 // StoredAt is Stored as the instruction read, which may be Everywhere, can see it.
 func (d *Description) StoredAt(l pointer.Loc, read Site) Term {
@@ -97,19 +85,19 @@ func (d *Description) Write(call Site, l pointer.Loc, from Term) {
 	if from.kind != termDescribed {
 		from = d.define(join(from))
 	}
-	object := d.m.object(l)
+	object := d.m.prog.Object(l)
 	own := object.Instance == call.Instance && slices.ContainsFunc(d.m.Instr(call).Args(), func(arg ir.Value) bool {
-		return d.m.allocation(Site{call.Instance, arg}) == object.Site.Value()
+		return d.m.prog.Allocation(analysed.At(call.Instance, arg)) == object.Site.Value()
 	})
-	d.m.writes.all = append(d.m.writes.all, write{l, call, ^from.id, own})
+	d.m.writes = append(d.m.writes, modref.Write{Loc: l, At: call, Leaf: from.id, Own: own, Extra: true})
 }
 
 // Reset says that a call surely replaces all that its operand p points to.
 func (d *Description) Reset(call Site, p ir.Value) {
-	of, nothing := Site{call.Instance, p}, d.define(join())
-	if elem := d.m.layout(of).Elem(); elem != nil {
+	of, nothing := analysed.At(call.Instance, p), d.define(join())
+	if elem := d.m.prog.Layout(of).Elem(); elem != nil {
 		d.m.reset[call] = p
-		for _, base := range inside(d.m.pts.Locs(d.m.pointsTo(of))) {
+		for _, base := range analysed.Inside(d.m.prog.Pointers.Locs(d.m.prog.PointsTo(of))) {
 			for _, leaf := range elem.Leaves {
 				d.Write(call, base+leaf.Offset, nothing)
 			}
@@ -121,49 +109,48 @@ func (d *Description) Reset(call Site, p ir.Value) {
 // a store that surely replaces it still counts.
 func (d *Description) Holds(l pointer.Loc, from Term) { d.m.held[l] = append(d.m.held[l], from) }
 
-func (m *Model) resets(call Site, c Cell) bool {
+func (m *thorough) resets(call Site, c Cell) bool {
 	p, described := m.reset[call]
 	if !described || m.Instr(call).Mode() != ir.Now {
 		return false
 	}
-	a := m.frames[c.instance].addresses[p]
-	k := int(c.leaf - a.leaf)
-	return a.root == c.root && 0 <= k && k < len(m.layout(Site{c.instance, p}).Elem().Leaves)
+	_, within := m.ssa.Within(c.id, call.With(p), m.prog.Layout(call.With(p)).Elem())
+	return within
 }
 
-func (m *Model) cellEquation(t Term) Equation {
-	if c, exists := m.cellAt(t.site(), int(t.leaf)); exists {
-		return join(m.before(c, ir.Value(t.at)))
+func (m *thorough) cellEquation(t Term) Equation {
+	if c, exists := m.cells.at(t.site(), int(t.leaf)); exists {
+		return join(m.cells.before(c, ir.Value(t.at)))
 	}
 	return join()
 }
 
 // behindEquation defines the memory that can be reached from a value at a point.
-func (m *Model) behindEquation(t Term) Equation {
+func (m *thorough) behindEquation(t Term) Equation {
 	of, e := t.site(), join()
-	e.At = Site{t.instance, ir.Value(t.at)}
-	for op := m.Instr(of).Op(); op == ir.OpBox || isCopy(op); op = m.Instr(of).Op() {
-		if of = m.operand(of, 0); op == ir.OpBox {
-			for k, leaf := range m.layout(of).Leaves {
-				e.add(m.leaf(of, k, leaf.Layout), Everywhere)
+	e.At = analysed.At(t.instance, ir.Value(t.at))
+	for op := m.Instr(of).Op(); op == ir.OpBox || analysed.IsCopy(op); op = m.Instr(of).Op() {
+		if of = m.prog.Operand(of, 0); op == ir.OpBox {
+			for k, leaf := range m.prog.Layout(of).Leaves {
+				e.add(m.leaves.of(of, k, leaf.Layout), Everywhere)
 			}
 		}
 	}
 	beyond := func(value, gate Site) {
-		for k, leaf := range m.layout(value).Leaves {
-			if deeper := reachable(m.pts.LeafPointsTo(value.Instance, value.Value, k), leaf.Layout); deeper.kind != termNothing {
+		for k, leaf := range m.prog.Layout(value).Leaves {
+			if deeper := reachable(m.prog.Pointers.LeafPointsTo(value.Instance, value.Value, k), leaf.Layout); deeper.kind != termNothing {
 				e.add(deeper, gate)
 			}
 		}
 	}
 	if stores, known := m.storesFor(m.origin(of)); known {
 		for _, store := range stores {
-			beyond(m.operand(store, 2), store)
+			beyond(m.prog.Operand(store, 2), store)
 		}
 		return e
 	}
-	layout := m.layout(of)
-	if layout.Elem() == nil || layout.Kind == ir.KindArray || len(m.pts.Locs(m.pointsTo(of))) > maxOrdered {
+	layout := m.prog.Layout(of)
+	if layout.Elem() == nil || layout.Kind == ir.KindArray || len(m.prog.Pointers.Locs(m.prog.PointsTo(of))) > maxOrdered {
 		beyond(of, Everywhere)
 		return e
 	}
@@ -171,10 +158,10 @@ func (m *Model) behindEquation(t Term) Equation {
 		if layout.Kind == ir.KindPointer {
 			e.add(Term{kind: termCell, instance: of.Instance, id: int32(of.Value), leaf: int32(k), at: t.at}, Everywhere)
 		} else {
-			e.add(m.contentsAt(e.At, m.pointsTo(of), leaf), Everywhere)
+			e.add(m.contentsAt(e.At, m.prog.PointsTo(of), leaf), Everywhere)
 		}
-		for _, base := range inside(m.pts.Locs(m.pointsTo(of))) {
-			if deeper := reachable(m.pts.Contents(base+leaf.Offset), leaf.Layout); deeper.kind != termNothing {
+		for _, base := range analysed.Inside(m.prog.Pointers.Locs(m.prog.PointsTo(of))) {
+			if deeper := reachable(m.prog.Pointers.Contents(base+leaf.Offset), leaf.Layout); deeper.kind != termNothing {
 				e.add(deeper, Everywhere)
 			}
 		}
@@ -190,21 +177,21 @@ func reachable(set pointer.Set, layout *pointer.Layout) Term {
 	return Term{kind: termReachable, id: int32(set), layout: layout.Elem()}
 }
 
-func (m *Model) reachableEquation(t Term) Equation {
+func (m *thorough) reachableEquation(t Term) Equation {
 	e := join()
-	for _, base := range inside(m.pts.Locs(pointer.Set(t.id))) {
+	for _, base := range analysed.Inside(m.prog.Pointers.Locs(pointer.Set(t.id))) {
 		layout := t.layout
-		if object := m.object(base); layout == nil && object.Base == base { // a box or a closure
+		if object := m.prog.Object(base); layout == nil && object.Base == base { // a box or a closure
 			layout = object.Layout
 		} else if layout == nil {
-			layout = m.pts.LayoutAt(base)
+			layout = m.prog.Pointers.LayoutAt(base)
 		}
 		if layout == nil {
 			continue
 		}
 		for _, leaf := range layout.Leaves {
-			e.add(m.stored(base+leaf.Offset, leaf.Layout), Everywhere)
-			if deeper := reachable(m.pts.Contents(base+leaf.Offset), leaf.Layout); deeper.kind != termNothing {
+			e.add(m.locations.stored(base+leaf.Offset, leaf.Layout), Everywhere)
+			if deeper := reachable(m.prog.Pointers.Contents(base+leaf.Offset), leaf.Layout); deeper.kind != termNothing {
 				e.add(deeper, Everywhere)
 			}
 		}

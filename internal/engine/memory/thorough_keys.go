@@ -3,6 +3,8 @@ package memory
 import (
 	"slices"
 
+	"github.com/sparseflow/sparseflow/internal/engine/analysed"
+	"github.com/sparseflow/sparseflow/internal/engine/modref"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
@@ -16,18 +18,18 @@ const (
 	maxNesting     = 3   // the levels of a map of maps, or of a slice of slices
 )
 
-func (m *Model) origin(of Site) Site {
-	for range maxSteps * maxSteps {
+func (m *thorough) origin(of Site) Site {
+	for range analysed.MaxSteps * analysed.MaxSteps {
 		in := m.Instr(of)
-		if isCopy(in.Op()) {
-			of = m.operand(of, 0)
+		if analysed.IsCopy(in.Op()) {
+			of = m.prog.Operand(of, 0)
 			continue
 		}
 		callers := m.Callers(of.Instance)
 		if in.Op() != ir.OpParam || len(callers) != 1 || m.IsRoot(of.Instance) {
 			break
 		}
-		arg, boxed := m.argument(callers[0], in.Index())
+		arg, boxed := m.prog.Argument(callers[0], in.Index())
 		if boxed {
 			break
 		}
@@ -37,8 +39,8 @@ func (m *Model) origin(of Site) Site {
 }
 
 // keyOf returns the key of a lookup or of a store to a map, if it is a constant.
-func (m *Model) keyOf(at Site) (ir.Constant, bool) {
-	in := m.Instr(m.origin(m.operand(at, 1)))
+func (m *thorough) keyOf(at Site) (ir.Constant, bool) {
+	in := m.Instr(m.origin(m.prog.Operand(at, 1)))
 	if kind := in.Kind(); in.Op() == ir.OpConst && (kind == ir.KindString || kind.IsInteger()) {
 		return in.Const(), true
 	}
@@ -47,53 +49,53 @@ func (m *Model) keyOf(at Site) (ir.Constant, bool) {
 
 // storesFor returns the stores whose value a lookup may yield, if it is a lookup
 // of a constant key in maps that only stores have filled.
-func (m *Model) storesFor(lookup Site) (stores []Site, known bool) {
+func (m *thorough) storesFor(lookup Site) (stores []Site, known bool) {
 	return m.nestedStoresFor(lookup, maxNesting)
 }
 
 // mapsOf returns the maps that a lookup may read, or a store write. Of a map of maps, those are the ones under its key.
-func (m *Model) mapsOf(lookup Site, depth int) (targets []pointer.Loc) {
-	of := m.operand(lookup, 0)
+func (m *thorough) mapsOf(lookup Site, depth int) (targets []pointer.Loc) {
+	of := m.prog.Operand(lookup, 0)
 	outer, known := m.nestedStoresFor(m.origin(of), depth-1)
-	if !known || slices.ContainsFunc(m.pts.Locs(m.pointsTo(m.operand(m.origin(of), 0))), m.isOpen) {
-		return m.pts.Locs(m.pointsTo(of))
+	if !known || slices.ContainsFunc(m.prog.Pointers.Locs(m.prog.PointsTo(m.prog.Operand(m.origin(of), 0))), m.modref.IsOpen) {
+		return m.prog.Pointers.Locs(m.prog.PointsTo(of))
 	}
 	for _, store := range outer {
-		targets = append(targets, m.pts.Locs(m.pointsTo(m.operand(store, 2)))...)
+		targets = append(targets, m.prog.Pointers.Locs(m.prog.PointsTo(m.prog.Operand(store, 2)))...)
 	}
 	return targets
 }
 
-func (m *Model) nestedStoresFor(lookup Site, depth int) (stores []Site, known bool) {
-	if !m.thorough || depth == 0 || m.Instr(lookup).Op() != ir.OpLookup {
+func (m *thorough) nestedStoresFor(lookup Site, depth int) (stores []Site, known bool) {
+	if depth == 0 || m.Instr(lookup).Op() != ir.OpLookup {
 		return nil, false
 	}
 	key, constant := m.keyOf(lookup)
 	targets := m.mapsOf(lookup, depth)
-	if !constant || len(targets) == 0 || hasOutside(targets) {
+	if !constant || len(targets) == 0 || analysed.HasOutside(targets) {
 		return nil, false
 	}
-	var exact []write // under this very key
+	var exact []modref.Write // under this very key
 	budget := maxKeyedStores
 	for _, base := range targets {
-		object := m.object(base)
+		object := m.prog.Object(base)
 		if object.Opaque || object.Kind != pointer.Map || len(object.Layout.Leaves) == 0 {
 			return nil, false
 		}
 		l := base + object.Layout.Leaves[0].Offset // the key, which every store writes
-		if budget -= len(m.writesTo(l)); budget < 0 || m.held[l] != nil {
+		if budget -= len(m.modref.WritesTo(l)); budget < 0 || m.held[l] != nil {
 			return nil, false
 		}
 		areFew := maxKeyedStores-budget <= maxOrdered // each may take a lookup of its own
-		for _, w := range m.writesTo(l) {
-			if w.leaf < 0 {
+		for _, w := range m.modref.WritesTo(l) {
+			if w.Extra {
 				return nil, false
 			}
-			if areFew && !slices.Contains(m.mapsOf(w.at, min(depth, 2)), base) {
+			if areFew && !slices.Contains(m.mapsOf(w.At, min(depth, 2)), base) {
 				continue
 			}
-			if other, constant := m.keyOf(w.at); (!constant || other == key) && !m.comesAfter(w, lookup) && !slices.Contains(stores, w.at) {
-				if stores = append(stores, w.at); constant {
+			if other, constant := m.keyOf(w.At); (!constant || other == key) && !m.comesAfter(w, lookup) && !slices.Contains(stores, w.At) {
+				if stores = append(stores, w.At); constant {
 					exact = append(exact, w)
 				}
 			}
@@ -114,8 +116,8 @@ func (m *Model) nestedStoresFor(lookup Site, depth int) (stores []Site, known bo
 }
 
 // isDeleted reports whether a delete or a clear in the block of a lookup removes what all the stores wrote.
-func (m *Model) isDeleted(stores []Site, key ir.Constant, lookup Site) bool {
-	at := Site{lookup.Instance, m.Instr(lookup).Prev()}
+func (m *thorough) isDeleted(stores []Site, key ir.Constant, lookup Site) bool {
+	at := analysed.At(lookup.Instance, m.Instr(lookup).Prev())
 	for n := 0; n < maxKeyedStores && at.Value != ir.NoValue; n, at.Value = n+1, m.Instr(at).Prev() {
 		in := m.Instr(at)
 		if in.Op() != ir.OpBuiltin || in.Mode() != ir.Now {
@@ -126,7 +128,7 @@ func (m *Model) isDeleted(stores []Site, key ir.Constant, lookup Site) bool {
 			deleted, constant := m.keyOf(at)
 			removes = constant && deleted == key
 		}
-		if removes && m.origin(m.operand(at, 0)) == m.origin(m.operand(lookup, 0)) {
+		if removes && m.origin(m.prog.Operand(at, 0)) == m.origin(m.prog.Operand(lookup, 0)) {
 			return m.comesBetween(stores, at, lookup)
 		}
 	}
@@ -135,40 +137,40 @@ func (m *Model) isDeleted(stores []Site, key ir.Constant, lookup Site) bool {
 
 // replaces reports whether store surely comes between all the others and the
 // lookup, and writes the very entry that is looked up.
-func (m *Model) replaces(store Site, others []Site, lookup Site) bool {
+func (m *thorough) replaces(store Site, others []Site, lookup Site) bool {
 	_, constant := m.keyOf(store)
-	return constant && m.origin(m.operand(store, 0)) == m.origin(m.operand(lookup, 0)) && m.comesBetween(others, store, lookup)
+	return constant && m.origin(m.prog.Operand(store, 0)) == m.origin(m.prog.Operand(lookup, 0)) && m.comesBetween(others, store, lookup)
 }
 
-func (m *Model) comesBetween(others []Site, store, read Site) bool {
-	s := m.shape(m.instances[store.Instance].Func)
-	return store.Instance == read.Instance && s.dominates(store.Value, read.Value) &&
+func (m *thorough) comesBetween(others []Site, store, read Site) bool {
+	s := m.prog.Dominance(store.Instance)
+	return store.Instance == read.Instance && s.Dominates(store.Value, read.Value) &&
 		!slices.ContainsFunc(others, func(other Site) bool {
-			return other.Instance != store.Instance || !s.dominates(other.Value, store.Value)
+			return other.Instance != store.Instance || !s.Dominates(other.Value, store.Value)
 		})
 }
 
-func (m *Model) keyedEquation(lookup Site, stores []Site, k int, layout *pointer.Layout) Equation {
+func (m *thorough) keyedEquation(lookup Site, stores []Site, k int, layout *pointer.Layout) Equation {
 	e := join(zero(layout))
-	if slices.ContainsFunc(m.pts.Locs(m.pointsTo(m.operand(lookup, 0))), m.isOpen) {
+	if slices.ContainsFunc(m.prog.Pointers.Locs(m.prog.PointsTo(m.prog.Operand(lookup, 0))), m.modref.IsOpen) {
 		e.add(unknown(layout), Everywhere)
 	}
 	for _, store := range stores {
-		e.add(m.leaf(m.operand(store, 2), k, layout), store)
+		e.add(m.leaves.of(m.prog.Operand(store, 2), k, layout), store)
 	}
 	return e
 }
 
 // rulesOut reports whether a call is through an entry of a table, and that entry cannot be callee.
-func (m *Model) rulesOut(call Site, callee pointer.InstanceID) bool {
+func (m *thorough) rulesOut(call Site, callee pointer.InstanceID) bool {
 	op := m.Instr(call).Op()
-	if !m.thorough || op != ir.OpCallValue && op != ir.OpInvoke {
+	if op != ir.OpCallValue && op != ir.OpInvoke {
 		return false
 	}
-	stores, known := m.storesFor(m.origin(m.operand(call, 0)))
-	fn := m.instances[callee].Func
+	stores, known := m.storesFor(m.origin(m.prog.Operand(call, 0)))
+	fn := m.prog.Instances[callee].Func
 	mayRun := func(l pointer.Loc) bool {
-		switch object := m.object(l); {
+		switch object := m.prog.Object(l); {
 		case object.Opaque:
 		case object.Kind == pointer.Closure:
 			return object.Site.Closure() == fn
@@ -177,28 +179,28 @@ func (m *Model) rulesOut(call Site, callee pointer.InstanceID) bool {
 		case object.Kind == pointer.Box:
 			for in := range fn.Code(ir.Entry) {
 				if in.Op() == ir.OpParam && in.Index() == 0 {
-					return object.Layout == m.layout(Site{callee, in.Value()})
+					return object.Layout == m.prog.Layout(analysed.At(callee, in.Value()))
 				}
 			}
 		}
 		return true
 	}
 	return known && len(stores) > 0 && !slices.ContainsFunc(stores, func(store Site) bool {
-		targets := m.pts.Locs(m.pointsTo(m.operand(store, 2)))
+		targets := m.prog.Pointers.Locs(m.prog.PointsTo(m.prog.Operand(store, 2)))
 		return len(targets) == 0 || slices.ContainsFunc(targets, mayRun)
 	})
 }
 
 // indexed returns the array or slice that an OpIndex or an OpIndexAddr selects
 // from, where that is made, and the index if it is a constant.
-func (m *Model) indexed(at Site, depth int) (array Site, index ir.Constant, known bool) {
-	if op := m.Instr(at).Op(); !m.thorough || op != ir.OpIndex && op != ir.OpIndexAddr {
+func (m *thorough) indexed(at Site, depth int) (array Site, index ir.Constant, known bool) {
+	if op := m.Instr(at).Op(); op != ir.OpIndex && op != ir.OpIndexAddr {
 		return at, index, false
 	}
 	index, known = m.keyOf(at)
-	array = m.origin(m.operand(at, 0))
+	array = m.origin(m.prog.Operand(at, 0))
 	if known && depth > 1 && m.readsUnwritten(array) { // perhaps a row of a literal
-		if e, sole := m.indexedEquation(array, 0, m.layout(array), depth-1); sole && len(e.Inputs) == 1 && e.Inputs[0].Term.kind == termValue {
+		if e, sole := m.indexedEquation(array, 0, m.prog.Layout(array), depth-1); sole && len(e.Inputs) == 1 && e.Inputs[0].Term.kind == termValue {
 			array = m.origin(e.Inputs[0].Term.site())
 		}
 	}
@@ -206,32 +208,32 @@ func (m *Model) indexed(at Site, depth int) (array Site, index ir.Constant, know
 }
 
 // readsUnwritten reports whether an instruction loads a slice from one location that no store writes.
-func (m *Model) readsUnwritten(load Site) bool {
+func (m *thorough) readsUnwritten(load Site) bool {
 	if in := m.Instr(load); in.Op() != ir.OpLoad || in.Kind() != ir.KindSlice {
 		return false
 	}
-	targets := m.pts.Locs(m.pointsTo(m.operand(load, 0)))
-	return len(targets) == 1 && len(m.writesTo(targets[0])) == 0
+	targets := m.prog.Pointers.Locs(m.prog.PointsTo(m.prog.Operand(load, 0)))
+	return len(targets) == 1 && len(m.modref.WritesTo(targets[0])) == 0
 }
 
 // elementAddress looks through the fields of an address. It also returns the first leaf that they select.
-func (m *Model) elementAddress(address Site) (_ Site, leaf int) {
-	for m.Instr(address).Op() == ir.OpFieldAddr && isStruct(m.layout(m.operand(address, 0)).Elem()) {
-		first, _ := m.layout(m.operand(address, 0)).Elem().Field(m.Instr(address).Index())
-		address, leaf = m.operand(address, 0), leaf+first
+func (m *thorough) elementAddress(address Site) (_ Site, leaf int) {
+	for m.Instr(address).Op() == ir.OpFieldAddr && analysed.IsStruct(m.prog.Layout(m.prog.Operand(address, 0)).Elem()) {
+		first, _ := m.prog.Layout(m.prog.Operand(address, 0)).Elem().Field(m.Instr(address).Index())
+		address, leaf = m.prog.Operand(address, 0), leaf+first
 	}
 	return address, leaf
 }
 
 // listedElement returns leaf k of one element of a composite.
-func (m *Model) listedElement(array Site, index ir.Constant, k int, layout *pointer.Layout) Term {
+func (m *thorough) listedElement(array Site, index ir.Constant, k int, layout *pointer.Layout) Term {
 	in := m.Instr(array)
 	if i := int(index.Int()); 0 <= i && i < len(in.Args()) && in.Key(i) == i {
-		return m.leaf(m.operand(array, i), k, layout)
+		return m.leaves.of(m.prog.Operand(array, i), k, layout)
 	}
 	for i := range in.Args() {
 		if int64(in.Key(i)) == index.Int() {
-			return m.leaf(m.operand(array, i), k, layout)
+			return m.leaves.of(m.prog.Operand(array, i), k, layout)
 		}
 	}
 	return zero(layout)
@@ -239,39 +241,36 @@ func (m *Model) listedElement(array Site, index ir.Constant, k int, layout *poin
 
 // indexedEquation defines leaf k of a load of a constant index, from an array
 // or a slice that has not been cut since it was made, and that only our own code can write.
-func (m *Model) indexedEquation(load Site, k int, layout *pointer.Layout, depth int) (e Equation, known bool) {
-	if !m.thorough {
-		return e, false
-	}
-	address, first := m.elementAddress(m.operand(load, 0))
+func (m *thorough) indexedEquation(load Site, k int, layout *pointer.Layout, depth int) (e Equation, known bool) {
+	address, first := m.elementAddress(m.prog.Operand(load, 0))
 	array, index, known := m.indexed(address, depth)
 	if op := m.Instr(array).Op(); !known || op != ir.OpComposite && op != ir.OpMakeSlice && op != ir.OpAlloc {
 		return e, false
 	}
 	k += first
-	id, allocated := m.pts.Allocated(array.Instance, array.Value)
+	id, allocated := m.prog.Pointers.Allocated(array.Instance, array.Value)
 	if !allocated {
 		return e, false
 	}
-	object := &m.pts.Objects()[id]
+	object := &m.prog.Pointers.Objects()[id]
 	l := object.Base + object.Layout.Leaves[k].Offset
-	if len(m.writesTo(l)) > maxKeyedStores || m.held[l] != nil || m.isOpen(l) { // a sort would move the elements
+	if len(m.modref.WritesTo(l)) > maxKeyedStores || m.held[l] != nil || m.modref.IsOpen(l) { // a sort would move the elements
 		return e, false
 	}
-	var writes []write
+	var writes []modref.Write
 	var sites []Site
 	replaces := false
-	for _, w := range m.writesTo(l) {
-		target, _ := m.elementAddress(m.operand(w.at, 0))
+	for _, w := range m.modref.WritesTo(l) {
+		target, _ := m.elementAddress(m.prog.Operand(w.At, 0))
 		same, other, isConstant := m.indexed(target, depth)
-		isConstant = isConstant && same == array && m.Instr(w.at).Op() == ir.OpStore
+		isConstant = isConstant && same == array && m.Instr(w.At).Op() == ir.OpStore
 		if (!isConstant || other.Int() == index.Int()) && !m.comesAfter(w, load) {
-			replaces = isConstant && m.comesBetween(sites, w.at, load)
-			writes, sites = append(writes, w), append(sites, w.at)
+			replaces = isConstant && m.comesBetween(sites, w.At, load)
+			writes, sites = append(writes, w), append(sites, w.At)
 		}
 	}
 	if in := m.Instr(array); in.Op() == ir.OpAlloc && len(in.Args()) > 0 {
-		array = m.origin(m.operand(array, 0))
+		array = m.origin(m.prog.Operand(array, 0))
 	}
 	switch op := m.Instr(array).Op(); {
 	case replaces:
@@ -281,10 +280,10 @@ func (m *Model) indexedEquation(load Site, k int, layout *pointer.Layout, depth 
 	case op == ir.OpMakeSlice, op == ir.OpAlloc:
 		e = join(zero(layout))
 	default:
-		e = join(m.leaf(array, k, layout))
+		e = join(m.leaves.of(array, k, layout))
 	}
 	for _, w := range writes {
-		e.add(m.writtenValue(w, layout), w.at)
+		e.add(m.locations.written(w, layout), w.At)
 	}
 	return e, true
 }

@@ -1,0 +1,205 @@
+// Package calls holds the call graph of a program's instances, and what follows
+// from its shape: which instances may run concurrently or only once, and how
+// each can return.
+package calls
+
+import (
+	"slices"
+
+	"github.com/sparseflow/sparseflow/graph"
+	"github.com/sparseflow/sparseflow/internal/engine/analysed"
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/pointer"
+)
+
+// A Rank numbers a strongly connected component of the call graph. Ranks are in
+// postorder, so a callee never ranks above its caller.
+type Rank int32
+
+// Graph is the call graph. It leaves out the calls that outside code makes.
+type Graph struct {
+	prog       *analysed.Program
+	nodes      nodes
+	components graph.Components[pointer.InstanceID]
+}
+
+type node struct {
+	callees    []pointer.InstanceID
+	callers    []analysed.Site
+	defers     Defers
+	rank       Rank
+	recovers   bool // its body, or that of a range over a function in it, calls recover
+	concurrent bool
+	once       answer
+}
+
+// Defers describes the deferred calls of an instance.
+type Defers struct {
+	Calls    []ir.Value
+	Recovery ir.BlockID // where it resumes after a recovery, or NoBlock
+	Partial  bool       // the body of a range over a function defers more for it
+}
+
+type answer uint8
+
+const (
+	undecided answer = iota
+	yes
+	no
+)
+
+// nodes is a [graph.Graph], for the search for components, which needs no predecessors.
+type nodes []node
+
+func (n nodes) Len() int                                        { return len(n) }
+func (n nodes) Succs(i pointer.InstanceID) []pointer.InstanceID { return n[i].callees }
+func (n nodes) Preds(pointer.InstanceID) []pointer.InstanceID   { return nil }
+
+// New returns the call graph of a program.
+func New(prog *analysed.Program) *Graph {
+	g := &Graph{prog: prog, nodes: make(nodes, prog.NumInstances())}
+	deferredFor, recovering := map[*ir.Func]bool{}, map[*ir.Func]bool{}
+	for i := range prog.NumInstances() {
+		n := &g.nodes[i]
+		n.defers.Recovery = ir.NoBlock
+		n.concurrent = n.concurrent || prog.Instances[i].FromOutside
+		for at, in := range prog.Code(i) {
+			switch op := in.Op(); {
+			case op == ir.OpCatch:
+				n.defers.Recovery = in.Func().Succs(in.Block())[1]
+			case op == ir.OpBuiltin && in.Builtin() == ir.BuiltinRecover:
+				recovering[outermost(in.Func())] = true
+				fallthrough
+			case op.IsCall():
+				g.addCall(at, in.Mode())
+			}
+		}
+		for fn := prog.Func(i); len(n.defers.Calls) > 0 && fn.Role == ir.RangeBody; fn = fn.Parent {
+			deferredFor[fn.Parent] = true
+		}
+	}
+	for i := range prog.NumInstances() {
+		g.nodes[i].defers.Partial, g.nodes[i].recovers = deferredFor[prog.Func(i)], recovering[prog.Func(i)]
+	}
+	g.rank()
+	return g
+}
+
+func (g *Graph) addCall(at analysed.Site, mode ir.Mode) {
+	caller := &g.nodes[at.Instance]
+	if mode == ir.Defer {
+		caller.defers.Calls = append(caller.defers.Calls, at.Value)
+	}
+	callees, _ := g.prog.Callees(at)
+	caller.callees = append(caller.callees, callees...)
+	for _, i := range callees {
+		callee := &g.nodes[i]
+		callee.callers = append(callee.callers, at)
+		callee.concurrent = callee.concurrent || mode == ir.Go
+	}
+}
+
+// rank numbers the components, and hands concurrency down from callers to callees.
+func (g *Graph) rank() {
+	g.components.Compute(g.nodes)
+	for rank := g.NumRanks() - 1; rank >= 0; rank-- {
+		concurrent := slices.ContainsFunc(g.Members(rank), g.IsConcurrent)
+		for _, i := range g.Members(rank) {
+			g.nodes[i].rank, g.nodes[i].concurrent = rank, concurrent
+			for _, callee := range g.nodes[i].callees {
+				g.nodes[callee].concurrent = g.nodes[callee].concurrent || concurrent
+			}
+		}
+	}
+}
+
+// outermost returns the function whose loop body fn is, or else fn.
+func outermost(fn *ir.Func) *ir.Func {
+	for fn.Role == ir.RangeBody {
+		fn = fn.Parent
+	}
+	return fn
+}
+
+// Callers returns the calls that may run an instance. Do not modify them.
+func (g *Graph) Callers(i pointer.InstanceID) []analysed.Site { return g.nodes[i].callers }
+
+// Callees returns what an instance may call, with repeats. Do not modify them.
+func (g *Graph) Callees(i pointer.InstanceID) []pointer.InstanceID { return g.nodes[i].callees }
+
+// Rank returns the rank of an instance.
+func (g *Graph) Rank(i pointer.InstanceID) Rank { return g.nodes[i].rank }
+
+// NumRanks returns one more than the highest rank.
+func (g *Graph) NumRanks() Rank { return Rank(g.components.Len()) }
+
+// Members returns the instances of one rank, which all call one another.
+func (g *Graph) Members(r Rank) []pointer.InstanceID {
+	return g.components.Nodes(int(g.NumRanks() - 1 - r))
+}
+
+// IsRecursive reports whether an instance may call itself, directly or not.
+func (g *Graph) IsRecursive(i pointer.InstanceID) bool { return g.components.OnCycle(g.nodes, i) }
+
+// IsConcurrent reports whether an instance may run on a goroutine other than the first.
+func (g *Graph) IsConcurrent(i pointer.InstanceID) bool { return g.nodes[i].concurrent }
+
+// Defers returns the deferred calls of an instance. Do not modify them.
+func (g *Graph) Defers(i pointer.InstanceID) Defers { return g.nodes[i].defers }
+
+// RunsOnce reports whether an instance runs at most once in a process: it is an
+// entry, or its one call stands outside any loop in an instance that runs once.
+func (g *Graph) RunsOnce(i pointer.InstanceID) bool {
+	var path []*node
+	verdict := undecided
+	for verdict == undecided {
+		n, instance := &g.nodes[i], &g.prog.Instances[i]
+		if n.once != undecided {
+			verdict = n.once
+			break
+		}
+		n.once = no // for a cycle of calls that leads back here
+		path = append(path, n)
+		switch {
+		case instance.FromOutside:
+			verdict = no
+		case instance.Entry && len(n.callers) == 0:
+			verdict = yes
+		case instance.Entry || len(n.callers) != 1 || g.prog.InLoop(n.callers[0]):
+			verdict = no
+		default:
+			i = n.callers[0].Instance
+		}
+	}
+	for _, n := range path {
+		n.once = verdict
+	}
+	return verdict == yes
+}
+
+// Returns lists the ways out of an instance. The one after a recovery is left
+// out if no deferred call can recover.
+func (g *Graph) Returns(i pointer.InstanceID) (sites []analysed.Site) {
+	fn := g.prog.Func(i)
+	for b := range fn.Blocks() {
+		last := fn.Last(b)
+		if fn.Instr(last).Op() == ir.OpReturn && (b != g.Defers(i).Recovery || g.mayRecover(i)) {
+			sites = append(sites, analysed.At(i, last))
+		}
+	}
+	return sites
+}
+
+// mayRecover reports whether a call that an instance defers may stop a panic.
+func (g *Graph) mayRecover(i pointer.InstanceID) bool {
+	return g.Defers(i).Partial || slices.ContainsFunc(g.Defers(i).Calls, func(call ir.Value) bool {
+		callees, outside := g.prog.Callees(analysed.At(i, call))
+		return outside || slices.ContainsFunc(callees, g.stopsPanic)
+	})
+}
+
+// stopsPanic reports whether deferring an instance may stop a panic. A recover
+// in a function that it calls does not, unless it is a wrapper of that function.
+func (g *Graph) stopsPanic(i pointer.InstanceID) bool {
+	return g.nodes[i].recovers || g.prog.Func(i).Role == ir.Wrapper
+}

@@ -1,0 +1,85 @@
+// Package modref says which code may write which memory.
+//
+// The usual mod/ref analysis gives each function the set of locations that it
+// may write, which costs locations times functions. This one keeps two smaller
+// things and matches them on demand: for each location, the instructions that
+// write it; and for each call, the ranks of the instances that it can reach.
+//
+//	func set(p *int) { *p = 1 }   // rank 0
+//	func log()       { n++ }      // rank 1
+//	func f(p *int)   { set(p) }   // rank 2, reaches 0 and 2
+//	func main()      { x := 0; f(&x); log() }
+//
+// The writers of x have rank 0, and those of n rank 1. So the call of f may
+// write x and not n, and the call of log the other way round.
+//
+// A location is open if it may have writers that are not listed: it has escaped
+// to outside code, or lies under a write with too many targets to list. Code
+// that may write open memory has the effect [WritesOpen].
+package modref
+
+import (
+	"github.com/sparseflow/sparseflow/internal/engine/analysed"
+	"github.com/sparseflow/sparseflow/internal/engine/calls"
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/pointer"
+)
+
+// The limits that keep the cost linear. Past each, precision is lost, never soundness.
+const (
+	MaxTargets = 32  // of a pointer whose writes are listed
+	maxWritten = 512 // locations that one listed write may hit
+)
+
+// Options adapts the index to a search for flows. The zero value is sound.
+type Options struct {
+	// ListAll lists every write, however many locations it may hit.
+	ListAll bool
+	// Extra holds writes that no instruction shows.
+	Extra []Write
+	// Appended, if not nil, picks the arrays that an append may write.
+	Appended func(call analysed.Site, arrays []pointer.Loc) []pointer.Loc
+}
+
+// Index answers who may write a location. It is not safe for concurrent use.
+type Index struct {
+	prog  *analysed.Program
+	calls *calls.Graph
+	opts  Options
+
+	writes  []Write                      // by location, and then by rank, instance and value
+	starts  []int32                      // by location, into writes
+	writers []Writers                    // by location
+	ranks   map[pointer.Loc][]calls.Rank // of the writers of a location, made on demand
+
+	own      []Effects                    // by instance, without its callees
+	defersOp []bool                       // by instance: it defers a built-in function that writes
+	reaches  []Reach                      // by rank
+	deferred map[pointer.InstanceID]Reach // made on demand
+}
+
+// New indexes the writes of a program.
+func New(prog *analysed.Program, graph *calls.Graph, opts Options) *Index {
+	x := &Index{
+		prog: prog, calls: graph, opts: opts,
+		writes:   opts.Extra,
+		writers:  make([]Writers, prog.Pointers.NumLocs()),
+		ranks:    map[pointer.Loc][]calls.Rank{},
+		own:      make([]Effects, prog.NumInstances()),
+		defersOp: make([]bool, prog.NumInstances()),
+		deferred: map[pointer.InstanceID]Reach{},
+	}
+	unlisted := map[span]bool{}
+	for i := range prog.NumInstances() {
+		for at, in := range prog.Code(i) {
+			x.own[i] |= x.effectsOf(at, in)
+			if through, writes := x.target(at, in); writes {
+				x.addWrite(at, through, unlisted)
+				x.defersOp[i] = x.defersOp[i] || in.Op() == ir.OpBuiltin && in.Mode() == ir.Defer
+			}
+		}
+	}
+	x.sortWrites()
+	x.summariseCalls()
+	return x
+}
