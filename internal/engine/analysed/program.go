@@ -184,6 +184,9 @@ func (p *Program) Selected(at Site, k int) (from Site, leaf int, found bool) {
 		}
 	case in.Op() == ir.OpComposite && IsStruct(p.Layout(at)):
 		field, leaf := FieldOf(p.Layout(at), k)
+		if field < len(in.Args()) && in.Key(field) == field { // as in a literal that lists them all
+			return p.Operand(at, field), leaf, true
+		}
 		for i := range in.Args() {
 			if in.Key(i) == field {
 				return p.Operand(at, i), leaf, true

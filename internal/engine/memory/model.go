@@ -23,7 +23,7 @@
 // made on demand, so memory that nothing reads costs nothing.
 //
 // [New] runs the phases that the equations rest on, each a package: calls,
-// modref, sharing, initorder and memssa. The equations themselves are in layers,
+// modref, sharing, initorder, memssa and copies. The equations themselves are in layers,
 // each of which uses only those before it: leaves, locations, cells, updates and values.
 package memory
 
@@ -31,6 +31,7 @@ import (
 	"github.com/sparseflow/sparseflow/internal/engine/analysed"
 	"github.com/sparseflow/sparseflow/internal/engine/calls"
 	"github.com/sparseflow/sparseflow/internal/engine/dominance"
+	"github.com/sparseflow/sparseflow/internal/engine/memory/copies"
 	"github.com/sparseflow/sparseflow/internal/engine/memory/initorder"
 	"github.com/sparseflow/sparseflow/internal/engine/memory/memssa"
 	"github.com/sparseflow/sparseflow/internal/engine/memory/sharing"
@@ -69,6 +70,7 @@ type phases struct {
 	sharing     *sharing.Analysis
 	initialised map[pointer.Loc]bool
 	ssa         *memssa.Form
+	copies      copies.Forest
 	thorough    *thorough // nil in a sound model
 }
 
@@ -95,6 +97,9 @@ func New(pts *pointer.Result, opts Options) *Model {
 	p.sharing = sharing.New(p.prog, p.calls, p.modref)
 	p.initialised = initorder.Initialised(p.prog, p.modref)
 	p.ssa = memssa.New(p.prog, p.calls, p.modref, p.sharing, ssaOpts)
+	if p.thorough == nil {
+		p.copies = copies.Find(p.prog, p.calls, p.modref, p.ssa)
+	}
 	return m
 }
 

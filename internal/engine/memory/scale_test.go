@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sparseflow/sparseflow/defuse"
+	"github.com/sparseflow/sparseflow/internal/engine/analysed"
 	"github.com/sparseflow/sparseflow/internal/engine/memory"
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
 	"github.com/sparseflow/sparseflow/ir"
@@ -73,6 +74,50 @@ func TestCostIsLinear(t *testing.T) {
 	for name, shape := range shapes {
 		t.Run(name, func(t *testing.T) {
 			assert.Less(t, allocated(t, expand(shape, 1400))/allocated(t, expand(shape, 700)), 2.8)
+		})
+	}
+}
+
+// Each of these passes a struct of n fields through n copies, and then reads every field.
+var wideShapes = map[string]string{
+	"down and up a chain": `<<func f#(a s) s { b := a; p := &b; p.a# = 1; return f@(*p) }; >> func fN(a s) s { return a }; func f(c bool) { x := f0(s{}); READ }`,
+	"in one function":     `func f(c bool) { x0 := s{}; <<x@ := x#; x@.a# = 1; >> x := xN; READ }`,
+	"through branches":    `func f(c bool) { x := s{}; <<if c { x = s{a#: 1} }; >> READ }`,
+	"from two callers":    `<<func f#(a s, c bool) s { if c { return f@(a, c) }; return f@(s{}, c) }; >> func fN(a s, c bool) s { return a }; func f(c bool) { x := f0(s{}, c); READ }`,
+}
+
+func expandWide(shape string, n int) string {
+	shape = strings.NewReplacer("READ", "<<println(x.a#); >>", "xN", "x"+strconv.Itoa(n)).Replace(shape)
+	return expand("type s struct { <<a# int; >> }; "+shape, n)
+}
+
+// equations returns how many inputs the equations of a program have in all.
+func equations(t *testing.T, src string) (inputs float64) {
+	t.Helper()
+	m := memory.New(pointsTo(t, src), memory.Options{})
+	var work []memory.Input
+	for i, instance := range m.Instances() {
+		for in := range instance.Func.Instrs() {
+			inputs, _ := m.Definition(analysed.At(pointer.InstanceID(i), in.Value()))
+			work = append(work, inputs...)
+		}
+	}
+	seen := map[memory.Term]bool{}
+	for ; len(work) > 0; inputs++ {
+		term := work[len(work)-1].Term
+		work = work[:len(work)-1]
+		if _, isValue := term.Value(); !isValue && !seen[term] {
+			seen[term] = true
+			work = append(work, m.Equation(term).Inputs...)
+		}
+	}
+	return inputs
+}
+
+func TestWideStructsCostTheirFieldsPlusTheirCopies(t *testing.T) {
+	for name, shape := range wideShapes {
+		t.Run(name, func(t *testing.T) {
+			assert.Less(t, equations(t, expandWide(shape, 1200))/equations(t, expandWide(shape, 600)), 2.1)
 		})
 	}
 }

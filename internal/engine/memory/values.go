@@ -37,6 +37,12 @@ func (x *values) isJoin(at Site) bool {
 func (x *values) leafEquation(t Term) Equation {
 	at, k := t.site(), int(t.leaf)
 	in := x.prog.Instr(at)
+	if source := x.copies.Source(at, k); source != at {
+		return join(x.leaves.of(source, k, t.layout))
+	}
+	if x.copies.IsTooCostly(at, in) {
+		return join(unknown(t.layout))
+	}
 	e, flows := Equation{}, true
 	switch in.Op() {
 	case ir.OpPhi:

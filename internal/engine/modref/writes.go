@@ -144,6 +144,11 @@ func (x *Index) Is(l pointer.Loc, kinds Writers) bool { return x.writers[l]&kind
 // WritesTo returns the listed writes to a location. Do not modify them.
 func (x *Index) WritesTo(l pointer.Loc) []Write { return x.writes[x.starts[l]:x.starts[l+1]] }
 
+// WritesInto returns the listed writes to all the locations of an object. Do not modify them.
+func (x *Index) WritesInto(object *pointer.Object) []Write {
+	return x.writes[x.starts[object.Base]:x.starts[object.Base+pointer.Loc(object.Layout.Size)]]
+}
+
 // WritesIn returns those of the listed writes to l that lie in one instance.
 func (x *Index) WritesIn(l pointer.Loc, i pointer.InstanceID) []Write {
 	return x.writesBetween(l, analysed.At(i, 0), ir.Value(x.prog.Func(i).NumValues()))
