@@ -26,7 +26,9 @@ type Config struct {
 // as "./...", directories, or Go files. It needs the go command.
 //
 // The error lists all that went wrong. Even then the program is not nil, and
-// holds the packages that did load.
+// holds all that could be saved: an error costs only the functions that depend
+// on it, which are then [ir.Func.Discarded], and its package is marked
+// [ir.Source.Incomplete]. The error names each target that lost any, or is absent.
 func Load(ctx context.Context, cfg Config, patterns ...string) (*Program, error) {
 	pkgs, err := load.Load(ctx, load.Config(cfg), patterns...)
 	return &Program{pkgs, cfg, patterns}, err

@@ -82,7 +82,7 @@ func (l *locator) rewrite(file *token.File, original string) *rewrite {
 	if !l.pkg.Source.HasFile(original) {
 		return r
 	}
-	before, err := os.ReadFile(original)
+	before, err := l.pkg.Source.Overlay.ReadFile(original)
 	if err != nil || lineDirective.Match(before) { // the user's own cannot be told from cgo's
 		return r
 	}

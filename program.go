@@ -5,6 +5,7 @@ import (
 	"iter"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/sparseflow/sparseflow/ir"
@@ -49,8 +50,23 @@ func (p *Program) Files() []string {
 	return slices.Compact(names)
 }
 
+// Overlay returns the overlay that p was built with, through which to read its files.
+func (p *Program) Overlay() ir.Overlay {
+	if len(p.Packages) == 0 {
+		return nil
+	}
+	return p.Packages[0].Source.Overlay
+}
+
 // FileNamed returns the name that p has for a Go file of one of its packages.
 func (p *Program) FileNamed(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	if _, replaced := p.Overlay()[absolute]; replaced && slices.Contains(p.Files(), absolute) {
+		return absolute, nil // it need not be on disk
+	}
 	wanted, err := os.Stat(path)
 	if err != nil {
 		return "", err

@@ -87,7 +87,7 @@ type judge struct {
 }
 
 func (j *judge) read() error {
-	syntax, err := parser.ParseFile(token.NewFileSet(), j.file.Name(), nil, parser.SkipObjectResolution|parser.ParseComments)
+	syntax, err := parser.ParseFile(token.NewFileSet(), j.pkg.Source.Overlay.Actual(j.file.Name()), nil, parser.SkipObjectResolution|parser.ParseComments)
 	if err != nil {
 		return err
 	}

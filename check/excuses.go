@@ -69,7 +69,7 @@ func isSetElsewhere(culprit ir.Instr) bool {
 		if filepath.Ext(path) != ".go" || slices.ContainsFunc(src.Files, func(f ir.SourceFile) bool { return f.Name == path }) {
 			return false
 		}
-		text, _ := os.ReadFile(path)
+		text, _ := src.Overlay.ReadFile(path)
 		return name.Match(text)
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"go/scanner"
 	"go/token"
-	"os"
 	"strings"
 )
 
@@ -34,7 +33,7 @@ func readIgnores(src *sources, known []Rule) (ignores, []Finding) {
 		if !checked {
 			continue
 		}
-		if text, err := os.ReadFile(name); err == nil && bytes.Contains(text, []byte(directive)) {
+		if text, err := src.overlay.ReadFile(name); err == nil && bytes.Contains(text, []byte(directive)) {
 			malformed = append(malformed, ig.scan(name, text, known)...)
 		}
 	}

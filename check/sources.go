@@ -4,15 +4,16 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/ir"
 )
 
 // sources knows which files findings may lie in, and what their lines say.
 type sources struct {
+	overlay ir.Overlay
 	fset    *token.FileSet
 	checked map[string]bool // has an entry for each file whose kind is known
 	files   map[string]*token.File
@@ -20,7 +21,7 @@ type sources struct {
 }
 
 func newSources(prog *sparseflow.Program) *sources {
-	s := &sources{checked: map[string]bool{}, lines: map[string][]string{}}
+	s := &sources{overlay: prog.Overlay(), checked: map[string]bool{}, lines: map[string][]string{}}
 	for _, pkg := range prog.Packages {
 		s.fset = pkg.Fset
 		for _, file := range pkg.Source.Files {
@@ -55,7 +56,7 @@ func (s *sources) atHandwrittenStep(f Finding) Finding {
 // adopt reports whether a file outside the program is handwritten, and if so checks it.
 func (s *sources) adopt(file string) bool {
 	if _, known := s.checked[file]; !known && file != "" {
-		header, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.PackageClauseOnly|parser.ParseComments)
+		header, err := parser.ParseFile(token.NewFileSet(), s.overlay.Actual(file), nil, parser.PackageClauseOnly|parser.ParseComments)
 		s.checked[file] = err == nil && !ast.IsGenerated(header)
 	}
 	return s.checked[file]
@@ -87,7 +88,7 @@ func (s *sources) quote(f Finding) Finding {
 func (s *sources) line(at token.Position) string {
 	lines, read := s.lines[at.Filename]
 	if !read {
-		text, _ := os.ReadFile(at.Filename) // a finding stands without its line
+		text, _ := s.overlay.ReadFile(at.Filename) // a finding stands without its line
 		lines = strings.Split(string(text), "\n")
 		s.lines[at.Filename] = lines
 	}

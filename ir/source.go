@@ -13,6 +13,8 @@ type Source struct {
 	ID    string
 	Dir   string
 	Files []SourceFile // the user's Go files, not what cgo made of them
+	// Overlay gives the text of those files, and of any other.
+	Overlay Overlay
 
 	// Target is set if the user named the package, and clear for a dependency.
 	Target bool

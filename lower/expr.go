@@ -44,6 +44,9 @@ func (l *lowerer) expr(e ast.Expr) ir.Value {
 		l.Pos = e.Lparen
 		return l.Emit(ir.OpTypeAssert, l.pkg.TypeID(tv.Type), x)
 	case *ast.FuncLit:
+		if l.lost[e] {
+			return l.lostClosure(e, tv.Type.(*types.Signature))
+		}
 		return l.closure(ir.Literal, tv.Type.(*types.Signature), e, func(inner *lowerer) { inner.function(e.Body) })
 	}
 	panic(fmt.Sprintf("unexpected expression %T", e))

@@ -37,6 +37,7 @@ type unit struct {
 	pkg  *ir.Package
 	info *types.Info
 	done func(*ir.Func)
+	lost map[ast.Node]bool // see [Partial]
 	// sharedLoopVars holds the files from before Go 1.22.
 	sharedLoopVars map[*token.File]bool
 	idle           []*lowerer
@@ -51,7 +52,15 @@ type unit struct {
 // If lowering or done panics, the declaration and its closures are left without
 // bodies and the error names it. The other functions are still good.
 func Package(pkg *ir.Package, files []*ast.File, info *types.Info, done func(*ir.Func)) error {
-	u := &unit{pkg: pkg, info: info, done: done, numbers: new([1024]ir.Value), sharedLoopVars: map[*token.File]bool{}}
+	return Partial(pkg, files, info, nil, done)
+}
+
+// Partial is [Package] for files whose errors all lie within the nodes of lost:
+// function declarations, function literals, and the initialisers of package
+// variables. Each becomes a function that is [ir.Func.Discarded]. For sound
+// facts, the package's [ir.Source] must say that it is incomplete.
+func Partial(pkg *ir.Package, files []*ast.File, info *types.Info, lost map[ast.Node]bool, done func(*ir.Func)) error {
+	u := &unit{pkg: pkg, info: info, done: done, lost: lost, numbers: new([1024]ir.Value), sharedLoopVars: map[*token.File]bool{}}
 	for _, file := range files {
 		if v := info.FileVersions[file]; version.IsValid(v) && version.Compare(v, "go1.22") < 0 {
 			u.sharedLoopVars[pkg.Fset.File(file.FileStart)] = true
@@ -66,19 +75,24 @@ func Package(pkg *ir.Package, files []*ast.File, info *types.Info, done func(*ir
 			if !ok {
 				continue
 			}
-			object := info.Defs[decl.Name].(*types.Func)
+			object, _ := info.Defs[decl.Name].(*types.Func)
+			if object == nil || object.Type() == nil { // as when it is declared twice
+				object = types.NewFunc(decl.Name.Pos(), pkg.Types, decl.Name.Name, noSignature)
+			}
 			fn := pkg.NewFunc(ir.Declared, object, object.Signature(), nil)
 			fn.Pos, fn.End = decl.Name.Pos(), decl.End()
-			if decl.Recv == nil && decl.Name.Name == "init" {
+			if decl.Recv == nil && decl.Name.Name == "init" && !lost[decl] {
 				inits = append(inits, object)
 			}
-			if decl.Body != nil && !sharesFrame(decl) {
+			if lost[decl] {
+				u.abandon(fn, decl)
+			} else if decl.Body != nil && !sharesFrame(decl) {
 				errs = append(errs, u.guard(fn, func(l *lowerer) { l.function(decl.Body) }))
 			}
 		}
 	}
 
-	pkg.Init = pkg.NewFunc(ir.Initializer, nil, types.NewSignatureType(nil, nil, nil, nil, nil, false), nil)
+	pkg.Init = pkg.NewFunc(ir.Initializer, nil, noSignature, nil)
 	if len(files) > 0 {
 		pkg.Init.Pos, pkg.Init.End = files[0].Package, files[0].Name.End()
 	}
@@ -106,7 +120,11 @@ func (u *unit) guard(fn *ir.Func, body func(*lowerer)) (err error) {
 
 func (l *lowerer) initializer(inits []*types.Func) {
 	for _, init := range l.info.InitOrder {
-		l.sequencePoint()
+		l.betweenInitialisers()
+		if l.lost[init.Rhs] {
+			l.abandonNested(l.fn, init.Rhs)
+			continue
+		}
 		places := make([]place, len(init.Lhs))
 		for i, object := range init.Lhs {
 			places[i] = blank
@@ -116,12 +134,23 @@ func (l *lowerer) initializer(inits []*types.Func) {
 		}
 		l.assign(places, []ast.Expr{init.Rhs})
 	}
-	l.sequencePoint()
 	for _, init := range inits {
+		l.betweenInitialisers()
 		l.Pos = init.Pos()
 		l.Call(ir.Now, ir.NoType, init, nil)
 	}
+	l.betweenInitialisers()
 	l.Emit(ir.OpReturn, ir.NoType)
+}
+
+// betweenInitialisers lets unseen code run if the package is incomplete. What is
+// lost may hold initialisers, and may change the order of the others.
+func (l *lowerer) betweenInitialisers() {
+	l.sequencePoint()
+	if l.pkg.Source.Incomplete {
+		l.Pos = l.fn.Pos
+		l.callUnseen(nil, nil)
+	}
 }
 
 // sharesFrame reports whether a function hands all its arguments and results to

@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -194,7 +193,7 @@ func (b *builder[T]) addFiles(prog *sparseflow.Program, result *sparseflow.Resul
 	var errs []error
 	for _, name := range prog.Files() {
 		id := b.file(name)
-		text, err := os.ReadFile(name)
+		text, err := prog.Overlay().ReadFile(name)
 		errs = append(errs, err)
 		facts, dead := output.InFile(result, name)
 		b.index.Files[id].Facts, b.index.Files[id].HasText = len(facts), true

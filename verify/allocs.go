@@ -7,14 +7,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/sparseflow/sparseflow/ir"
 )
 
 // allocationTests names the tests that call testing.AllocsPerRun. A probe can
 // stop a function from being inlined, and so make it allocate.
-func allocationTests(targets []listed) (names []string) {
+func allocationTests(overlay ir.Overlay, targets []listed) (names []string) {
 	for _, pkg := range targets {
 		for _, name := range slices.Concat(pkg.TestGoFiles, pkg.XTestGoFiles) {
-			file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(pkg.Dir, name), nil, parser.SkipObjectResolution)
+			file, err := parser.ParseFile(token.NewFileSet(), overlay.Actual(filepath.Join(pkg.Dir, name)), nil, parser.SkipObjectResolution)
 			if err != nil {
 				continue // go test reports it
 			}

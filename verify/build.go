@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -110,9 +111,12 @@ func (b *build) logPath() string     { return filepath.Join(b.scratch, "log") }
 // writeOverlay writes the instrumented files, package probe, and its empty log.
 func (b *build) writeOverlay(p *plan) error {
 	overlay := struct{ Replace map[string]string }{map[string]string{}}
+	maps.Copy(overlay.Replace, b.prog.Overlay()) // the go command takes only one
+	written := 0
 	errs := []error{os.WriteFile(b.logPath(), make([]byte, len(p.sites)*slotSize), 0o600)}
 	replace := func(name string, text []byte) {
-		overlay.Replace[name] = filepath.Join(b.scratch, strconv.Itoa(len(overlay.Replace))+"-"+filepath.Base(name))
+		written++
+		overlay.Replace[name] = filepath.Join(b.scratch, strconv.Itoa(written)+"-"+filepath.Base(name))
 		errs = append(errs, os.WriteFile(overlay.Replace[name], text, 0o600))
 	}
 	for name, f := range p.files {

@@ -12,7 +12,6 @@ import (
 	"go/parser"
 	"go/token"
 	"go/version"
-	"os"
 	"slices"
 	"sort"
 
@@ -61,8 +60,8 @@ const (
 	opensRead
 )
 
-func parseFile(name, language string) (*file, error) {
-	text, err := os.ReadFile(name)
+func parseFile(overlay ir.Overlay, name, language string) (*file, error) {
+	text, err := overlay.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func newPlan(program *sparseflow.Program, probeImports map[string]bool, claims [
 	for _, pkg := range program.Packages {
 		for _, source := range pkg.Source.Files {
 			if pkg.Source.Target && !source.Cgo && !probeImports[pkg.Types.Path()] && p.files[source.Name] == nil {
-				f, err := parseFile(source.Name, pkg.Types.GoVersion())
+				f, err := parseFile(pkg.Source.Overlay, source.Name, pkg.Types.GoVersion())
 				if err != nil {
 					return nil, err
 				}

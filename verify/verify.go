@@ -121,7 +121,7 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options, claims ...
 			return nil, err
 		}
 		if !opts.Main {
-			result.Skipped = allocationTests(b.targets)
+			result.Skipped = allocationTests(b.prog.Overlay(), b.targets)
 		}
 		result.Failure = b.run(ctx, result.Skipped)
 		if err := cmp.Or(ctx.Err(), p.observe(b.logPath())); err != nil {

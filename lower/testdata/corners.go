@@ -4,14 +4,14 @@ package main
 import "unsafe"
 
 type (
-	flag   bool
-	point  struct{ x, y int }
-	shaper interface{ area() int }
-	square struct{ *point }
+	flag        bool
+	point       struct{ x, y int }
+	shaper      interface{ area() int }
+	square      struct{ *point }
 	list[T any] struct{ items []T }
 )
 
-func (p point) area() int    { return p.x * p.y }
+func (p point) area() int     { return p.x * p.y }
 func (l *list[T]) add(v ...T) { l.items = append(l.items, v...) }
 func pair() (int, int)        { return 1, 2 }
 func same[T any](v T) T       { return v }

@@ -10,12 +10,14 @@ import (
 	"strings"
 	"text/scanner"
 	"unicode"
+
+	"github.com/sparseflow/sparseflow/ir"
 )
 
 // readAssembly adds to n.linked what a package's assembly can use or must
 // define, and reports whether it could read all of it. The assembler's macros
 // paste no tokens, so each symbol stands whole in some file.
-func (n *node) readAssembly(syntax []*ast.File) (whole bool) {
+func (n *node) readAssembly(overlay ir.Overlay, syntax []*ast.File) (whole bool) {
 	if len(n.SFiles) == 0 {
 		return true
 	}
@@ -26,7 +28,10 @@ func (n *node) readAssembly(syntax []*ast.File) (whole bool) {
 		if !filepath.IsAbs(path) {
 			path = n.Dir + string(filepath.Separator) + path // Join would take ".." back over a symbolic link
 		}
-		text, err := readFile(path)
+		text, err := readFile(overlay, path)
+		if i >= len(n.SFiles) && overlay.Actual(path) != path {
+			whole = false // the assembler may read either version of a header
+		}
 		if err != nil {
 			whole = whole && toolchainHeader.MatchString(files[i]) // -asmflags can say where others are
 			continue

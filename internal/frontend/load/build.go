@@ -1,16 +1,11 @@
 package load
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"go/ast"
 	"go/types"
 	"go/version"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -63,96 +58,67 @@ func (l *loader) parse(n *node, sources []source) []*ast.File {
 	files := make([]*ast.File, len(sources))
 	for i, s := range sources {
 		files[i] = s.syntax
-		n.errs = append(n.errs, s.syntaxErrors()...)
 		l.addFile(s.file)
+		n.doubts = append(n.doubts, s.doubts...)
+		for _, fault := range s.faults {
+			fault.Msg = "syntax error: " + fault.Msg
+			n.errs = append(n.errs, l.errorAt(fault))
+		}
+	}
+	// Of a syntax error, go list says less than the parser.
+	if n.Error != nil && (len(n.errs) == 0 || len(n.InvalidGoFiles) == 0) {
+		n.errs = append([]error{n.Error}, n.errs...)
 	}
 	return files
-}
-
-// check sets n.types or n.culprit. Nothing is built on a package with errors:
-// its types may be invalid, and the build that facts would describe does not exist.
-func (l *loader) check(ctx context.Context, n *node, files []*ast.File, info *types.Info) {
-	defer func() {
-		if failure := recover(); failure != nil {
-			n.errs = append(n.errs, fmt.Errorf("%s: internal error in the type checker: %v", n.path(), failure))
-		}
-		if n.types == nil && n.culprit == nil {
-			n.culprit = n
-		}
-	}()
-	if len(n.errs) > 0 {
-		return
-	}
-	for _, path := range slices.Sorted(maps.Keys(n.imports)) {
-		dep := n.imports[path]
-		if <-dep.checked; dep.culprit != nil {
-			n.culprit = dep.culprit
-			return
-		}
-	}
-	if n.path() == "unsafe" {
-		n.types = types.Unsafe
-		return
-	}
-	if ctx.Err() != nil {
-		return
-	}
-	positions := ir.Package{Fset: l.fset}
-	conf := types.Config{
-		GoVersion: l.language(n), Sizes: l.sizes, Importer: n,
-		IgnoreFuncBodies: !n.lowered, FakeImportC: n.skipsCgo(),
-		Error: func(err error) {
-			if e, ok := errors.AsType[types.Error](err); ok && e.Pos.IsValid() {
-				err = fmt.Errorf("%s: %s", positions.Position(e.Pos), e.Msg)
-			}
-			n.errs = append(n.errs, err)
-		},
-	}
-	if pkg, err := conf.Check(n.path(), l.fset, files, info); err == nil {
-		n.types = pkg
-	}
-}
-
-// language returns the version of Go that the compiler would hold n to.
-func (l *loader) language(n *node) string {
-	if n.Module == nil {
-		return l.toolchain
-	}
-	return version.Lang("go" + cmp.Or(n.Module.GoVersion, "1.16")) // what a go.mod without a go line means
-}
-
-// Import implements [types.Importer].
-func (n *node) Import(path string) (*types.Package, error) {
-	if dep := n.imports[path]; dep != nil {
-		return dep.types, nil
-	}
-	return nil, errors.New("it is missing, or part of an import cycle")
 }
 
 var converters = sync.Pool{New: func() any { return new(ssa.Converter) }}
 
 func (l *loader) lower(n *node, files []*ast.File, info *types.Info) {
 	n.code = ir.NewPackage(n.types, l.fset, l.sizes)
-	n.code.Source = n.describe(files)
+	n.code.Source = l.describe(n, files)
+	if l.settings.dialect(n).perIteration {
+		for file, v := range info.FileVersions { // lowering asks them nothing else
+			if version.Compare(v, "go1.22") < 0 {
+				info.FileVersions[file] = "go1.22"
+			}
+		}
+	}
 	var toSSA func(*ir.Func)
 	if !l.NoSSA {
 		converter, _ := converters.Get().(*ssa.Converter)
 		defer converters.Put(converter)
 		toSSA = func(fn *ir.Func) {
+			if n.incomplete || n.incompleteImports { // in case the type checker kept an error to itself
+				if err := ir.Verify(fn); err != nil {
+					panic(err)
+				}
+			}
 			if err := converter.Convert(fn); err != nil {
 				panic(err) // lowering reports it, and takes the body away
 			}
 		}
 	}
-	if err := lower.Package(n.code, files, info, toSSA); err != nil {
+	if err := lower.Partial(n.code, files, info, n.lost, toSSA); err != nil {
 		n.errs = append(n.errs, err)
 	}
+	if len(n.lost) > 0 {
+		for _, fn := range n.code.Funcs {
+			if fn.Discarded() {
+				n.discarded = append(n.discarded, fn.Name())
+			}
+		}
+	}
+	n.lost, n.analysed = nil, true
 }
 
-func (n *node) describe(files []*ast.File) ir.Source {
-	allRead := n.readAssembly(files)
+func (l *loader) describe(n *node, files []*ast.File) ir.Source {
+	overlay := l.settings.overlay
+	// The assembler's flags can define macros, and say where headers are.
+	allRead := n.readAssembly(overlay, files) && (len(n.SFiles) == 0 || len(l.settings.argsFor(n, l.settings.asmflags)) == 0)
 	src := ir.Source{
-		ID: n.ImportPath, Dir: n.Dir, Target: n.isTarget(),
+		ID: n.ImportPath, Dir: n.Dir, Target: n.isTarget(), Overlay: overlay, Dynamic: l.settings.dynamic,
+		Incomplete: n.incomplete || len(n.lost) > 0, IncompleteImports: n.incompleteImports,
 		Standard:    n.Standard && !strings.HasPrefix(n.ImportPath, "cmd/"),
 		Foreign:     n.needsCgo() || len(n.SysoFiles) > 0 || !allRead,
 		UnseenTests: len(n.testFiles()) > 0 && n.ForTest != n.path(),
@@ -164,7 +130,7 @@ func (n *node) describe(files []*ast.File) ir.Source {
 	}
 	for _, name := range n.CgoFiles {
 		name = filepath.Join(n.Dir, name)
-		src.Files = append(src.Files, ir.SourceFile{Name: name, Generated: isGenerated(name), Cgo: true})
+		src.Files = append(src.Files, ir.SourceFile{Name: name, Generated: isGenerated(overlay, name), Cgo: true})
 	}
 	for _, sym := range n.linked {
 		if sym.pkg == n.path() {

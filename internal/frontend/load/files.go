@@ -6,13 +6,15 @@ import (
 	"fmt"
 	"go/ast"
 	"go/parser"
-	"go/scanner"
 	"go/token"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/sparseflow/sparseflow/internal/frontend/salvage"
+	"github.com/sparseflow/sparseflow/ir"
 )
 
 // The limits on input. A position in the IR has 32 bits.
@@ -25,13 +27,15 @@ const (
 type source struct {
 	name    string
 	text    []byte
-	base    int  // the token.Pos of its first byte
-	cgo     bool // cgo wrote it
-	skimmed bool // its function bodies are not wanted
+	base    int    // the token.Pos of its first byte
+	pkg     string // the name of its package
+	skimmed bool   // its function bodies are not wanted
 
 	syntax *ast.File
 	file   *token.File
 	err    error
+	faults []salvage.Fault // its syntax errors
+	doubts []token.Pos     // see [salvage.Parse]
 }
 
 // A place is the range of positions that a file has. Files get theirs in a
@@ -44,43 +48,31 @@ type fileKey struct {
 	skimmed bool
 }
 
-func readFile(name string) ([]byte, error) {
-	if info, err := os.Stat(name); err == nil && info.Size() > maxFileSize {
+func readFile(overlay ir.Overlay, name string) ([]byte, error) {
+	if info, err := os.Stat(overlay.Actual(name)); err == nil && info.Size() > maxFileSize {
 		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB", name, maxFileSize>>20)
 	}
-	return os.ReadFile(name)
+	return overlay.ReadFile(name)
 }
 
 // read returns the files of n, or records why it cannot.
 func (l *loader) read(n *node) []source {
-	if n.Error != nil {
+	if n.Error != nil && (n.Name == "" || len(n.GoFiles)+len(n.CgoFiles) == 0) {
 		// The go command takes a file that is not there for an import path to download.
 		if len(n.Match) > 0 && n.Dir == "" && strings.HasSuffix(n.ImportPath, ".go") {
 			n.Error.Err = n.ImportPath + ": no such file or package"
 		}
-		n.errs = append(n.errs, n.Error)
 		return nil
 	}
 	var sources []source
 	for _, name := range n.GoFiles {
 		sources = append(sources, source{name: filepath.Join(n.Dir, name)})
 	}
-	if n.skipsCgo() {
-		for _, name := range n.CgoFiles {
-			sources = append(sources, source{name: filepath.Join(n.Dir, name)})
-		}
-	} else if n.needsCgo() {
-		written, why := l.cgo()
-		if len(written[n.path()]) == 0 {
-			n.errs = append(n.errs, fmt.Errorf("%s: cgo failed: %w", n.path(), why))
-			return nil
-		}
-		for _, name := range written[n.path()] {
-			sources = append(sources, source{name: name, cgo: true})
-		}
+	for _, name := range l.cgoFiles(n) {
+		sources = append(sources, source{name: name})
 	}
 	for i := range sources {
-		sources[i].skimmed = !n.lowered
+		sources[i].skimmed, sources[i].pkg = !n.lowered, n.Name
 		if err := l.readSource(&sources[i]); err != nil {
 			n.errs = append(n.errs, err)
 			return nil
@@ -89,8 +81,31 @@ func (l *loader) read(n *node) []source {
 	return sources
 }
 
+// cgoFiles returns what cgo writes for n. If that is not needed or fails, it
+// returns the user's own files, in which no name of C has a type.
+func (l *loader) cgoFiles(n *node) (names []string) {
+	if !n.needsCgo() {
+		return nil
+	}
+	if !n.skipsCgo() && n.Error == nil {
+		results, err := l.cgo()
+		if err == nil {
+			names, err = results[n.path()].written()
+		}
+		if err == nil {
+			return names
+		}
+		n.errs = append(n.errs, fmt.Errorf("%s: cgo failed: %w", n.path(), err))
+	}
+	n.withoutCgo = true
+	for _, name := range n.CgoFiles {
+		names = append(names, filepath.Join(n.Dir, name))
+	}
+	return names
+}
+
 func (l *loader) readSource(s *source) (err error) {
-	if s.text, err = readFile(s.name); err != nil {
+	if s.text, err = readFile(l.settings.overlay, s.name); err != nil {
 		return err
 	}
 	at, seen := l.places[fileKey{s.name, s.skimmed}]
@@ -121,7 +136,12 @@ func (s *source) parse() {
 			return
 		}
 	}
-	s.parseText(text)
+	if s.parseText(text); s.err != nil {
+		s.syntax, s.faults, s.doubts = salvage.Parse(s.file, text, s.pkg)
+		if len(s.faults) == 0 { // as when an import comes late
+			s.faults = []salvage.Fault{{Msg: s.err.Error()}}
+		}
+	}
 }
 
 func (s *source) parseText(text []byte) {
@@ -138,16 +158,6 @@ func (s *source) parseText(text []byte) {
 	s.file = fset.File(token.Pos(s.base))
 }
 
-// syntaxErrors returns what the parser found, at the places where it found it.
-func (s *source) syntaxErrors() []error {
-	list, _ := errors.AsType[scanner.ErrorList](s.err)
-	var errs []error
-	for _, e := range list {
-		errs = append(errs, fmt.Errorf("%s: syntax error: %s", s.file.PositionFor(s.file.Pos(e.Pos.Offset), s.cgo), e.Msg))
-	}
-	return errs
-}
-
 // addFile enters a parsed file in the shared set, unless another build has.
 func (l *loader) addFile(file *token.File) {
 	l.adding.Lock()
@@ -158,7 +168,7 @@ func (l *loader) addFile(file *token.File) {
 }
 
 // isGenerated reads the mark of a file that only cgo's copy of was parsed.
-func isGenerated(name string) bool {
-	file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.PackageClauseOnly|parser.ParseComments)
+func isGenerated(overlay ir.Overlay, name string) bool {
+	file, err := parser.ParseFile(token.NewFileSet(), overlay.Actual(name), nil, parser.PackageClauseOnly|parser.ParseComments)
 	return err == nil && ast.IsGenerated(file)
 }

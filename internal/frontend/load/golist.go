@@ -27,12 +27,18 @@ type listed struct {
 	Standard, DepOnly              bool
 	Match, Imports                 []string
 	ImportMap                      map[string]string
-	Module                         *struct{ GoVersion string }
+	Module                         *listedModule
 	Error                          *listError
 
 	GoFiles, TestGoFiles, XTestGoFiles []string
 	CgoFiles, SwigFiles, SwigCXXFiles  []string
+	InvalidGoFiles                     []string
 	SFiles, SysoFiles                  []string
+}
+
+type listedModule struct {
+	GoVersion string
+	Main      bool
 }
 
 // path returns the import path, without the note that marks a build for a test.
@@ -76,6 +82,8 @@ type compiled struct {
 type platform struct {
 	arch     string
 	language string // its own version, such as "go1.26"
+
+	loopVarExperiment bool
 }
 
 // goCommand returns what the go command printed to standard output and error.
@@ -104,13 +112,13 @@ func (cfg *Config) goCommand(ctx context.Context, args ...string) (stdout []byte
 // Compiling the empty package unsafe fails for an unknown GOOS, bad GOFLAGS or a
 // go.mod that cannot be used.
 func (cfg *Config) platform(ctx context.Context) (platform, error) {
-	const format = "-f={{context.GOARCH}}{{range context.ReleaseTags}} {{.}}{{end}}"
-	out, _, err := cfg.goCommand(ctx, "list", "-e", "-find", "-compiled", "-json=false", format, "unsafe")
+	const format = "-f={{context.GOARCH}}{{range context.ToolTags}} {{.}}{{end}}{{range context.ReleaseTags}} {{.}}{{end}}"
+	out, _, err := cfg.goCommand(ctx, "list", "-e", "-find", "-compiled", "-cover=false", "-toolexec=", "-json=false", format, "unsafe")
 	words := strings.Fields(string(out))
 	if err != nil || len(words) < 2 {
 		return platform{}, cmp.Or(err, fmt.Errorf("go list named no platform: %q", out))
 	}
-	return platform{words[0], words[len(words)-1]}, nil
+	return platform{words[0], words[len(words)-1], slices.Contains(words, "goexperiment.loopvar")}, nil
 }
 
 // goList asks for the fields of P only, since go list skips the work for others.
@@ -119,7 +127,7 @@ func goList[P listed | compiled](ctx context.Context, cfg *Config, flags, patter
 	for field := range reflect.TypeFor[P]().Fields() {
 		fields = append(fields, field.Name)
 	}
-	args := []string{"list", "-e", "-buildvcs=false", "-pgo=off", "-json=" + strings.Join(fields, ",")}
+	args := []string{"list", "-e", "-buildvcs=false", "-pgo=off", "-cover=false", "-json=" + strings.Join(fields, ",")}
 	if len(cfg.Tags) > 0 {
 		args = append(args, "-tags="+strings.Join(cfg.Tags, ","))
 	}
@@ -139,9 +147,11 @@ func goList[P listed | compiled](ctx context.Context, cfg *Config, flags, patter
 
 // list returns the targets and their dependencies, each after its imports, and
 // an error for each pattern that matched nothing.
-func (cfg *Config) list(ctx context.Context, patterns []string) (pkgs []*listed, unmatched []error, err error) {
+func (cfg *Config) list(ctx context.Context, patterns []string, askSettings func() (*settings, error)) (pkgs []*listed, unmatched []error, err error) {
 	if pkg := loneFile(cfg.Dir, patterns); pkg != nil {
-		return []*listed{pkg}, nil, nil
+		if s, err := askSettings(); err != nil || len(s.overlay) == 0 {
+			return []*listed{pkg}, nil, err
+		}
 	}
 	flags := []string{"-deps"}
 	if cfg.Tests || slices.ContainsFunc(patterns, func(p string) bool { return strings.HasSuffix(p, "_test.go") }) {
@@ -166,7 +176,7 @@ func loneFile(dir string, patterns []string) *listed {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
 	}
-	text, err := readFile(path)
+	text, err := readFile(nil, path)
 	if err != nil {
 		return nil
 	}
@@ -183,24 +193,26 @@ var plainFileName = regexp.MustCompile(`^[[:alnum:]].*\.go$`)
 // commandLine is the import path of files that are named one by one.
 const commandLine = "command-line-arguments"
 
-// runCgo returns, by import path, the Go files that cgo writes for each package.
-// The error is never nil: it explains any package that is missing from them.
-func (cfg *Config) runCgo(ctx context.Context, patterns []string, flags ...string) (map[string][]string, error) {
-	pkgs, stderr, err := goList[compiled](ctx, cfg, append(flags, "-compiled", "-trimpath=false"), patterns)
-	files := map[string][]string{}
+// runCgo returns what cgo made of each package, by import path.
+func (cfg *Config) runCgo(ctx context.Context, patterns []string, flags ...string) (map[string]*compiled, error) {
+	pkgs, _, err := goList[compiled](ctx, cfg, append(flags, "-compiled", "-trimpath=false"), patterns)
+	results := map[string]*compiled{}
 	for _, pkg := range pkgs {
-		for _, name := range pkg.CompiledGoFiles {
-			if filepath.IsAbs(name) {
-				files[pkg.ImportPath] = append(files[pkg.ImportPath], name)
-			}
-		}
-		if pkg.Error != nil {
-			delete(files, pkg.ImportPath)
-			stderr += "\n" + pkg.Error.Err
-		}
+		results[pkg.ImportPath] = pkg
 	}
-	if err == nil {
-		err = errors.New(strings.TrimSpace(stderr))
+	return results, err
+}
+
+// written returns the Go files that cgo wrote, or why there are none.
+func (p *compiled) written() (names []string, err error) {
+	if p != nil && p.Error != nil {
+		return nil, errors.New(strings.TrimSpace(strings.TrimPrefix(p.Error.Err, "# "+p.ImportPath+"\n")))
 	}
-	return files, err
+	if p != nil {
+		names = slices.DeleteFunc(slices.Clone(p.CompiledGoFiles), func(name string) bool { return !filepath.IsAbs(name) || strings.HasSuffix(name, ".go") })
+	}
+	if len(names) == 0 {
+		return nil, errors.New("it did not run, as when a dependency has an error")
+	}
+	return names, nil
 }

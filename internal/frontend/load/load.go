@@ -35,7 +35,7 @@ func Load(ctx context.Context, cfg Config, patterns ...string) ([]*ir.Package, e
 	}
 	l.run(ctx, func(n *node) {
 		if n.code != nil && n.code.Source.UnseenTests && n.code.Source.Target {
-			n.code.Source.TestNames = n.testNames()
+			n.code.Source.TestNames = n.testNames(l.settings.overlay)
 		}
 	})
 	if err := ctx.Err(); err != nil {

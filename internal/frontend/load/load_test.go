@@ -175,7 +175,7 @@ func TestStream(t *testing.T) {
 func TestLimits(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "big.go")
 	require.NoError(t, os.WriteFile(name, []byte("package big\n\nvar x int\n"), 0o600))
-	nearlyFull := loader{places: map[fileKey]place{}, nextBase: math.MaxInt32 - 10}
+	nearlyFull := loader{settings: new(settings), places: map[fileKey]place{}, nextBase: math.MaxInt32 - 10}
 	require.ErrorContains(t, nearlyFull.readSource(&source{name: name}), "limit of 2 GiB")
 
 	require.NoError(t, os.Truncate(name, maxFileSize+1))

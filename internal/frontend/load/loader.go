@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"path/filepath"
@@ -18,9 +19,10 @@ type loader struct {
 	Config
 	nodes     []*node // each after its imports
 	unmatched []error
+	settings  *settings
+	spoilt    sync.Map // the set of objects that salvage has found so
 	sizes     types.Sizes
-	toolchain string // the go command's language version, such as "go1.26"
-	cgo       func() (map[string][]string, error)
+	cgo       func() (map[string]*compiled, error)
 
 	fset     *token.FileSet
 	adding   sync.Mutex // to fset
@@ -37,11 +39,17 @@ type node struct {
 
 	checked chan struct{}  // closed when types is final
 	types   *types.Package // nil if it did not load
-	culprit *node          // then the package with the error: itself, or a dependency
 
-	code   *ir.Package
-	linked []symbol
-	errs   []error
+	withoutCgo                    bool              // its files that import "C" are checked as they are
+	incomplete, incompleteImports bool              // it, or a dependency, has an error
+	doubts                        []token.Pos       // where its errors are
+	lost                          map[ast.Node]bool // the code that they cost
+
+	code      *ir.Package
+	analysed  bool     // it has, or had, code
+	discarded []string // the names of the functions that were lost
+	linked    []symbol
+	errs      []error
 }
 
 func newLoader(ctx context.Context, cfg Config, patterns []string) (*loader, error) {
@@ -53,13 +61,16 @@ func newLoader(ctx context.Context, cfg Config, patterns []string) (*loader, err
 		return nil, err
 	}
 	askPlatform := inBackground(func() (platform, error) { return cfg.platform(ctx) })
-	pkgs, unmatched, listErr := cfg.list(ctx, patterns)
+	askSettings := inBackground(func() (*settings, error) { return cfg.readSettings(ctx) })
+	pkgs, unmatched, listErr := cfg.list(ctx, patterns, askSettings)
+	settings, settingsErr := askSettings()
 	target, platformErr := askPlatform()
-	if err := cmp.Or(CheckRelease(target.language, runtime.Version()), listErr, platformErr); err != nil {
+	if err := cmp.Or(CheckRelease(target.language, runtime.Version()), settingsErr, listErr, platformErr); err != nil {
 		return nil, err
 	}
+	settings.platform = target
 	l := &loader{
-		Config: cfg, unmatched: unmatched, sizes: types.SizesFor("gc", target.arch), toolchain: target.language,
+		Config: cfg, settings: settings, unmatched: unmatched, sizes: types.SizesFor("gc", target.arch),
 		fset: token.NewFileSet(), places: map[fileKey]place{}, nextBase: 1,
 	}
 	if l.sizes == nil {
@@ -97,6 +108,9 @@ func (l *loader) link(pkgs []*listed) {
 				n.imports[path] = dep
 			}
 		}
+		if pkg.isTarget() {
+			l.settings.named[pkg.owner()] = true
+		}
 		byID[pkg.ImportPath] = n
 		l.nodes = append(l.nodes, n)
 	}
@@ -125,11 +139,11 @@ func (l *loader) startCgo(ctx context.Context, patterns []string) {
 		return
 	}
 	if !slices.Contains(paths, commandLine) {
-		l.cgo = inBackground(func() (map[string][]string, error) { return l.runCgo(ctx, paths) })
+		l.cgo = inBackground(func() (map[string]*compiled, error) { return l.runCgo(ctx, paths) })
 		return
 	}
 	// Files cannot be listed together with import paths.
-	l.cgo = inBackground(func() (map[string][]string, error) { return l.runCgo(ctx, patterns, "-deps") })
+	l.cgo = inBackground(func() (map[string]*compiled, error) { return l.runCgo(ctx, patterns, "-deps") })
 }
 
 // run loads every package, and calls finished concurrently as each is done.

@@ -4,17 +4,18 @@ import (
 	"go/ast"
 	"go/scanner"
 	"go/token"
-	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/sparseflow/sparseflow/ir"
 )
 
 // testNames returns the identifiers in the package's test files, or nil if one
 // cannot be read.
-func (n *node) testNames() map[string]bool {
+func (n *node) testNames(overlay ir.Overlay) map[string]bool {
 	names := map[string]bool{}
 	for _, name := range n.testFiles() {
-		text, err := os.ReadFile(filepath.Join(n.Dir, name))
+		text, err := overlay.ReadFile(filepath.Join(n.Dir, name))
 		if err != nil {
 			return nil
 		}

@@ -102,7 +102,7 @@ func (flags *exploreFlags) explain(cmd *cobra.Command, format, place string, pat
 	for _, step := range steps {
 		text := output.ExplanationJSON(step)
 		if format == "text" {
-			text = append([]byte("\n"), output.ExplanationText(step, analysis.words().verb, inColour())...)
+			text = append([]byte("\n"), output.ExplanationText(step, prog.Overlay(), analysis.words().verb, inColour())...)
 		}
 		if !slices.ContainsFunc(texts, func(other []byte) bool { return bytes.Equal(text, other) }) { // builds mostly agree
 			texts = append(texts, text)
@@ -122,8 +122,7 @@ func parsePosition(text string) (at token.Position, err error) {
 	at.Filename = parts[1]
 	at.Line, _ = strconv.Atoi(parts[2])
 	at.Column, _ = strconv.Atoi(parts[3]) // 0 if it is absent
-	_, err = os.Stat(at.Filename)
-	return at, err
+	return at, nil
 }
 
 // loadAround loads the targets or, with none, the package of a file. A file
@@ -133,6 +132,13 @@ func (flags *exploreFlags) loadAround(cmd *cobra.Command, file string, patterns 
 	t.Tests = t.Tests || strings.HasSuffix(file, "_test.go")
 	if len(patterns) > 0 {
 		return load(cmd, t, patterns)
+	}
+	// Relative paths in GOFLAGS start from the working directory, so that comes first.
+	if dir, err := filepath.Abs(filepath.Dir(file)); err == nil {
+		prog, err := load(cmd, t, []string{dir})
+		if _, missing := prog.FileNamed(file); missing == nil {
+			return prog, err
+		}
 	}
 	t.Dir = filepath.Dir(file)
 	prog, err := load(cmd, t, []string{"."})

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// withHints adds to the error of a load that found nothing what the user may
+// withHints adds to the error of a load what the user may
 // have meant. The go command speaks of import paths, whatever is on the disk.
 func withHints(err error, patterns []string) error {
 	if err == nil {

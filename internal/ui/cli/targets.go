@@ -27,7 +27,7 @@ func load(cmd *cobra.Command, t targets, patterns []string) (*sparseflow.Program
 	defer bar.clear()
 	t.Progress = bar.set
 	prog, err := sparseflow.Load(cmd.Context(), t.Config, patterns...)
-	if len(prog.Packages) == 0 && t.Dir == "" {
+	if t.Dir == "" {
 		err = withHints(err, patterns)
 	}
 	return prog, err
@@ -38,15 +38,10 @@ func stream[R any](cmd *cobra.Command, t targets, patterns []string, work func(*
 	bar := newProgress()
 	defer bar.clear()
 	t.Progress = bar.set
-	loaded := false
 	err := sparseflow.Stream(cmd.Context(), t.Config, patterns, work, func(result R) error {
-		loaded = true
 		return emit(bar.around(cmd.OutOrStdout()), result)
 	})
-	if !loaded {
-		err = withHints(err, patterns)
-	}
-	return err
+	return withHints(err, patterns)
 }
 
 // inScope is stream at function scope. At program scope it runs work once, on all that loads.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sparseflow/sparseflow/explain"
+	"github.com/sparseflow/sparseflow/ir"
 )
 
 const (
@@ -17,7 +18,7 @@ const (
 
 // ExplanationText returns a step and those behind it as a tree, with their
 // source lines. The only reason for a step follows it at the same depth.
-func ExplanationText(root *explain.Step, verb string, colour Colour) []byte {
+func ExplanationText(root *explain.Step, overlay ir.Overlay, verb string, colour Colour) []byte {
 	type entry struct {
 		step         *explain.Step
 		lead, indent string // before its first line, and before the others
@@ -29,7 +30,7 @@ func ExplanationText(root *explain.Step, verb string, colour Colour) []byte {
 	for stack := []entry{{step: root}}; len(stack) > 0; {
 		if len(shown) == maxSteps {
 			if rest := summary(root, shown); rest != nil {
-				out.Write(ExplanationText(rest, verb, colour))
+				out.Write(ExplanationText(rest, overlay, verb, colour))
 			}
 			break
 		}
@@ -49,7 +50,7 @@ func ExplanationText(root *explain.Step, verb string, colour Colour) []byte {
 
 		if at.IsValid() && !shown[e.step] && (at.Line != quoted.Line || at.Filename != quoted.Filename) {
 			if _, read := files[at.Filename]; !read {
-				files[at.Filename], _ = readLines(at.Filename) // the steps stand without their quotes
+				files[at.Filename], _ = readLines(overlay, at.Filename) // the steps stand without their quotes
 			}
 			bar := " "
 			if len(because) > 0 {

@@ -17,7 +17,7 @@ func TestLongExplanationKeepsItsCause(t *testing.T) {
 		step = &explain.Step{Reason: "a link", Because: []*explain.Step{step}}
 	}
 	want := strings.Repeat("a link\n", maxSteps) + "... and 800 more steps, which --format=json lists. Some end in:\n7: the cause\n"
-	assert.Equal(t, want, string(ExplanationText(step, "=", false)))
+	assert.Equal(t, want, string(ExplanationText(step, nil, "=", false)))
 }
 
 func TestDimmed(t *testing.T) {

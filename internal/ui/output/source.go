@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"sort"
 	"strconv"
@@ -12,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/ir"
 )
 
 // Colour says whether text is written with a terminal's escape codes.
@@ -33,8 +33,8 @@ var layout = strings.NewReplacer("\t", "    ", "\r", "", "\uFEFF", "")
 // displayed is printable for text whose indentation matters.
 func displayed(text string) string { return printable(layout.Replace(text)) }
 
-func readLines(name string) ([]string, error) {
-	text, err := os.ReadFile(name)
+func readLines(overlay ir.Overlay, name string) ([]string, error) {
+	text, err := overlay.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func ValuesSource[T any](prog *sparseflow.Program, result *sparseflow.Result[T],
 	var out bytes.Buffer
 	var errs []error
 	for _, name := range prog.Files() {
-		lines, err := readLines(name)
+		lines, err := readLines(prog.Overlay(), name)
 		if err != nil {
 			errs = append(errs, err)
 			continue
