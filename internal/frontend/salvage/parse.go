@@ -7,6 +7,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"slices"
+	"strings"
 )
 
 // A Fault is an error in the source.
@@ -23,7 +24,9 @@ type Fault struct {
 // not to trust: the body of a function whose signature is whole, or else the
 // names declared.
 func Parse(file *token.File, text []byte, pkg string) (syntax *ast.File, faults []Fault, doubts []token.Pos) {
-	file.SetLinesForContent(text) // the parser may have given up halfway
+	if len(text) > 0 {
+		file.SetLinesForContent(text) // the parser may have given up halfway
+	}
 	cuts := cutsOf(text)
 	syntax, fault := parseAt(file.Base(), text[:cuts[0].offset])
 	syntax.FileStart, syntax.FileEnd = file.Pos(0), file.Pos(len(text))
@@ -43,6 +46,9 @@ func Parse(file *token.File, text []byte, pkg string) (syntax *ast.File, faults 
 		start, end := cuts[i].offset, cuts[cuts[i].next].offset
 		part, fault := parseAt(file.Base()+start-len(clause), slices.Concat([]byte(clause), text[start:end]))
 		if fault != nil {
+			if end < len(text) {
+				fault.Msg = strings.Replace(fault.Msg, "'EOF'", "the next declaration", 1)
+			}
 			faults, doubts = append(faults, *fault), append(doubts, distrust(part, *fault)...)
 		}
 		syntax.Decls = append(syntax.Decls, part.Decls...)
