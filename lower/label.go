@@ -3,6 +3,7 @@ package lower
 import (
 	"go/token"
 
+	"github.com/sparseflow/sparseflow/internal/frontend/refine"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -21,22 +22,13 @@ type labelEdges struct{ first, last, count int32 }
 
 // edge leaves a block by a slot of its terminator, or by its open end.
 type edge struct {
-	from       ir.BlockID
-	slot       int8
-	numAssumed int8
-	assumed    [3]assumption
-	next       int32
+	from    ir.BlockID
+	slot    int8
+	assumed refine.Edge
+	next    int32
 }
 
 const openEnd = -1
-
-// assumption is an ir.OpAssume that waits for its block. If y is NoValue it
-// stands for true.
-type assumption struct {
-	variable ir.VarID
-	x, y     ir.Value
-	relation ir.Op
-}
 
 func (l *lowerer) newLabel() label {
 	l.labels = append(l.labels, labelEdges{})
@@ -82,7 +74,7 @@ func (l *lowerer) place(here label) {
 	edges := make([]edge, 0, maxFanIn)
 	for id, n := list.first, list.count; n > 0; id, n = l.edges[id].next, n-1 {
 		e := l.edges[id]
-		if e.numAssumed > 0 {
+		if len(e.assumed.All()) > 0 {
 			l.enter(e)
 			e = edge{from: l.Block(), slot: openEnd}
 		}
@@ -125,13 +117,8 @@ func (l *lowerer) enter(e edge) {
 	l.Link(e.from, int(e.slot), block)
 	l.SetEnd(block)
 	pos := l.Pos
-	for _, a := range e.assumed[:e.numAssumed] {
-		l.Pos = l.fn.Instr(l.fn.Last(e.from)).Pos()
-		if a.y == ir.NoValue {
-			a.y = l.Const(l.typeOf(a.x), ir.Bool(true))
-		}
-		l.Assume(a.variable, a.x, a.relation, a.y)
-	}
+	l.Pos = l.fn.Instr(l.fn.Last(e.from)).Pos()
+	e.assumed.Emit(&l.Builder)
 	l.Pos = pos
 }
 

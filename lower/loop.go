@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/sparseflow/sparseflow/internal/frontend/refine"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -158,7 +159,7 @@ func (l *lowerer) countUp(loop rangeLoop, limit, x ir.Value, elem ir.TypeID) {
 	i := l.Get(counter, false)
 	var holds edge
 	if l.pkg.Kind(t).IsInteger() {
-		holds.add(assumption{counter, i, limit, ir.OpLt})
+		holds.assumed.Add(refine.Assumption{Var: counter, X: i, Y: limit, Relation: ir.OpLt})
 	}
 	l.enterIf(l.Emit(ir.OpLt, ir.BoolType, i, limit), holds, loop.done)
 

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 
+	"github.com/sparseflow/sparseflow/internal/frontend/refine"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -85,17 +86,16 @@ func (l *lowerer) taglessCase(e ast.Expr, match, miss label) {
 func (l *lowerer) taggedCase(tag ir.Instr, e ast.Expr, match, miss label) {
 	// After a miss, the block opens with what is known of the tag by then.
 	known := tag.Value()
-	if last := l.fn.Last(l.Block()); l.isRefinable(tag) && last != ir.NoValue && l.fn.Instr(last).Op() == ir.OpAssume && l.fn.Instr(last).Var() == tag.Var() {
+	if last := l.fn.Last(l.Block()); refine.CanRefine(tag) && last != ir.NoValue && l.fn.Instr(last).Op() == ir.OpAssume && l.fn.Instr(last).Var() == tag.Var() {
 		known = last
 	}
 	equal := l.fn.Instr(l.compare(ir.OpEq, ir.BoolType, tag.Value(), e, e.Pos()))
 	x, y := equal.Arg(0), equal.Arg(1)
 	var holds edge
-	l.assume(&holds, y, ir.OpEq, x)
-	l.assume(&holds, x, ir.OpEq, y)
-	fails := holds.negated()
-	if n := fails.numAssumed; n > 0 && fails.assumed[n-1].x == tag.Value() {
-		fails.assumed[n-1].x = known
+	holds.assumed.Compare(x, ir.OpEq, y)
+	fails := edge{assumed: holds.assumed.Negated()}
+	if all := fails.assumed.All(); len(all) > 0 && all[len(all)-1].X == tag.Value() {
+		all[len(all)-1].X = known
 	}
 	l.fork(equal.Value(), match, holds, miss, fails)
 }
