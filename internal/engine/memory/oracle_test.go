@@ -189,3 +189,13 @@ func TestGeneratedPrograms(t *testing.T) {
 		assert.True(t, n > 0 || *programs < 100, "nothing was checked")
 	}
 }
+
+// The dense solver has no state in code that never runs, so a skip must not lead there.
+func TestSkippedCopiesInDeadCode(t *testing.T) {
+	pkg, err := source.Build(expand(`type s struct { <<a# int; >> }
+func stuck(a s, forever bool) s { a.a1 = 1; for forever {}; return a }
+func main() { x := stuck(s{}, true); println(x.a0, x.a1) }`, 100))
+	require.NoError(t, err)
+	_, err = solve(pkg, setting{})
+	require.NoError(t, err)
+}

@@ -38,7 +38,7 @@ func (x *values) leafEquation(t Term) Equation {
 	at, k := t.site(), int(t.leaf)
 	in := x.prog.Instr(at)
 	if source := x.copies.Source(at, k); source != at {
-		return join(x.leaves.of(source, k, t.layout))
+		return Equation{At: Everywhere, Inputs: []Input{{x.leaves.of(source, k, t.layout), source}}}
 	}
 	if x.copies.IsTooCostly(at, in) {
 		return join(unknown(t.layout))
