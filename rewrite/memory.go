@@ -3,9 +3,12 @@ package rewrite
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync/atomic"
 
+	"github.com/sparseflow/sparseflow/internal/engine/analysed"
+	"github.com/sparseflow/sparseflow/internal/engine/calls"
+	"github.com/sparseflow/sparseflow/internal/engine/modref"
+	"github.com/sparseflow/sparseflow/internal/engine/modref/plain"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
@@ -46,14 +49,16 @@ func AnalyzeMemory(ctx context.Context, pkgs []*ir.Package, opts MemoryOptions) 
 			}
 		}
 	}
-	judges := []judge{findPlainWriters(pkgs)}
+	inPlainSight := plain.New(pkgs)
+	var byPointers *modref.Index
 	chosen := slices.DeleteFunc(slices.Clone(pkgs), func(pkg *ir.Package) bool { return !opts.Pointers && pkg.Types.Name() != "main" })
 	if len(chosen) > 0 {
 		pts, err := pointer.Analyze(ctx, chosen, pointer.Options{EnterUnreached: true})
 		if err != nil {
 			return nil, err
 		}
-		judges = append(judges, findWriters(pts))
+		prog := analysed.New(pts)
+		byPointers = modref.New(prog, calls.New(prog), modref.Options{})
 	}
 	m := &Memory{funcs: map[*ir.Func]*stableLoads{}}
 	var tree ir.Tree
@@ -64,7 +69,13 @@ func AnalyzeMemory(ctx context.Context, pkgs []*ir.Package, opts MemoryOptions) 
 		for _, fn := range pkg.Funcs {
 			loads := &stableLoads{memory: m}
 			tree.Reset(fn)
-			loads.find(fn, loopsToTreat(&tree), judges)
+			if loops := loopsToTreat(&tree); len(loops) > 0 {
+				loads.numberLoops(loops)
+				findStable(loads, fn, loops, inPlainSight.NewRegion)
+				if byPointers != nil {
+					findStable(loads, fn, loops, byPointers.NewRegion)
+				}
+			}
 			m.funcs[fn] = loads
 			fn.Listen(loads)
 		}
@@ -95,10 +106,7 @@ func (s *stableLoads) isStable(load ir.Value, loop ir.Loop) bool {
 
 func (s *stableLoads) moved(load, clone ir.Value) { s.stable[clone] = s.stable[load] }
 
-func (s *stableLoads) find(fn *ir.Func, loops []ir.Loop, judges []judge) {
-	if len(loops) == 0 {
-		return
-	}
+func (s *stableLoads) numberLoops(loops []ir.Loop) {
 	s.depths, s.stable = map[ir.BlockID]int{}, map[ir.Value]int{}
 	for _, loop := range slices.Backward(loops) {
 		switch parent, nested := loop.Parent(); {
@@ -109,83 +117,47 @@ func (s *stableLoads) find(fn *ir.Func, loops []ir.Loop, judges []judge) {
 			s.depths[loop.Header()] = s.depths[parent.Header()] + 1
 		}
 	}
-	for _, j := range judges {
-		s.ask(j, fn, loops)
-	}
 }
 
-// ask goes from the inner loops out. Each hands its parent what it does, and
-// the loads that it leaves stable.
-func (s *stableLoads) ask(j judge, fn *ir.Func, loops []ir.Loop) {
-	j.enter(fn)
+// A region is some code of a function, and knows which loads it may change.
+type region[R any] interface {
+	Add(ir.Instr)
+	Absorb(R)
+	MayChange(load ir.Instr) bool
+}
+
+// findStable goes from the inner loops out. Each hands its parent what it does,
+// and the loads that it leaves stable.
+func findStable[R region[R]](s *stableLoads, fn *ir.Func, loops []ir.Loop, newRegion func(*ir.Func) R) {
+	type loopBody struct {
+		code  R
+		loads []ir.Instr
+	}
 	bodies := map[ir.BlockID]*loopBody{}
 	for _, loop := range loops {
-		bodies[loop.Header()] = new(loopBody)
+		bodies[loop.Header()] = &loopBody{code: newRegion(fn)}
 	}
 	for _, loop := range loops {
 		body, depth := bodies[loop.Header()], s.depths[loop.Header()]
 		for _, block := range loop.Blocks() {
 			for in := range fn.Code(block) {
-				switch in.Op() {
-				case ir.OpLoad:
+				if in.Op() == ir.OpLoad {
 					body.loads = append(body.loads, in)
-				case ir.OpRunDefers:
-					body.synchronises = true
-				default:
-					j.add(body, in)
+				} else {
+					body.code.Add(in)
 				}
 			}
 		}
-		j.keepStable(body)
+		body.loads = slices.DeleteFunc(body.loads, body.code.MayChange)
 		for _, load := range body.loads {
 			if known := s.stable[load.Value()]; depth > 0 && (known == 0 || depth < known) {
 				s.stable[load.Value()] = depth
 			}
 		}
 		if parent, nested := loop.Parent(); nested && bodies[parent.Header()] != nil {
-			bodies[parent.Header()].absorb(body)
+			outer := bodies[parent.Header()]
+			outer.code.Absorb(body.code)
+			outer.loads = append(outer.loads, body.loads...)
 		}
 	}
-}
-
-// A judge says whether a loop can change what a load reads.
-//
-// In a race-free run, another goroutine's write shows only after a
-// synchronisation. So a loop without one is judged by its own writes and its
-// callees'. In any other, a load is stable only if nothing but its own
-// activation can write the location.
-type judge interface {
-	// enter comes before the loops of each function.
-	enter(*ir.Func)
-	// add enters an operation of a loop in its body.
-	add(*loopBody, ir.Instr)
-	// keepStable drops the loads that the body may change.
-	keepStable(*loopBody)
-}
-
-// A loopBody is what a loop does to memory, in the terms of either judge.
-type loopBody struct {
-	effect
-	loads  []ir.Instr
-	places []place
-	writes []pointer.Set // in any instance of its function
-}
-
-func (body *loopBody) absorb(inner *loopBody) {
-	body.effect, body.loads = body.with(inner.effect), append(body.loads, inner.loads...)
-	body.places, body.writes = append(body.places, inner.places...), append(body.writes, inner.writes...)
-}
-
-// isAtomic is needed because the runtime writes some atomic operations as plain Go.
-func isAtomic(fn *ir.Func) bool { return strings.HasSuffix(fn.Pkg.Types.Path(), "/atomic") }
-
-func usesChannel(in ir.Instr) bool {
-	switch in.Op() {
-	case ir.OpSend, ir.OpRecv, ir.OpSelect:
-		return true
-	case ir.OpLen: // programs poll channels with it
-		kind := in.Arg(0).Kind()
-		return kind == ir.KindChan || kind == ir.KindGeneric
-	}
-	return false
 }

@@ -6,31 +6,26 @@ package calls
 import (
 	"slices"
 
-	"github.com/sparseflow/sparseflow/graph"
 	"github.com/sparseflow/sparseflow/internal/engine/analysed"
+	"github.com/sparseflow/sparseflow/internal/engine/modref/reach"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
 
-// A Rank numbers a strongly connected component of the call graph. Ranks are in
-// postorder, so a callee never ranks above its caller.
-type Rank int32
-
 // Graph is the call graph. It leaves out the calls that outside code makes.
 type Graph struct {
+	*reach.Graph[pointer.InstanceID]
 	prog       *analysed.Program
-	nodes      nodes
-	components graph.Components[pointer.InstanceID]
+	nodes      []node
+	concurrent []bool // by rank
 }
 
 type node struct {
-	callees    []pointer.InstanceID
-	callers    []analysed.Site
-	defers     Defers
-	rank       Rank
-	recovers   bool // its body, or that of a range over a function in it, calls recover
-	concurrent bool
-	once       answer
+	callers  []analysed.Site
+	defers   Defers
+	recovers bool // its body, or that of a range over a function in it, calls recover
+	spawned  bool // a go statement may start it
+	once     answer
 }
 
 // Defers describes the deferred calls of an instance.
@@ -48,21 +43,14 @@ const (
 	no
 )
 
-// nodes is a [graph.Graph], for the search for components, which needs no predecessors.
-type nodes []node
-
-func (n nodes) Len() int                                        { return len(n) }
-func (n nodes) Succs(i pointer.InstanceID) []pointer.InstanceID { return n[i].callees }
-func (n nodes) Preds(pointer.InstanceID) []pointer.InstanceID   { return nil }
-
 // New returns the call graph of a program.
 func New(prog *analysed.Program) *Graph {
-	g := &Graph{prog: prog, nodes: make(nodes, prog.NumInstances())}
+	g := &Graph{prog: prog, nodes: make([]node, prog.NumInstances())}
+	callees := make([][]pointer.InstanceID, prog.NumInstances())
 	deferredFor, recovering := map[*ir.Func]bool{}, map[*ir.Func]bool{}
 	for i := range prog.NumInstances() {
 		n := &g.nodes[i]
 		n.defers.Recovery = ir.NoBlock
-		n.concurrent = n.concurrent || prog.Instances[i].FromOutside
 		for at, in := range prog.Code(i) {
 			switch op := in.Op(); {
 			case op == ir.OpCatch:
@@ -71,7 +59,7 @@ func New(prog *analysed.Program) *Graph {
 				recovering[outermost(in.Func())] = true
 				fallthrough
 			case op.IsCall():
-				g.addCall(at, in.Mode())
+				callees[i] = append(callees[i], g.addCall(at, in.Mode())...)
 			}
 		}
 		for fn := prog.Func(i); len(n.defers.Calls) > 0 && fn.Role == ir.RangeBody; fn = fn.Parent {
@@ -81,36 +69,24 @@ func New(prog *analysed.Program) *Graph {
 	for i := range prog.NumInstances() {
 		g.nodes[i].defers.Partial, g.nodes[i].recovers = deferredFor[prog.Func(i)], recovering[prog.Func(i)]
 	}
-	g.rank()
+	g.Graph = reach.NewGraph(callees)
+	g.concurrent = g.Below(func(i pointer.InstanceID) bool { return g.nodes[i].spawned || prog.Instances[i].FromOutside })
 	return g
 }
 
-func (g *Graph) addCall(at analysed.Site, mode ir.Mode) {
+// addCall records a call, and returns its callees.
+func (g *Graph) addCall(at analysed.Site, mode ir.Mode) []pointer.InstanceID {
 	caller := &g.nodes[at.Instance]
 	if mode == ir.Defer {
 		caller.defers.Calls = append(caller.defers.Calls, at.Value)
 	}
 	callees, _ := g.prog.Callees(at)
-	caller.callees = append(caller.callees, callees...)
 	for _, i := range callees {
 		callee := &g.nodes[i]
 		callee.callers = append(callee.callers, at)
-		callee.concurrent = callee.concurrent || mode == ir.Go
+		callee.spawned = callee.spawned || mode == ir.Go
 	}
-}
-
-// rank numbers the components, and hands concurrency down from callers to callees.
-func (g *Graph) rank() {
-	g.components.Compute(g.nodes)
-	for rank := g.NumRanks() - 1; rank >= 0; rank-- {
-		concurrent := slices.ContainsFunc(g.Members(rank), g.IsConcurrent)
-		for _, i := range g.Members(rank) {
-			g.nodes[i].rank, g.nodes[i].concurrent = rank, concurrent
-			for _, callee := range g.nodes[i].callees {
-				g.nodes[callee].concurrent = g.nodes[callee].concurrent || concurrent
-			}
-		}
-	}
+	return callees
 }
 
 // outermost returns the function whose loop body fn is, or else fn.
@@ -124,25 +100,8 @@ func outermost(fn *ir.Func) *ir.Func {
 // Callers returns the calls that may run an instance. Do not modify them.
 func (g *Graph) Callers(i pointer.InstanceID) []analysed.Site { return g.nodes[i].callers }
 
-// Callees returns what an instance may call, with repeats. Do not modify them.
-func (g *Graph) Callees(i pointer.InstanceID) []pointer.InstanceID { return g.nodes[i].callees }
-
-// Rank returns the rank of an instance.
-func (g *Graph) Rank(i pointer.InstanceID) Rank { return g.nodes[i].rank }
-
-// NumRanks returns one more than the highest rank.
-func (g *Graph) NumRanks() Rank { return Rank(g.components.Len()) }
-
-// Members returns the instances of one rank, which all call one another.
-func (g *Graph) Members(r Rank) []pointer.InstanceID {
-	return g.components.Nodes(int(g.NumRanks() - 1 - r))
-}
-
-// IsRecursive reports whether an instance may call itself, directly or not.
-func (g *Graph) IsRecursive(i pointer.InstanceID) bool { return g.components.OnCycle(g.nodes, i) }
-
 // IsConcurrent reports whether an instance may run on a goroutine other than the first.
-func (g *Graph) IsConcurrent(i pointer.InstanceID) bool { return g.nodes[i].concurrent }
+func (g *Graph) IsConcurrent(i pointer.InstanceID) bool { return g.concurrent[g.Rank(i)] }
 
 // Defers returns the deferred calls of an instance. Do not modify them.
 func (g *Graph) Defers(i pointer.InstanceID) Defers { return g.nodes[i].defers }

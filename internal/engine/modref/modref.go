@@ -16,11 +16,18 @@
 // A location is open if it may have writers that are not listed: it has escaped
 // to outside code, or lies under a write with too many targets to list. Code
 // that may write open memory has the effect [WritesOpen].
+//
+// The subpackages hold the parts that need no pointer analysis: access says
+// what one instruction writes, and reach what code a call may run. Package
+// pointer builds its Access and Effects on them, and package plain an index
+// for code that is not worth a pointer analysis.
 package modref
 
 import (
 	"github.com/sparseflow/sparseflow/internal/engine/analysed"
 	"github.com/sparseflow/sparseflow/internal/engine/calls"
+	"github.com/sparseflow/sparseflow/internal/engine/modref/access"
+	"github.com/sparseflow/sparseflow/internal/engine/modref/reach"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
@@ -48,11 +55,12 @@ type Index struct {
 	opts  Options
 
 	writes  []Write                      // by location, and then by rank, instance and value
+	bySite  []Write                      // the same by instance and value, made on demand
 	starts  []int32                      // by location, into writes
 	writers []Writers                    // by location
-	ranks   map[pointer.Loc][]calls.Rank // of the writers of a location, made on demand
+	ranks   map[pointer.Loc][]reach.Rank // of the writers of a location, made on demand
 
-	own      []Effects                    // by instance, without its callees
+	own      []reach.Effects              // by instance, without its callees
 	defersOp []bool                       // by instance: it defers a built-in function that writes
 	reaches  []Reach                      // by rank
 	deferred map[pointer.InstanceID]Reach // made on demand
@@ -64,13 +72,16 @@ func New(prog *analysed.Program, graph *calls.Graph, opts Options) *Index {
 		prog: prog, calls: graph, opts: opts,
 		writes:   opts.Extra,
 		writers:  make([]Writers, prog.Pointers.NumLocs()),
-		ranks:    map[pointer.Loc][]calls.Rank{},
-		own:      make([]Effects, prog.NumInstances()),
+		ranks:    map[pointer.Loc][]reach.Rank{},
+		own:      make([]reach.Effects, prog.NumInstances()),
 		defersOp: make([]bool, prog.NumInstances()),
 		deferred: map[pointer.InstanceID]Reach{},
 	}
 	unlisted := map[span]bool{}
 	for i := range prog.NumInstances() {
+		if access.IsAtomic(prog.Func(i)) {
+			x.own[i] = Synchronises | WritesOpen
+		}
 		for at, in := range prog.Code(i) {
 			x.own[i] |= x.effectsOf(at, in)
 			if through, writes := x.target(at, in); writes {
@@ -80,6 +91,6 @@ func New(prog *analysed.Program, graph *calls.Graph, opts Options) *Index {
 		}
 	}
 	x.sortWrites()
-	x.summariseCalls()
+	x.reaches = graph.Reaches(x.own)
 	return x
 }

@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/sparseflow/sparseflow/internal/engine/analysed"
+	"github.com/sparseflow/sparseflow/internal/engine/modref/access"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
@@ -37,27 +38,16 @@ type span struct {
 	layout *pointer.Layout
 }
 
-// target returns the pointer, slice, map or channel that an instruction writes through.
+// target returns the pointer, slice, map or channel that an instruction puts values in.
+// What is taken out of a map or a channel does not count: a read of one allows for zero anyway.
 func (x *Index) target(at analysed.Site, in ir.Instr) (through analysed.Site, writes bool) {
-	switch in.Op() {
-	case ir.OpStore, ir.OpMapStore, ir.OpSend:
-		writes = true
-	case ir.OpCase:
-		writes = len(in.Args()) == 2
-	case ir.OpBuiltin:
-		switch in.Builtin() {
-		case ir.BuiltinAppend:
-			return at, true
-		case ir.BuiltinCopy:
-			writes = true
-		case ir.BuiltinClear:
-			writes = x.prog.Layout(x.prog.Operand(at, 0)).Kind != ir.KindMap // a lookup allows for zero anyway
-		}
-	}
-	if !writes {
+	kind := access.WriteOf(in)
+	if kind == access.None || kind == access.Remove {
 		return at, false
 	}
-	return x.prog.Operand(at, 0), true
+	through = at.With(access.Written(in).Value())
+	clearsMap := in.Op() == ir.OpBuiltin && x.prog.Layout(through).Kind == ir.KindMap // of a type parameter
+	return through, !clearsMap
 }
 
 // MayStore tells the operations whose writes a load can observe from those on maps and channels.

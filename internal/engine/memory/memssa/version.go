@@ -1,10 +1,9 @@
 package memssa
 
 import (
-	"go/types"
-
 	"github.com/sparseflow/sparseflow/internal/engine/analysed"
 	"github.com/sparseflow/sparseflow/internal/engine/dominance"
+	"github.com/sparseflow/sparseflow/internal/engine/modref/access"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -113,18 +112,8 @@ func (n numbering) compute(in ir.Instr, depth int) Number {
 		return n.intern(expression{op: op, constant: in.Const().Int()})
 	case op == ir.OpLoad && n.versions[v] != Version{}:
 		return n.intern(expression{op: op, x: n.versions[v].Address, constant: int64(n.versions[v].Memory)})
-	case op == ir.OpIndexAddr && indexesInPlace(in.Arg(0)):
+	case op == ir.OpIndexAddr && access.IndexesInPlace(in.Arg(0)):
 		return n.intern(expression{op: op, x: n.number(args[0], depth), y: n.number(args[1], depth)})
 	}
 	return n.intern(expression{root: Root{Value: v}})
-}
-
-// indexesInPlace reports whether the address of an element follows from the
-// operand alone. Behind a pointer to a type parameter, there may be a slice to load.
-func indexesInPlace(operand ir.Instr) bool {
-	if operand.Kind() != ir.KindPointer {
-		return operand.Kind() == ir.KindSlice
-	}
-	_, isArray := ir.Pointee(operand.Type()).Underlying().(*types.Array)
-	return isArray
 }

@@ -1,4 +1,4 @@
-package rewrite
+package plain
 
 import (
 	"go/types"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
+	"github.com/sparseflow/sparseflow/internal/engine/modref/access"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
@@ -47,7 +48,8 @@ type places struct {
 	written bitset.BitSet
 	shared  bitset.BitSet // written other than by the activation that allocated it
 
-	at []place // by Value, in the function at hand
+	current *ir.Func // the function at hand
+	at      []place  // by Value, in it
 }
 
 type funcPlaces struct {
@@ -87,7 +89,7 @@ func (p *places) of(fn *ir.Func) *funcPlaces {
 // enter makes fn the function at hand.
 func (p *places) enter(fn *ir.Func) {
 	f := p.of(fn)
-	f.scanned = true
+	p.current, f.scanned = fn, true
 	p.at = slices.Grow(p.at[:0], fn.NumValues())[:fn.NumValues()]
 	clear(p.at)
 	for in := range fn.Instrs() {
@@ -138,7 +140,7 @@ func staysWithin(in ir.Instr) bool {
 	case ir.OpGet, ir.OpSet, ir.OpAssume, ir.OpCopy, ir.OpFieldAddr:
 		return len(in.Args()) > 0
 	case ir.OpIndexAddr, ir.OpSlice:
-		return in.Arg(0).Kind() == ir.KindSlice || arrayLen(in.Arg(0)) >= 0
+		return access.IndexesInPlace(in.Arg(0))
 	}
 	return false
 }
@@ -193,11 +195,7 @@ func (p *places) bind(closure ir.Instr) bool {
 // target returns the place that an operation writes, if any. It leaves out maps
 // and channels, which no load reads.
 func (p *places) target(in ir.Instr) (at place, writes bool) {
-	switch op := in.Op(); {
-	case op == ir.OpStore:
-	case op != ir.OpBuiltin:
-		return place{}, false
-	case in.Builtin() != ir.BuiltinAppend && in.Builtin() != ir.BuiltinCopy && in.Builtin() != ir.BuiltinClear, in.Arg(0).Kind() == ir.KindMap:
+	if !access.WriteOf(in).IsLoadable() {
 		return place{}, false
 	}
 	return p.addressed(in), true
