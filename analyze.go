@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -13,7 +14,7 @@ import (
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/engine/rules"
 	"github.com/sparseflow/sparseflow/internal/errlist"
-	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 	"github.com/sparseflow/sparseflow/sparse"
 )
 
@@ -21,6 +22,12 @@ import (
 type Options struct {
 	Solver SolverName // by default Sparse
 	Scope  Scope      // by default ProgramScope
+	// Models says what library functions do, at program scope. By default it is
+	// [model.Standard]. The facts are sound if the models are true.
+	Models *model.Set
+	// CallDepth tells apart the calls of a function, in chains of up to this many,
+	// at program scope. An analysis may ask for more: see [flow.ContextSensitive].
+	CallDepth int
 	flow.Options
 }
 
@@ -110,13 +117,16 @@ func Collect[T any](ctx context.Context, prog *Program, a flow.Analysis[T], newS
 	}
 	targets := prog.targets()
 	parts, errs := make([]*Result[T], len(targets)), make([]error, len(targets))
+	effects := make([][]flow.Effect[T], len(targets))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, builds := range targets {
 		group.Go(func() error {
 			parts[i] = new(Result[T])
 			errs[i] = rules.Guard(nil, func() (err error) { // joining and printing facts call the analysis too
-				parts[i], err = solveTarget(ctx, builds, a, newSolver())
+				c := newCollector(a, builds)
+				err = solveTarget(ctx, c, newSolver())
+				parts[i], effects[i] = c.result(), c.effects
 				return err
 			})
 			return ctx.Err()
@@ -125,14 +135,27 @@ func Collect[T any](ctx context.Context, prog *Program, a flow.Analysis[T], newS
 	if err := group.Wait(); err != nil {
 		return new(Result[T]), err
 	}
-	return merged(parts), errlist.Join(errs...)
+	return merged(parts), errlist.Join(append(errs, tell(a, effects))...)
+}
+
+// tell gives a listener the effects in each target, in the order of the source.
+func tell[T any](a flow.Analysis[T], effects [][]flow.Effect[T]) error {
+	return rules.Guard(nil, func() error {
+		listener := flow.OptionalOf(a).Listener
+		for _, ofTarget := range effects {
+			slices.SortStableFunc(ofTarget, func(x, y flow.Effect[T]) int { return cmp.Compare(x.Instr.Pos(), y.Instr.Pos()) })
+			for _, effect := range ofTarget {
+				listener.Hear(effect)
+			}
+		}
+		return nil
+	})
 }
 
 // solveTarget analyses the builds of one target.
-func solveTarget[T any](ctx context.Context, builds []*ir.Package, a flow.Analysis[T], solver flow.Solver[T]) (*Result[T], error) {
+func solveTarget[T any](ctx context.Context, c *collector[T], solver flow.Solver[T]) error {
 	var errs []error
-	c := newCollector(a, builds)
-	for build, pkg := range builds {
+	for build, pkg := range c.builds {
 		for _, fn := range pkg.Funcs {
 			if !fn.HasBody() || ctx.Err() != nil {
 				continue
@@ -150,5 +173,5 @@ func solveTarget[T any](ctx context.Context, builds []*ir.Package, a flow.Analys
 			}
 		}
 	}
-	return c.result(), errlist.Join(errs...)
+	return errlist.Join(errs...)
 }

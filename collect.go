@@ -23,6 +23,9 @@ type collector[T any] struct {
 	unknown []token.Pos   // the reads at top, which are most
 	dead    []flow.Ranges // by build
 	funcs   []token.Pos
+
+	listens bool
+	effects []flow.Effect[T]
 }
 
 type read[T any] struct {
@@ -32,6 +35,7 @@ type read[T any] struct {
 
 func newCollector[T any](a flow.Analysis[T], builds []*ir.Package) *collector[T] {
 	c := &collector[T]{analysis: a, builds: builds, places: newLocator(builds), dead: make([]flow.Ranges, len(builds))}
+	c.listens = flow.OptionalOf(a).Listener != nil
 	for kind := ir.KindBool; kind <= ir.KindGeneric; kind++ {
 		c.topShows[kind] = flow.Format(a, a.Top(), kind) != ""
 	}
@@ -53,6 +57,9 @@ func (c *collector[T]) add(build int, r flow.Result[T]) {
 		}
 	}
 	c.dead[build] = append(c.dead[build], r.Unreachable()...)
+	if c.listens && r.Func.Role != ir.Wrapper {
+		c.effects = slices.AppendSeq(c.effects, r.Effects())
+	}
 }
 
 // addUnsolved keeps what another build finds in fn from being claimed for all.

@@ -31,7 +31,7 @@ type Config struct {
 // [ir.Source.Incomplete]. The error names each target that lost any, or is absent.
 func Load(ctx context.Context, cfg Config, patterns ...string) (*Program, error) {
 	pkgs, err := load.Load(ctx, load.Config(cfg), patterns...)
-	return &Program{pkgs, cfg, patterns}, err
+	return &Program{Packages: pkgs, Config: cfg, Patterns: patterns}, err
 }
 
 // Stream is [Load] in little memory, for work at [FuncScope]. It calls work,
@@ -42,5 +42,5 @@ func Stream[R any](ctx context.Context, cfg Config, patterns []string, work func
 	if work == nil || emit == nil {
 		return errors.New("work or emit is nil")
 	}
-	return load.Stream(ctx, load.Config(cfg), patterns, func(pkgs []*ir.Package) R { return work(&Program{pkgs, cfg, patterns}) }, emit)
+	return load.Stream(ctx, load.Config(cfg), patterns, func(pkgs []*ir.Package) R { return work(&Program{Packages: pkgs, Config: cfg, Patterns: patterns}) }, emit)
 }

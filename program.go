@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/sparseflow/sparseflow/internal/engine/driver"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -21,7 +22,13 @@ type Program struct {
 	// Config and Patterns are what it was loaded with.
 	Config   Config
 	Patterns []string
+
+	prepared
 }
+
+// prepared keeps the pointer analysis and the other stages of program scope, so
+// that several analyses of one program share them.
+type prepared = driver.Holder
 
 // Funcs yields the functions of the targets that have a body.
 func (p *Program) Funcs() iter.Seq[*ir.Func] {

@@ -3,13 +3,11 @@ package sparseflow
 import (
 	"context"
 
-	"github.com/sparseflow/sparseflow/defuse"
-	"github.com/sparseflow/sparseflow/dense"
 	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/internal/engine/memory"
-	"github.com/sparseflow/sparseflow/internal/engine/whole"
+	"github.com/sparseflow/sparseflow/internal/engine/baseline"
+	"github.com/sparseflow/sparseflow/internal/engine/driver"
+	"github.com/sparseflow/sparseflow/internal/engine/supergraph"
 	"github.com/sparseflow/sparseflow/ir"
-	"github.com/sparseflow/sparseflow/pointer"
 	"github.com/sparseflow/sparseflow/sparse"
 )
 
@@ -21,7 +19,7 @@ type Solution[T any] struct {
 	analysis flow.Analysis[T]
 	options  Options
 	results  map[*ir.Func]flow.Result[T]
-	failures whole.Failures
+	failures driver.Failures
 }
 
 // SolveProgram runs a on all of prog at [ProgramScope], whatever opts.Scope is.
@@ -36,43 +34,44 @@ func SolveProgram[T any](ctx context.Context, prog *Program, a flow.Analysis[T],
 		return nil, err
 	}
 	s := &Solution[T]{analysis: a, options: opts}
-	s.failures.Run(ctx, prog.Packages, func(_ *pointer.Result, m *memory.Model) error {
-		results, err := s.solveModel(ctx, m)
-		s.results = byFunc(results)
-		return err
-	})
+	results, err := s.solveInstances(ctx, prog)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	s.results = byFunc(results)
+	s.failures.GiveUp(err)
 	return s, s.failures.Err()
 }
 
-// solveModel returns a result for each instance of a function.
-func (s *Solution[T]) solveModel(ctx context.Context, m *memory.Model) (results []flow.Result[T], err error) {
-	var graph *defuse.Program
+// solveInstances returns a result for each instance of a function.
+func (s *Solution[T]) solveInstances(ctx context.Context, prog *Program) (results []flow.Result[T], err error) {
+	var graph *supergraph.Graph
+	var instances int
 	a, opts := s.analysis, s.options.Options
-	switch s.options.Solver {
-	case Dense:
-		if results, s.Work, err = dense.SolveProgram(ctx, a, m, opts); err != nil {
-			return nil, err
+	err = driver.Of(prog).With(ctx, driver.RequestFor(prog.Packages, a, s.options.Models, s.options.CallDepth), func(stages driver.Stages) (err error) {
+		instances = len(stages.Pointers.Instances())
+		switch s.options.Solver {
+		case Dense:
+			results, s.Work, err = baseline.Solve(ctx, a, stages.System, opts)
+		case DefUse:
+			graph, err = supergraph.NewReaching(stages.System, opts)
+		default:
+			graph = stages.Graph()
 		}
-		return results, nil
-	case DefUse:
-		if graph, err = (&defuse.Reaching{Options: opts}).LinkProgram(m); err != nil {
-			return nil, err
-		}
-	default:
-		graph = defuse.FromProgram(m)
+		return err
+	})
+	if err != nil || graph == nil {
+		return results, err
 	}
 	var solution sparse.Solution[T]
-	err = whole.Solve(ctx, &s.failures, &graph.Graph, a, opts, func() (err error) {
-		solution, err = sparse.New(a, opts).SolveGraph(ctx, &graph.Graph)
+	err = driver.Solve(ctx, &s.failures, graph, a, opts, func(g *supergraph.Graph) (err error) {
+		solution, err = sparse.New(a, opts).SolveGraph(ctx, &g.Graph)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	s.Work, results = solution.Work, make([]flow.Result[T], len(m.Instances()))
+	s.Work, results = solution.Work, make([]flow.Result[T], instances)
 	for i := range results {
 		results[i] = solution.Result(graph.Instances[i])
 	}
@@ -86,7 +85,7 @@ func byFunc[T any](results []flow.Result[T]) map[*ir.Func]flow.Result[T] {
 		switch all, known := joined[r.Func]; {
 		case !r.Executable[ir.Entry]:
 		case known:
-			whole.Join(all, r)
+			driver.Join(all, r)
 		default:
 			joined[r.Func] = r
 		}

@@ -62,6 +62,7 @@ func (g *Graph) addInstrs(inst Instance, index int32, useSSA bool) {
 	for v := range nodes {
 		in, node := inst.Func.Instr(ir.Value(v)), &nodes[v]
 		rule, op, block, next, args := flow.RuleOf(in), in.Op(), in.Block(), in.Next(), in.Args()
+		node.Detached = false
 		node.Rule, node.Block, node.Next = rule, inst.Block(block), inst.Node(next)
 		node.FirstOperand, node.Instance, node.Value = None, index, ir.Value(v)
 		if next == ir.NoValue {
@@ -166,6 +167,75 @@ func (g *Graph) newNode(b BlockID, next, like NodeID) NodeID {
 	}
 	g.Nodes = append(g.Nodes, node)
 	return NodeID(len(g.Nodes) - 1)
+}
+
+// EndBlockAt makes n the last node of its block that runs, as a call that never
+// returns is. The rest, and the edges out, go to a block that nothing leads to.
+func (g *Graph) EndBlockAt(n NodeID) {
+	b, dead := g.Nodes[n].Block, g.AddBlock()
+	g.Blocks[dead] = Block{g.Nodes[n].Next, g.Blocks[b].FirstEdge}
+	g.Nodes[n].Next, g.Blocks[b].FirstEdge = None, None
+	for rest := g.Blocks[dead].FirstNode; rest != None; rest = g.Nodes[rest].Next {
+		g.Nodes[rest].Block = dead
+	}
+}
+
+// AddHooks lets an analysis revise the facts of some of an instance's
+// instructions. For each, hookAt returns nil, or a hook and its other operands.
+func (g *Graph) AddHooks(inst Instance, hookAt func(ir.Instr) (flow.Hook, []ir.Instr)) {
+	for in := range inst.Func.Instrs() {
+		if hook, args := hookAt(in); hook != nil {
+			n := inst.Node(in.Value())
+			operands := []NodeID{g.Detach(n)}
+			for _, arg := range args {
+				operands = append(operands, inst.Node(arg.Value()))
+			}
+			g.DefineHook(n, hook, operands...)
+		}
+	}
+}
+
+// Detach moves the rule and the operands of an instruction's node to a new one
+// just before it, which it returns. The old node keeps its users, and is left a
+// join of no operands, to be defined in terms of the new one.
+func (g *Graph) Detach(n NodeID) NodeID {
+	own := g.AddNodeBefore(n)
+	g.Nodes[own].Detached = true
+	g.Nodes[own].Rule, g.Nodes[own].FirstOperand = g.Nodes[n].Rule, g.Nodes[n].FirstOperand
+	g.Nodes[n].Rule, g.Nodes[n].FirstOperand = flow.RuleJoin, None
+	for u := g.Nodes[own].FirstOperand; u != None; u = g.Uses[u].NextOperand {
+		g.Uses[u].User = own
+	}
+	return own
+}
+
+// AddNodeBefore is [Graph.AddNode] right before the node of an instruction, and like it.
+func (g *Graph) AddNodeBefore(n NodeID) NodeID {
+	block := g.Nodes[n].Block
+	prev := g.Blocks[block].FirstNode
+	if prev == n {
+		return g.AddNode(block, n)
+	}
+	if v := g.Instr(n).Prev(); v != ir.NoValue {
+		if before := g.Instances[g.Nodes[n].Instance].Node(v); g.Nodes[before].Block == block {
+			prev = before
+		}
+	}
+	for g.Nodes[prev].Next != n {
+		prev = g.Nodes[prev].Next
+	}
+	return g.AddNodeAfter(prev, n)
+}
+
+// DefineHook makes n a call of one of the optional methods. The first operand
+// is the fact to revise. The others are the arguments of a [flow.CallResult], or
+// the operands and then the bound of a [flow.Guard].
+func (g *Graph) DefineHook(n NodeID, hook flow.Hook, operands ...NodeID) {
+	if g.Hooks == nil {
+		g.Hooks = map[NodeID]flow.Hook{}
+	}
+	g.Hooks[n] = hook
+	g.Define(n, flow.RuleHook, operands...)
 }
 
 // Define replaces the rule and the operands of n.

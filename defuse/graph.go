@@ -8,6 +8,8 @@ package defuse
 
 import (
 	"iter"
+	"maps"
+	"slices"
 
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
@@ -36,7 +38,8 @@ type Graph struct {
 	Blocks    []Block // solvers visit lower ids first
 	Edges     []Edge
 	Instances []Instance
-	Roots     []BlockID // the blocks where execution may begin
+	Roots     []BlockID            // the blocks where execution may begin
+	Hooks     map[NodeID]flow.Hook // of the nodes with [flow.RuleHook]
 
 	dropped int // Uses that belong to no node any more
 }
@@ -45,6 +48,7 @@ type Graph struct {
 // unless its block is executable.
 type Node struct {
 	Rule         flow.Rule
+	Detached     bool    // it holds the fact of its instruction before that is revised: see [Graph.Detach]
 	Block        BlockID // None for a Value that is attached to no block
 	Next         NodeID  // in Block
 	FirstOperand UseID
@@ -114,6 +118,11 @@ func (i Instance) Edge(from, to ir.BlockID) EdgeID {
 
 func (i Instance) edge(from ir.BlockID, slot int) EdgeID {
 	return i.FirstEdge + 2*EdgeID(from) + EdgeID(slot)
+}
+
+// Clone returns a copy that can be changed without changing g.
+func (g *Graph) Clone() Graph {
+	return Graph{slices.Clone(g.Nodes), slices.Clone(g.Uses), slices.Clone(g.Blocks), slices.Clone(g.Edges), slices.Clone(g.Instances), slices.Clone(g.Roots), maps.Clone(g.Hooks), g.dropped}
 }
 
 // Instr returns the instruction that n stands for, or the zero Instr, whose Func is nil.

@@ -120,15 +120,45 @@ func (s *Solver[T]) evaluate(rule flow.Rule, in ir.Instr) (fact T, live bool) {
 		}
 		s.args = append(s.args, s.facts[arg])
 	}
-	return s.eval.Apply(rule, in, s.args)
+	fact, live = s.eval.Apply(rule, in, s.args)
+	if live && s.eval.Wants.HasLocalHooks() {
+		return s.revise(in, fact)
+	}
+	return fact, live
+}
+
+// revise lets the analysis model a call or seed a source.
+func (s *Solver[T]) revise(in ir.Instr, found T) (fact T, live bool) {
+	hook, operands := s.eval.Wants.LocalHook(in)
+	if hook == nil {
+		return found, true
+	}
+	s.args = append(s.args[:0], found)
+	for _, operand := range operands {
+		if !s.values[operand.Value()].live {
+			return s.eval.Bottom, false
+		}
+		s.args = append(s.args, s.facts[operand.Value()])
+	}
+	return s.eval.ApplyHook(hook, s.args)
 }
 
 func (s *Solver[T]) watchOperands(in ir.Instr) {
 	for _, arg := range in.Args() {
-		if s.fn.Instr(arg).Block() != in.Block() {
-			s.watchers = append(s.watchers, watcher{in.Block(), s.values[arg].watcher})
-			s.values[arg].watcher = int32(len(s.watchers))
+		s.watch(in.Block(), arg)
+	}
+	if s.eval.Wants.HasLocalHooks() {
+		_, operands := s.eval.Wants.LocalHook(in)
+		for _, operand := range operands {
+			s.watch(in.Block(), operand.Value())
 		}
+	}
+}
+
+func (s *Solver[T]) watch(user ir.BlockID, v ir.Value) {
+	if s.fn.Instr(v).Block() != user {
+		s.watchers = append(s.watchers, watcher{user, s.values[v].watcher})
+		s.values[v].watcher = int32(len(s.watchers))
 	}
 }
 

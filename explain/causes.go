@@ -6,6 +6,7 @@ import (
 
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/internal/engine/memory"
+	"github.com/sparseflow/sparseflow/internal/engine/supergraph"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
@@ -14,7 +15,7 @@ import (
 
 // world is what program scope knows besides the graph.
 type world struct {
-	*defuse.Program
+	*supergraph.Graph
 	pts     *pointer.Result
 	model   *memory.Model
 	escapes map[pointer.ObjectID]ir.Instr // made on demand

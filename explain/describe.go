@@ -26,6 +26,8 @@ func (g *graph[T]) describe(r ref) (step Step, because []ref) {
 		step.Subject, step.Reason = passage(step.At, in, step.Subject)
 		r.via = memory.Everywhere
 		because = g.inlineAt(step.At, g.behind(r), r.node)
+	case r.halts:
+		return Step{At: in, Reason: spellWriter(in) + " never returns"}, nil
 	case r.when == 0 && !g.solution.Executable[node.Block]:
 		return Step{At: in, Reason: "this never runs"}, g.addBranches(nil, node.Block)
 	case node.Rule == flow.RuleBranch:
@@ -45,6 +47,8 @@ func (g *graph[T]) describe(r ref) (step Step, because []ref) {
 	case node.Rule == flow.RuleRefine:
 		step.Subject, step.Reason = spelling(in), "on this path, "+spellAssumption(in)
 		because = g.operands(r.node, func(ref) bool { return true })
+	case node.Rule == flow.RuleHook:
+		because = g.revised(&step, r.node)
 	default:
 		because = g.computed(&step, r)
 	}
@@ -168,6 +172,10 @@ func (g *graph[T]) impossible(n defuse.NodeID) (Step, []ref) {
 		return step, nil
 	case rule == flow.RuleRefine:
 		step.Reason = spellAssumption(in) + " cannot hold here"
+	case rule == flow.RuleHook:
+		because = g.revised(&step, n)
+		step.Subject, step.Reason = "", spelling(in)+" never has a value: "+step.Reason
+		return step, because
 	default:
 		step.Reason += ": the analysis rules out every result"
 	}

@@ -10,10 +10,10 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/internal/engine/memory"
-	"github.com/sparseflow/sparseflow/internal/engine/whole"
+	"github.com/sparseflow/sparseflow/internal/engine/driver"
+	"github.com/sparseflow/sparseflow/internal/engine/rules"
+	"github.com/sparseflow/sparseflow/internal/engine/supergraph"
 	"github.com/sparseflow/sparseflow/ir"
-	"github.com/sparseflow/sparseflow/pointer"
 )
 
 // An Explainer says why the facts that [sparseflow.Analyze] finds hold, or why
@@ -23,10 +23,9 @@ type Explainer[T any] struct {
 	analysis flow.Analysis[T]
 	options  flow.Options
 	whole    *graph[T] // nil at function scope
-	failures whole.Failures
+	failures driver.Failures
 
-	mu    sync.Mutex // guards the steps of every graph
-	alone sync.Map   // of *ir.Func to *graph[T]
+	alone sync.Map // of *ir.Func to *graph[T]
 }
 
 // New runs a on prog with the sparse solver, whatever opts.Solver is, and keeps
@@ -40,13 +39,7 @@ func New[T any](ctx context.Context, prog *sparseflow.Program, a flow.Analysis[T
 	switch cmp.Or(opts.Scope, sparseflow.ProgramScope) {
 	case sparseflow.FuncScope:
 	case sparseflow.ProgramScope:
-		e.failures.Run(ctx, prog.Packages, func(pts *pointer.Result, model *memory.Model) error {
-			w := &world{Program: defuse.FromProgram(model), pts: pts, model: model}
-			return whole.Solve(ctx, &e.failures, &w.Graph, a, e.options, func() (err error) {
-				e.whole, err = solve(ctx, a, &w.Graph, w, e.options)
-				return err
-			})
-		})
+		e.failures.GiveUp(e.solveProgram(ctx, opts))
 	default:
 		return nil, fmt.Errorf("unknown scope %q", opts.Scope)
 	}
@@ -54,6 +47,22 @@ func New[T any](ctx context.Context, prog *sparseflow.Program, a flow.Analysis[T
 		return nil, err
 	}
 	return e, e.failures.Err()
+}
+
+func (e *Explainer[T]) solveProgram(ctx context.Context, opts sparseflow.Options) error {
+	var w world
+	err := driver.Of(e.prog).With(ctx, driver.RequestFor(e.prog.Packages, e.analysis, opts.Models, opts.CallDepth), func(stages driver.Stages) error {
+		w = world{Graph: stages.Graph(), pts: stages.Pointers, model: stages.System.Memory}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return driver.Solve(ctx, &e.failures, w.Graph, e.analysis, e.options, func(g *supergraph.Graph) (err error) {
+		w.Graph = g
+		e.whole, err = solve(ctx, e.analysis, &g.Graph, &w, e.options)
+		return err
+	})
 }
 
 // graphOf falls back to function scope as [sparseflow.Solution.Solve] does.
@@ -72,7 +81,9 @@ func (e *Explainer[T]) graphOf(ctx context.Context, fn *ir.Func) (*graph[T], err
 	if g, ok := cached.(*graph[T]); ok {
 		return g, nil
 	}
-	g, err := solve(ctx, e.analysis, defuse.FromSSA(fn), nil, e.options)
+	edges := defuse.FromSSA(fn)
+	edges.AddHooks(edges.Instances[0], rules.WantsOf(flow.OptionalOf(e.analysis)).LocalHook)
+	g, err := solve(ctx, e.analysis, edges, nil, e.options)
 	if err == nil {
 		e.alone.Store(fn, g)
 	}
@@ -91,7 +102,7 @@ func (e *Explainer[T]) Solve(ctx context.Context, fn *ir.Func) (flow.Result[T], 
 		all = all.Clone()
 	}
 	for _, r := range results[1:] {
-		whole.Join(all, r)
+		driver.Join(all, r)
 	}
 	return all, nil
 }
@@ -107,7 +118,7 @@ func (e *Explainer[T]) Why(ctx context.Context, in ir.Instr) (*Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
+	driver.Of(e.prog).Lock() // for the steps too
+	defer driver.Of(e.prog).Unlock()
 	return g.why(in), nil
 }

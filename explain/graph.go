@@ -41,11 +41,12 @@ type change[T any] struct {
 
 // A ref names a step.
 type ref struct {
-	node defuse.NodeID
-	via  memory.Site   // the store, call or return that node's value passes through, or Everywhere
-	load defuse.NodeID // the nearest read of memory that made us ask, or None
-	when time          // unless 0, the step is about a fact that the node only had then
-	kind ir.Kind       // of the value; a node for memory has none of its own
+	node  defuse.NodeID
+	via   memory.Site   // the store, call or return that node's value passes through, or Everywhere
+	load  defuse.NodeID // the nearest read of memory that made us ask, or None
+	when  time          // unless 0, the step is about a fact that the node only had then
+	kind  ir.Kind       // of the value; a node for memory has none of its own
+	halts bool          // the step is about a call's never returning, and not about its result
 }
 
 // A key tells steps apart. Reads that are spelled alike share the steps behind

@@ -39,7 +39,7 @@ type loss struct {
 func (g *graph[T]) isPlumbing(n defuse.NodeID) bool {
 	node, in := &g.graph.Nodes[n], g.graph.Instr(n)
 	switch {
-	case node.Rule == flow.RuleRefine:
+	case narrows(node.Rule):
 		return g.analysis.Equal(g.solution.Facts[n], g.solution.Facts[g.graph.Uses[node.FirstOperand].Def])
 	case node.Rule != flow.RuleJoin:
 		return false
@@ -51,10 +51,13 @@ func (g *graph[T]) isPlumbing(n defuse.NodeID) bool {
 	return in.Op() != ir.OpSet || in.VarName() == ""
 }
 
-// isBeside reports whether n has an instruction, but is not that instruction's own node.
+// narrows reports whether a rule revises the fact of its first operand.
+func narrows(rule flow.Rule) bool { return rule == flow.RuleRefine || rule == flow.RuleHook }
+
+// isBeside reports whether n has an instruction, but holds no fact about that instruction's value.
 func (g *graph[T]) isBeside(n defuse.NodeID) bool {
 	node := &g.graph.Nodes[n]
-	return node.Instance != defuse.None && g.graph.Instances[node.Instance].Node(node.Value) != n
+	return node.Instance != defuse.None && !node.Detached && node.Rule != flow.RuleHook && g.graph.Instances[node.Instance].Node(node.Value) != n
 }
 
 func writes(in ir.Instr) bool {
@@ -65,7 +68,7 @@ func writes(in ir.Instr) bool {
 func (g *graph[T]) inflow(n defuse.NodeID) iter.Seq[defuse.Use] {
 	return func(yield func(defuse.Use) bool) {
 		for use := range g.graph.Operands(n) {
-			if !yield(use) || g.graph.Nodes[n].Rule == flow.RuleRefine {
+			if !yield(use) || narrows(g.graph.Nodes[n].Rule) {
 				return
 			}
 		}
@@ -202,20 +205,30 @@ func (g *graph[T]) gateOf(use defuse.Use) defuse.BlockID {
 	if r := g.follow(use, ir.KindVoid); r.via != memory.Everywhere {
 		return g.graph.Nodes[g.world.Value(r.via.Instance, r.via.Value)].Block
 	}
-	instance := g.instanceOf(g.graph.Edges[use.Gate].To)
+	instance, _ := g.locate(g.graph.Edges[use.Gate].To)
 	return instance.Block(ir.BlockID(use.Gate-instance.FirstEdge) / 2)
 }
 
-// instanceOf returns the copy of a function that a block belongs to.
-func (g *graph[T]) instanceOf(b defuse.BlockID) defuse.Instance {
+// locate returns the copy of a function that a block belongs to, and the
+// function's own block that it is, or is the end of.
+func (g *graph[T]) locate(b defuse.BlockID) (defuse.Instance, ir.BlockID) {
 	n := g.graph.Blocks[b].FirstNode
-	for g.graph.Nodes[n].Instance == defuse.None {
+	for g.graph.Nodes[n].Next != defuse.None {
 		n = g.graph.Nodes[n].Next
 	}
-	return g.graph.Instances[g.graph.Nodes[n].Instance]
+	return g.graph.Instances[g.graph.Nodes[n].Instance], g.graph.Instr(n).Block()
 }
 
-// addBranches adds the branches that keep control from leaving a block as it
+// lastToRun returns the terminator of a block that runs, or the call in it that never returns.
+func (g *graph[T]) lastToRun(instance defuse.Instance, b ir.BlockID) defuse.NodeID {
+	v := instance.Func.Last(b)
+	for g.graph.Nodes[instance.Node(v)].Block != instance.Block(b) {
+		v = instance.Func.Instr(v).Prev()
+	}
+	return instance.Node(v)
+}
+
+// addBranches adds the branches and the calls that keep control from leaving a block as it
 // might, or from ever getting there.
 func (g *graph[T]) addBranches(branches []ref, from defuse.BlockID) []ref {
 	blocks := []defuse.BlockID{from}
@@ -225,12 +238,13 @@ func (g *graph[T]) addBranches(branches []ref, from defuse.BlockID) []ref {
 		}
 	}
 	for i := 0; i < len(blocks) && len(branches) <= maxBecause; i++ {
-		instance := g.instanceOf(blocks[i])
-		fn, b := instance.Func, ir.BlockID(blocks[i]-instance.FirstBlock)
-		last := instance.Node(fn.Last(b))
+		instance, b := g.locate(blocks[i])
+		fn, last := instance.Func, g.lastToRun(instance, b)
 		switch {
-		case g.solution.Executable[blocks[i]]:
-			if r := g.refTo(last); !slices.Contains(branches, r) {
+		case g.solution.Executable[instance.Block(b)]:
+			r := g.refTo(last)
+			r.halts = !g.graph.Instr(last).Op().IsTerminator()
+			if !slices.Contains(branches, r) {
 				branches = append(branches, r)
 			}
 		case b == ir.Entry:

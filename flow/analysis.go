@@ -1,8 +1,7 @@
 // Package flow says what an analysis is and what a result is, for every solver.
 //
-// An analysis is a lattice and a transfer function. It may also implement
-// [Decider], [Refiner], [Matcher], [Formatter], [lattice.Widener] and
-// [lattice.Narrower]; the solvers find these by themselves.
+// An analysis is a lattice and a transfer function. It may also implement any of
+// the interfaces that [Optional] lists; the solvers find these by themselves.
 package flow
 
 import (
@@ -33,7 +32,9 @@ type Decider[T any] interface {
 // Refiner lets an analysis learn from the condition of a branch.
 type Refiner[T any] interface {
 	// Refine narrows x, given that "x in.Relation() y" holds between values of
-	// kind in.Kind(). It must be monotone. Neither x nor y is bottom.
+	// kind in.Kind(). It must be monotone. Neither x nor y is bottom. For a
+	// relation that no branch on a variable states, in belongs to no function of
+	// the program, and has only a relation and a kind.
 	Refine(in ir.Instr, x, y T) T
 }
 

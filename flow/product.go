@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/sparseflow/sparseflow/ir"
@@ -21,8 +22,8 @@ type Product[A, B any] struct {
 	Format func(fact lattice.Pair[A, B], kind ir.Kind) string
 }
 
-// Analysis returns the product. It decides, refines and matches with whichever
-// halves do, and is a [lattice.Widener] only if one of them is.
+// Analysis returns the product. It has each optional method that either half
+// has, and is a [lattice.Widener] only if one of them is.
 func (p Product[A, B]) Analysis() Analysis[lattice.Pair[A, B]] {
 	if p.First == nil || p.Second == nil {
 		panic("flow: a Product needs both First and Second")
@@ -30,47 +31,10 @@ func (p Product[A, B]) Analysis() Analysis[lattice.Pair[A, B]] {
 	both := &product[A, B]{spec: p, first: halfOf(p.First), second: halfOf(p.Second)}
 	both.First, both.Second = p.First, p.Second
 	both.scratch.New = func() any { return new(splitArgs[A, B]) }
-	if both.first.widens || both.second.widens {
+	if both.first.Widener != nil || both.second.Widener != nil {
 		return wideningProduct[A, B]{both}
 	}
 	return both
-}
-
-// half is an analysis with its optional parts looked up.
-type half[T any] struct {
-	bottom  T
-	decider Decider[T]
-	refiner Refiner[T]
-	matcher Matcher[T]
-	format  func(T, ir.Kind) string
-	widens  bool
-}
-
-func halfOf[T any](a Analysis[T]) half[T] {
-	h := half[T]{bottom: a.Bottom(), format: formatter(a)}
-	h.decider, _ = a.(Decider[T])
-	h.refiner, _ = a.(Refiner[T])
-	h.matcher, _ = a.(Matcher[T])
-	_, h.widens = a.(lattice.Widener[T])
-	return h
-}
-
-func (h *half[T]) decide(cond T) (mayBeTrue, mayBeFalse bool) {
-	if h.decider == nil {
-		return true, true
-	}
-	return h.decider.Decide(cond)
-}
-
-func (h *half[T]) refine(in ir.Instr, x, y T) T {
-	if h.refiner == nil {
-		return x
-	}
-	return h.refiner.Refine(in, x, y)
-}
-
-func (h *half[T]) contains(fact T, value ir.Constant) bool {
-	return h.matcher == nil || h.matcher.Contains(fact, value)
 }
 
 type product[A, B any] struct {
@@ -102,15 +66,21 @@ func (p *product[A, B]) pair(kind ir.Kind, a A, b B) lattice.Pair[A, B] {
 	return lattice.Pair[A, B]{First: a, Second: b}
 }
 
-func (p *product[A, B]) Transfer(in ir.Instr, args []lattice.Pair[A, B]) lattice.Pair[A, B] {
-	if len(args) == 0 {
-		return p.pair(in.Kind(), p.First.Transfer(in, nil), p.Second.Transfer(in, nil))
-	}
+// split takes the pairs apart, into scratch space that the caller gives back.
+func (p *product[A, B]) split(args []lattice.Pair[A, B]) *splitArgs[A, B] {
 	split, _ := p.scratch.Get().(*splitArgs[A, B])
 	split.first, split.second = split.first[:0], split.second[:0]
 	for i := range args {
 		split.first, split.second = append(split.first, args[i].First), append(split.second, args[i].Second)
 	}
+	return split
+}
+
+func (p *product[A, B]) Transfer(in ir.Instr, args []lattice.Pair[A, B]) lattice.Pair[A, B] {
+	if len(args) == 0 {
+		return p.pair(in.Kind(), p.First.Transfer(in, nil), p.Second.Transfer(in, nil))
+	}
+	split := p.split(args)
 	a, b := p.First.Transfer(in, split.first), p.Second.Transfer(in, split.second)
 	p.scratch.Put(split)
 	return p.pair(in.Kind(), a, b)
@@ -118,6 +88,59 @@ func (p *product[A, B]) Transfer(in ir.Instr, args []lattice.Pair[A, B]) lattice
 
 func (p *product[A, B]) Refine(in ir.Instr, x, y lattice.Pair[A, B]) lattice.Pair[A, B] {
 	return p.pair(in.Kind(), p.first.refine(in, x.First, y.First), p.second.refine(in, x.Second, y.Second))
+}
+
+func (p *product[A, B]) Understands(test ir.Instr) bool {
+	return p.first.understands(test) || p.second.understands(test)
+}
+
+func (p *product[A, B]) Assume(g Guard, x lattice.Pair[A, B], operands []lattice.Pair[A, B], bound lattice.Pair[A, B]) lattice.Pair[A, B] {
+	split := p.split(operands)
+	defer p.scratch.Put(split)
+	return p.pair(Operands(g.Test)[g.Operand].Kind(), p.first.assume(g, x.First, split.first, bound.First), p.second.assume(g, x.Second, split.second, bound.Second))
+}
+
+func (p *product[A, B]) ModelCall(r CallResult, args []lattice.Pair[A, B], found lattice.Pair[A, B]) lattice.Pair[A, B] {
+	split := p.split(args)
+	defer p.scratch.Put(split)
+	return p.pair(r.Kind(), p.first.modelCall(r, split.first, found.First), p.second.modelCall(r, split.second, found.Second))
+}
+
+func (p *product[A, B]) Seed(s Source, found lattice.Pair[A, B]) lattice.Pair[A, B] {
+	return p.pair(s.Instr.Kind(), p.first.seed(s, found.First), p.second.seed(s, found.Second))
+}
+
+func (p *product[A, B]) Cross(c Crossing, fact lattice.Pair[A, B]) lattice.Pair[A, B] {
+	return lattice.Pair[A, B]{First: p.first.cross(c, fact.First), Second: p.second.cross(c, fact.Second)}
+}
+
+func (p *product[A, B]) CallDepth() int { return max(p.first.callDepth(), p.second.callDepth()) }
+
+func (p *product[A, B]) Hear(e Effect[lattice.Pair[A, B]]) {
+	split := p.split(e.Args)
+	defer p.scratch.Put(split)
+	p.first.hear(Effect[A]{e.Instr, e.Call, slices.Clone(split.first)})
+	p.second.hear(Effect[B]{e.Instr, e.Call, slices.Clone(split.second)})
+}
+
+// dropUnused takes out the methods that neither half has, since each costs the
+// solver nodes or time.
+func (p *product[A, B]) dropUnused(o *Optional[lattice.Pair[A, B]]) {
+	if p.first.Assumer == nil && p.second.Assumer == nil {
+		o.Assumer = nil
+	}
+	if p.first.CallModeler == nil && p.second.CallModeler == nil {
+		o.CallModeler = nil
+	}
+	if p.first.Seeder == nil && p.second.Seeder == nil {
+		o.Seeder = nil
+	}
+	if p.first.Crosser == nil && p.second.Crosser == nil {
+		o.Crosser = nil
+	}
+	if p.first.Listener == nil && p.second.Listener == nil {
+		o.Listener = nil
+	}
 }
 
 func (p *product[A, B]) Decide(cond lattice.Pair[A, B]) (mayBeTrue, mayBeFalse bool) {

@@ -32,6 +32,10 @@ func (r Result[T]) Clone() Result[T] {
 // Fact returns the fact about v.
 func (r Result[T]) Fact(v ir.Value) T { return r.Facts[v] }
 
+// Operand returns the fact about operand i of an instruction, or about
+// argument i of a call, counted as in [Call.Args].
+func (r Result[T]) Operand(in ir.Instr, i int) T { return r.Facts[Operands(in)[i].Value()] }
+
 // Reads yields, by Value, each read of a variable in the source that may
 // happen, with its fact.
 func (r Result[T]) Reads() iter.Seq2[ir.Instr, T] {

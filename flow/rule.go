@@ -13,10 +13,11 @@ const (
 	RuleJoin                 // the join of the operands; with one, a copy
 	RuleBranch               // no value: the operand decides which edges leave the block
 	RuleTop                  // nothing is known
+	RuleHook                 // the method that a Hook names, or bottom if an operand is bottom
 )
 
 func (r Rule) String() string {
-	return [...]string{"none", "transfer", "refine", "join", "branch", "top"}[r]
+	return [...]string{"none", "transfer", "refine", "join", "branch", "top", "hook"}[r]
 }
 
 var ruleOfOp = func() (rules [ir.NumOps]Rule) {

@@ -30,7 +30,7 @@ type Options struct {
 type Work struct {
 	Edges     int // that facts travel along: def-use edges, or control-flow edges for a dense solver
 	Values    int // facts stored
-	Transfers int // calls of Transfer and Refine
+	Transfers int // calls of Transfer, Refine and the hooks
 	Joins     int // calls of Join
 }
 

@@ -17,12 +17,13 @@ const engineFault = "sparseflow itself is at fault: please report this program"
 // checker checks one program after another, on one goroutine.
 type checker[T any] struct {
 	flow.Analysis[T]
+	optional flow.Optional[T]
 	build    func(src string) (*ir.Package, error)
 	settings []setting[T]
 }
 
 func newChecker[T any](a flow.Analysis[T]) *checker[T] {
-	return &checker[T]{Analysis: a, build: source.Build, settings: settingsFor(a)}
+	return &checker[T]{Analysis: a, optional: flow.OptionalOf(a), build: source.Build, settings: settingsFor(a)}
 }
 
 func (c *checker[T]) leq(a, b T) bool { return lattice.Leq(c.Analysis, a, b) }

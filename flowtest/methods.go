@@ -5,23 +5,21 @@ import (
 	"reflect"
 
 	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/lattice"
 )
 
 // checkMethods finds an optional method that the solvers would pass over. The
 // compiler cannot, and the analysis would only be less precise or less tested.
 func checkMethods[T any](analysis flow.Analysis[T]) error {
 	has := reflect.TypeOf(analysis)
-	for _, optional := range []reflect.Type{
-		reflect.TypeFor[flow.Decider[T]](), reflect.TypeFor[flow.Refiner[T]](),
-		reflect.TypeFor[flow.Matcher[T]](), reflect.TypeFor[flow.Formatter[T]](),
-		reflect.TypeFor[lattice.Widener[T]](), reflect.TypeFor[lattice.Narrower[T]](),
-	} {
+	for field := range reflect.TypeFor[flow.Optional[T]]().Fields() {
+		optional := field.Type
 		want := optional.Method(0)
 		_, named := has.MethodByName(want.Name)
 		_, onPointer := reflect.PointerTo(has).MethodByName(want.Name)
 		switch {
 		case has.Implements(optional):
+		case named && optional.NumMethod() > 1:
+			return fmt.Errorf("%s.%s is never called: the analysis must have the methods of %s", has, want.Name, optional)
 		case named:
 			return fmt.Errorf("%s.%s is never called: its type must be %s", has, want.Name, want.Type)
 		case onPointer:

@@ -34,7 +34,7 @@ func (c *checker[T]) checkStable(s solution[T], fn *ir.Func) *fault {
 		for _, arg := range in.Args() {
 			args = append(args, facts[arg])
 		}
-		if next := c.apply(in, args); !c.leq(next, facts[in.Value()]) {
+		if next := c.revise(in, c.apply(in, args), facts); !c.leq(next, facts[in.Value()]) {
 			return broken(rule, "%s says %s, but the operands give %s", solver, r.Text(in.Value()), c.show(next, in.Kind())).at(in)
 		}
 	}
@@ -53,6 +53,28 @@ func (c *checker[T]) apply(in ir.Instr, args []T) T {
 		return refiner.Refine(in, args[0], args[1])
 	}
 	return args[0]
+}
+
+// revise returns the fact for an instruction once the analysis has modelled or seeded it.
+func (c *checker[T]) revise(in ir.Instr, found T, facts []T) T {
+	if c.isBottom(found) {
+		return found
+	}
+	if source, isSource := flow.SourceOf(in); isSource && c.optional.Seeder != nil {
+		return c.optional.Seeder.Seed(source, found)
+	}
+	result, isResult := flow.ResultOf(in)
+	if !isResult || c.optional.CallModeler == nil {
+		return found
+	}
+	var args []T
+	for _, arg := range result.Args {
+		args = append(args, facts[arg.Value()])
+	}
+	if slices.ContainsFunc(args, c.isBottom) {
+		return c.Bottom()
+	}
+	return c.optional.CallModeler.ModelCall(result, args, found)
 }
 
 // takes reports whether the result must let control pass along an edge.

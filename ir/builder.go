@@ -96,6 +96,9 @@ func (b *Builder) MarkNamed(v Value) {
 	}
 }
 
+// MarkWrite makes [Instr.IsWrite] hold for v, which must be a write.
+func (b *Builder) MarkWrite(v Value) { b.fn.instrs[v].sub |= spelled }
+
 // Zero adds the zero value of t.
 func (b *Builder) Zero(t TypeID) Value {
 	if kind := b.fn.Pkg.Kind(t); kind < KindStruct {

@@ -24,8 +24,9 @@ type instr struct {
 }
 
 const (
-	pooled = 3 // instr.arity
-	marked = 1 // instr.sub: comma-ok, a declaration, a named constant, or a select with a default
+	pooled  = 3 // instr.arity
+	marked  = 1 // instr.sub: comma-ok, a declaration, a named constant, or a select with a default
+	spelled = 2 // instr.sub, beside marked: a write that the source spells out
 )
 
 // Instr is a view of one instruction. It is small, and is passed by value.
@@ -138,7 +139,16 @@ func (in Instr) IsRead() bool {
 }
 
 // Declares reports whether an OpSet creates its variable afresh.
-func (in Instr) Declares() bool { return in.Op() == OpSet && in.data().sub == marked }
+func (in Instr) Declares() bool { return in.Op() == OpSet && in.data().sub&marked != 0 }
+
+// IsWrite reports whether the instruction is an assignment in the source, with
+// Pos at its target. It is an OpSet, an OpStore, an OpMapStore, or the OpAlloc of
+// a variable that is declared with a value. Lowering makes other writes too: of
+// zero values, of temporaries, of results, and of the parts of literals.
+func (in Instr) IsWrite() bool {
+	d := in.data()
+	return (d.op == OpSet || d.op == OpStore || d.op == OpMapStore || d.op == OpAlloc) && d.sub&spelled != 0
+}
 
 // IsNamed reports whether the instruction is an OpConst that the source gives by
 // more than literals: by a declared constant, or by the size of a type. Another

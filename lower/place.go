@@ -219,14 +219,16 @@ func (l *lowerer) store(p place, x ir.Value) {
 	}
 	l.Pos = p.pos
 	x = l.convert(x, p.typ)
+	var write ir.Value
 	switch {
 	case p.root == rootFresh:
-		l.Declare(p.variable, x)
+		write = l.Declare(p.variable, x)
 	case p.root == rootMap:
-		l.Emit(ir.OpMapStore, ir.NoType, p.base, p.key, x)
+		write = l.Emit(ir.OpMapStore, ir.NoType, p.base, p.key, x)
 	case p.root == rootVariable && p.last == noStep:
-		l.setVar(p.variable, x)
+		write = l.setVar(p.variable, x)
 	default:
-		l.Emit(ir.OpStore, ir.NoType, l.address(p), x)
+		write = l.Emit(ir.OpStore, ir.NoType, l.address(p), x)
 	}
+	l.MarkWrite(write)
 }

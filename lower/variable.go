@@ -86,15 +86,15 @@ func (l *lowerer) getVar(v ir.VarID) ir.Value {
 	return value
 }
 
-func (l *lowerer) setVar(v ir.VarID, x ir.Value) {
+func (l *lowerer) setVar(v ir.VarID, x ir.Value) (write ir.Value) {
 	if l.isOuter(v) {
-		l.StoreVar(v, l.varAddress(v), x)
-		return
+		return l.StoreVar(v, l.varAddress(v), x)
 	}
-	l.Set(v, x)
+	write = l.Set(v, x)
 	if mirror := l.homes[v].mirror; mirror != ir.NoValue && !l.inMemory(v) {
 		l.Emit(ir.OpStore, ir.NoType, mirror, x)
 	}
+	return write
 }
 
 // target returns the place that e names on the left of the token = or :=.

@@ -78,8 +78,11 @@ func TestClonesEndAtRecursionAndAtTheDepth(t *testing.T) {
 	assert.NotEqual(t, f, b.instances.reach(b.function("f"), callSite{main, 2}, noClosure))
 	assert.Equal(t, f, b.instances.reach(b.function("f"), callSite{f, 1}, noClosure))
 	g := b.instances.reach(b.function("g"), callSite{f, 2}, noClosure)
+	assert.False(t, b.instances.all[g].Merged)
+	otherF := b.instances.reach(b.function("f"), callSite{main, 2}, noClosure)
+	assert.Equal(t, g, b.instances.reach(b.function("g"), callSite{otherF, 2}, noClosure), "the last call is the same")
 	assert.True(t, b.instances.all[g].Merged)
-	assert.Equal(t, NoInstance, b.instances.all[g].Caller)
+	assert.NotEqual(t, g, b.instances.reach(b.function("g"), callSite{f, 3}, noClosure))
 }
 
 func TestLargeFunctionsGetHalfOfTheBudget(t *testing.T) {

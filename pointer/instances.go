@@ -22,7 +22,7 @@ type Instance struct {
 	// in a package of its own.
 	Func     *ir.Func
 	TypeArgs []types.Type // the receiver's, and then the function's own
-	// Caller and Site give the call that a clone was made for. A shared
+	// Caller and Site give the first call that a clone was made for. A shared
 	// instance has NoInstance.
 	Caller InstanceID
 	Site   ir.Value
@@ -72,6 +72,7 @@ type callContext struct {
 	body    *ir.Func
 	env     *layout.Env
 	site    callSite
+	chain   chainID // in place of the site, once the chain of calls has been cut
 	closure ObjectID
 	inFocus bool
 }
@@ -118,27 +119,30 @@ func (is *instances) reach(f function, site callSite, closure ObjectID) Instance
 // the shared instance.
 func (is *instances) choose(f function, site callSite, object ObjectID) InstanceID {
 	shared, refused := callContext{body: f.body, env: f.env, site: noCaller}, false
-	if is.cloning.maxDepth > 0 {
+	if is.cloning.maxDepth > 0 && !is.cloning.skips(is, site) {
 		shared.inFocus = isInFocus(is, f, site, object)
-		clone := callContext{f.body, f.env, site, object, shared.inFocus}
+		clone, depth := callContext{f.body, f.env, site, noChain, object, shared.inFocus}, int32(0)
+		if site != noCaller {
+			depth = is.all[site.caller].depth + 1
+		}
+		if depth > is.cloning.maxDepth {
+			clone.site, clone.chain, depth = noCaller, is.cloning.lastCalls(is, site), is.cloning.maxDepth
+		}
 		if id, known := is.byContext[clone]; known {
+			is.all[id].Merged = is.all[id].Merged || is.all[id].Caller != site.caller
 			return id
 		}
 		if id, found := is.onChain(f, site.caller); found {
 			return id
 		}
-		depth := int32(0)
-		if site != noCaller {
-			depth = is.all[site.caller].depth + 1
-		}
-		if clone != shared && is.cloning.allows(depth, f.body.NumValues(), clone.inFocus) {
-			return is.add(clone, depth)
+		if clone != shared && is.cloning.allows(f.body.NumValues(), clone.inFocus) {
+			return is.add(clone, site, depth)
 		}
 		refused = clone != shared
 	}
 	id, known := is.byContext[shared]
 	if !known {
-		id = is.add(shared, 0)
+		id = is.add(shared, noCaller, 0)
 	}
 	if refused {
 		is.all[id].Merged = true
@@ -157,13 +161,13 @@ func (is *instances) onChain(f function, last InstanceID) (InstanceID, bool) {
 	return NoInstance, false
 }
 
-func (is *instances) add(c callContext, depth int32) InstanceID {
+func (is *instances) add(c callContext, site callSite, depth int32) InstanceID {
 	id := InstanceID(len(is.all))
 	if id > limit.Instances {
 		limit.Exceed("it has more than %d instances of functions, such as %s", limit.Instances, c.body.Name())
 	}
 	in := Instance{
-		Func: c.body, TypeArgs: c.env.Args(), Caller: c.site.caller, Site: c.site.call,
+		Func: c.body, TypeArgs: c.env.Args(), Caller: site.caller, Site: site.call,
 		depth: depth, inFocus: c.inFocus, env: c.env, sig: is.signatureOf(c.body, c.env),
 	}
 	if c.env == nil {

@@ -27,12 +27,14 @@ import (
 // Options trade time, and soundness, for precision. The zero value is sound.
 type Options struct {
 	// CloneDepth and CloneBudget give each call site its own instance of its
-	// callees, with their own objects, and each closure object its own too. A
-	// recursive call returns to the instance that is already on the chain. Past
-	// CloneDepth calls, or once the clones hold CloneBudget instructions, a call
-	// uses the function's shared instance. Shallow calls are served first.
-	// Cloning is sound.
+	// callees, with their own objects, and each closure object its own too. Calls
+	// share an instance if the last CloneDepth calls on the way to them are the
+	// same. A recursive call returns to the instance that is already on the chain.
+	// Once the clones hold CloneBudget instructions, a call uses the function's
+	// shared instance. Shallow calls are served first. Cloning is sound.
 	CloneDepth, CloneBudget int
+	// CloneTargetsOnly spends the budget on the calls that the targets make, and none on those of dependencies.
+	CloneTargetsOnly bool
 	// Focus, if not nil, picks the functions that matter most. They and all that
 	// they call are cloned out of FocusBudget, and share no instance with the rest.
 	Focus       func(*ir.Func) bool

@@ -57,7 +57,7 @@ func newSolver(pkgs []*ir.Package, opts Options) *solver {
 	s.functions = newFunctions(pkgs, fset, sizes, s.layouts, s.exposed)
 	s.heap = newHeap(s.graph, s.sets, s.layouts)
 	s.boxes = newBoxes(s.heap)
-	s.instances = newInstances(s.heap, newCloning(opts.CloneDepth, opts.CloneBudget), funcs)
+	s.instances = newInstances(s.heap, newCloning(opts), funcs)
 	s.outside = newOutside(s.heap, s.escaped, s.functions, s.instances, s.exposed)
 	s.reflection = newReflection(s.outside)
 	s.calls = newCalls(s.boxes, s.outside, s.reflection, instrs/16)

@@ -41,7 +41,7 @@ func (s *Solver[T]) visit(b defuse.BlockID) {
 		s.current = n
 		switch rule, u := node.Rule, node.FirstOperand; {
 		case rule == flow.RuleTransfer || rule == flow.RuleRefine:
-			facts[n], state.live = s.apply(node)
+			facts[n], state.live = s.apply(n, node)
 		case rule == flow.RuleJoin && u != defuse.None && uses[u].NextOperand == defuse.None && uses[u].Gate == defuse.None:
 			facts[n], state.live = facts[uses[u].Def], s.await(uses[u].Def) // a copy: too common to go through evaluate
 		case rule == flow.RuleBranch:
@@ -102,11 +102,11 @@ func (s *Solver[T]) evaluate(n defuse.NodeID) (fact T, live bool) {
 		}
 		return fact, live
 	}
-	return s.apply(node)
+	return s.apply(n, node)
 }
 
-// apply evaluates RuleTransfer or RuleRefine.
-func (s *Solver[T]) apply(node *defuse.Node) (fact T, live bool) {
+// apply evaluates a rule that calls the analysis.
+func (s *Solver[T]) apply(n defuse.NodeID, node *defuse.Node) (fact T, live bool) {
 	uses, args := s.g.Uses, s.args[:0]
 	for u := node.FirstOperand; u != defuse.None; u = uses[u].NextOperand {
 		if !s.await(uses[u].Def) {
@@ -116,6 +116,9 @@ func (s *Solver[T]) apply(node *defuse.Node) (fact T, live bool) {
 	}
 	if cap(args) > cap(s.args) {
 		s.args = args
+	}
+	if node.Rule == flow.RuleHook {
+		return s.eval.ApplyHook(s.g.Hooks[n], args)
 	}
 	return s.eval.Apply(node.Rule, s.g.Instances[node.Instance].Func.Instr(node.Value), args)
 }

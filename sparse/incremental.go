@@ -15,7 +15,8 @@ import (
 // listens to the function, and solves again only what the edits can affect.
 //
 // With a lattice of finite height its result is that of [Solve]. With widening
-// it is sound, but it does not narrow, so it may be less precise.
+// it is sound, but it does not narrow, so it may be less precise. So it may be
+// for a [flow.CallModeler] or a [flow.Seeder], whose methods it does not call.
 type Incremental[T any] struct {
 	eval rules.Evaluator[T]
 	fn   *ir.Func

@@ -84,6 +84,9 @@ func (s *Solver[T]) Solve(ctx context.Context, fn *ir.Func) (flow.Result[T], err
 	if err := s.link(&s.own, fn); err != nil {
 		return flow.Result[T]{}, err
 	}
+	if s.eval.Wants.HasLocalHooks() {
+		s.own.AddHooks(s.own.Instances[0], s.eval.Wants.LocalHook)
+	}
 	solution, err := s.SolveGraph(ctx, &s.own)
 	if err != nil {
 		return flow.Result[T]{}, err

@@ -1,4 +1,5 @@
-// Package interval finds the least and the greatest value of each integer.
+// Package interval finds the least and the greatest value of each integer, and
+// of the length of each string and slice.
 //
 // Its ranges hold under wraparound at every width. They are refined on
 // branches, also between two variables, and decide the comparisons that they
@@ -29,10 +30,13 @@ func (Analysis) Equal(a, b Interval) bool { return a == b }
 
 // Transfer bounds the result of an instruction.
 func (Analysis) Transfer(in ir.Instr, args []Interval) Interval {
-	if !IsOperator(in) {
-		return Given(in)
+	switch {
+	case IsOperator(in):
+		return Apply(in, args[0], args[len(args)-1]).Hull()
+	case Measures(in):
+		return measure(in, args)
 	}
-	return Apply(in, args[0], args[len(args)-1]).Hull()
+	return Given(in)
 }
 
 // IsOperator reports whether in computes an integer or a boolean from one or
@@ -85,6 +89,9 @@ func (a Analysis) Decide(cond Interval) (mayBeTrue, mayBeFalse bool) {
 
 // Refine keeps the part of x that satisfies the assumed relation.
 func (Analysis) Refine(in ir.Instr, x, y Interval) Interval {
+	if HasLength(in.Kind()) {
+		return refineLength(in.Kind(), x, in.Relation(), y)
+	}
 	if !Tracks(in.Kind()) {
 		return x
 	}
@@ -154,6 +161,9 @@ func isLandmark(n wide) bool {
 
 // Contains reports whether fact allows the value.
 func (Analysis) Contains(fact Interval, value ir.Constant) bool {
+	if value.Kind == ir.KindString || value.Kind == ir.KindSlice && value.IsNil() {
+		return !fact.Meet(exactly(int64(len(value.Text)))).IsEmpty()
+	}
 	return !fact.Meet(Of(value)).IsEmpty()
 }
 

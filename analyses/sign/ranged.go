@@ -2,6 +2,7 @@ package sign
 
 import (
 	"github.com/sparseflow/sparseflow/analyses/interval"
+	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/lattice"
 )
@@ -56,15 +57,36 @@ func (Ranged) Equal(a, b Bounded) bool { return a == b }
 
 // Transfer bounds the result of an instruction.
 func (Ranged) Transfer(in ir.Instr, args []Bounded) Bounded {
-	if !interval.IsOperator(in) {
-		return with(noNumber, interval.Given(in))
+	switch {
+	case interval.IsOperator(in):
+		return apply(in, args[0], args[len(args)-1])
+	case interval.Measures(in):
+		ranges := make([]interval.Interval, 0, 4)
+		for _, arg := range args {
+			ranges = append(ranges, hull(arg))
+		}
+		return with(noNumber, interval.Analysis{}.Transfer(in, ranges))
 	}
-	return apply(in, args[0], args[len(args)-1])
+	return with(noNumber, interval.Given(in))
+}
+
+// hull returns the least interval that holds the numbers of b.
+func hull(b Bounded) interval.Interval { return b.Second.Meet((b.First & Of(b.Second)).Hull()) }
+
+// Understands reports whether a test is the length of a string or a slice.
+func (Ranged) Understands(test ir.Instr) bool { return interval.Analysis{}.Understands(test) }
+
+// Assume keeps the lengths that pass a test.
+func (Ranged) Assume(guard flow.Guard, x Bounded, _ []Bounded, bound Bounded) Bounded {
+	return with(noNumber, interval.Analysis{}.Assume(guard, hull(x), nil, hull(bound)))
 }
 
 // Refine keeps the part of x that can satisfy the assumed relation. It takes
 // each sign apart, so that x != 0 leaves a gap.
 func (Ranged) Refine(in ir.Instr, x, y Bounded) Bounded {
+	if interval.HasLength(in.Kind()) {
+		return with(noNumber, interval.Analysis{}.Refine(in, hull(x), hull(y)))
+	}
 	if !interval.Tracks(in.Kind()) {
 		return x
 	}

@@ -9,7 +9,9 @@ import (
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/graph"
+	"github.com/sparseflow/sparseflow/internal/engine/equations"
 	"github.com/sparseflow/sparseflow/internal/engine/memory"
+	"github.com/sparseflow/sparseflow/internal/engine/supergraph"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
 	"github.com/sparseflow/sparseflow/pointer"
@@ -40,7 +42,7 @@ type program struct {
 	instances  []pointer.Instance
 
 	description
-	graph      *defuse.Program
+	graph      *supergraph.Graph
 	solution   sparse.Solution[fact]
 	dominators map[*ir.Func]*graph.Dominators[ir.BlockID]
 }
@@ -58,11 +60,11 @@ func analyze(ctx context.Context, pkgs []*ir.Package, withSource map[*ir.Func]bo
 		return err
 	}
 	p.instances = p.pts.Instances()
-	equations := memory.New(p.pts, memory.Options{Describe: p.describe})
+	described := memory.New(p.pts, memory.Options{Describe: p.describe})
 	if !opts.Summarize && (len(p.sources) == 0 || len(p.uses) == 0) {
 		return ctx.Err()
 	}
-	p.graph = defuse.FromProgram(equations)
+	p.graph = supergraph.New(&equations.System{Memory: described})
 
 	// Checks only remove taint, and need to know which values are harmless. So
 	// they are found in a first solution, and only if that has something to remove.

@@ -142,15 +142,15 @@ func (g *Graph) Returns(i pointer.InstanceID) (sites []analysed.Site) {
 	fn := g.prog.Func(i)
 	for b := range fn.Blocks() {
 		last := fn.Last(b)
-		if fn.Instr(last).Op() == ir.OpReturn && (b != g.Defers(i).Recovery || g.mayRecover(i)) {
+		if fn.Instr(last).Op() == ir.OpReturn && (b != g.Defers(i).Recovery || g.MayRecover(i)) {
 			sites = append(sites, analysed.At(i, last))
 		}
 	}
 	return sites
 }
 
-// mayRecover reports whether a call that an instance defers may stop a panic.
-func (g *Graph) mayRecover(i pointer.InstanceID) bool {
+// MayRecover reports whether a call that an instance defers may stop a panic.
+func (g *Graph) MayRecover(i pointer.InstanceID) bool {
 	return g.Defers(i).Partial || slices.ContainsFunc(g.Defers(i).Calls, func(call ir.Value) bool {
 		callees, outside := g.prog.Callees(analysed.At(i, call))
 		return outside || slices.ContainsFunc(callees, g.stopsPanic)

@@ -27,12 +27,13 @@ type Chain []span
 // A span says that link is the nearest one from a point up to the next span.
 type span struct{ from, link Point }
 
-// Chain returns the chain of some instructions, which may be listed twice.
-func (t *Tree) Chain(defs []ir.Value) Chain {
+// Chain returns the chain of some instructions, which may be listed twice. Those
+// in a block that is a dead end reach no other block, and so need no phi.
+func (t *Tree) Chain(defs []ir.Value, isDeadEnd func(ir.BlockID) bool) Chain {
 	if len(defs) == 0 {
 		return nil
 	}
-	links := t.links(defs)
+	links := t.links(defs, isDeadEnd)
 	c := make(Chain, 0, 2*len(links)+1)
 	open := []Point{BeforeEntry} // the links that dominate the current point
 	for _, link := range append(links, Point(len(t.valueAt))) {
@@ -48,12 +49,12 @@ func (t *Tree) Chain(defs []ir.Value) Chain {
 }
 
 // links returns in order the points of defs and of their phis.
-func (t *Tree) links(defs []ir.Value) []Point {
+func (t *Tree) links(defs []ir.Value, isDeadEnd func(ir.BlockID) bool) []Point {
 	links := make([]Point, 0, 2*len(defs))
 	var blocks []ir.BlockID
 	for _, v := range defs {
 		links = append(links, t.pointOf[v])
-		if b := t.fn.Instr(v).Block(); b != ir.Entry { // the entry has no frontier
+		if b := t.fn.Instr(v).Block(); b != ir.Entry && !isDeadEnd(b) { // the entry has no frontier
 			blocks = append(blocks, b)
 		}
 	}

@@ -6,9 +6,10 @@ import (
 	"log"
 
 	"github.com/sparseflow/sparseflow/analyses/constprop"
-	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/engine/equations"
 	"github.com/sparseflow/sparseflow/internal/engine/memory"
+	"github.com/sparseflow/sparseflow/internal/engine/supergraph"
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
@@ -34,7 +35,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	graph := defuse.FromProgram(memory.New(pts, memory.Options{}))
+	graph := supergraph.New(&equations.System{Memory: memory.New(pts, memory.Options{})})
 	solution, err := sparse.New(constprop.Analysis{}, flow.Options{}).SolveGraph(context.Background(), &graph.Graph)
 	if err != nil {
 		log.Fatal(err)

@@ -3,13 +3,17 @@ package memory
 import (
 	"go/types"
 
+	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
 
 // leaves names the scalar parts of SSA values. A struct has a fact for each
 // field, and an array one for all its elements.
-type leaves struct{ *phases }
+type leaves struct {
+	*phases
+	crossings *crossings
+}
 
 // isScalar reports whether the solver's own fact for a value is that of its only
 // leaf. An analysis may take a value of a type parameter to have no width, so
@@ -37,6 +41,16 @@ func (x *leaves) ofOperand(at Site, n, k int, layout *pointer.Layout) Term {
 	return x.of(x.prog.Operand(at, n), k, layout)
 }
 
+// storedOperand is ofOperand for a value that the instruction puts in memory.
+func (x *leaves) storedOperand(at Site, n, k int, layout *pointer.Layout) Term {
+	return x.stored(at, x.ofOperand(at, n, k, layout))
+}
+
+// stored returns the term for a value once an instruction has put it in memory.
+func (x *leaves) stored(at Site, value Term) Term {
+	return x.crossings.across(flow.Crossing{Kind: flow.IntoMemory, At: x.prog.Instr(at)}, value)
+}
+
 // opaque stands for a leaf of a value that comes from nowhere that we follow.
 func (x *leaves) opaque(at Site, layout *pointer.Layout) Term {
 	if x.thorough != nil {
@@ -50,7 +64,7 @@ func (x *leaves) allocated(at Site, k int, layout *pointer.Layout) Term {
 	if len(x.prog.Instr(at).Args()) == 0 {
 		return zero(layout)
 	}
-	return x.ofOperand(at, 0, k, layout)
+	return x.storedOperand(at, 0, k, layout)
 }
 
 // composite defines leaf k of a composite struct, or of the elements of a

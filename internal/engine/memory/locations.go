@@ -168,16 +168,19 @@ func (x *locations) initial(object *pointer.Object, k int, layout *pointer.Layou
 	case op == ir.OpAlloc:
 		return join(x.leaves.allocated(at, k, layout))
 	case object.Kind == pointer.Box:
-		return join(x.leaves.ofOperand(at, 0, k, layout))
+		return join(x.leaves.storedOperand(at, 0, k, layout))
 	case op == ir.OpClosure:
 		if _, hasBindings := object.Layout.Type.(*types.Struct); hasBindings {
 			binding, leaf := analysed.FieldOf(object.Layout, k)
-			return join(x.leaves.ofOperand(at, binding, leaf, layout))
+			return join(x.leaves.storedOperand(at, binding, leaf, layout))
 		}
 	case op == ir.OpMakeSlice:
 		return join(zero(layout))
 	case op == ir.OpComposite:
 		if e, flows := x.leaves.composite(at, k, layout); flows {
+			for i := range e.Inputs {
+				e.Inputs[i].Term = x.leaves.stored(at, e.Inputs[i].Term)
+			}
 			return e
 		}
 	case op == ir.OpBuiltin && in.Builtin() == ir.BuiltinAppend:
@@ -195,12 +198,12 @@ func (x *locations) written(w modref.Write, layout *pointer.Layout) Term {
 	switch {
 	case in.Op() == ir.OpMapStore:
 		if keys, _ := x.prog.Layout(x.prog.Operand(w.At, 0)).Elem().Field(mapValue); k >= keys {
-			return x.leaves.ofOperand(w.At, 2, k-keys, layout)
+			return x.leaves.storedOperand(w.At, 2, k-keys, layout)
 		}
 	case in.Op() == ir.OpBuiltin && in.Builtin() == ir.BuiltinClear:
 		return zero(layout)
 	case in.Op() == ir.OpBuiltin:
 		return x.elements(w.At, x.prog.Operand(w.At, 1), k, layout)
 	}
-	return x.leaves.ofOperand(w.At, 1, k, layout)
+	return x.leaves.storedOperand(w.At, 1, k, layout)
 }

@@ -42,6 +42,11 @@ import (
 
 // Options configures a [Model].
 type Options struct {
+	// Crossings asks for an equation of the form [Cross] wherever a value goes
+	// into or out of a call, or into memory.
+	Crossings bool
+	// Halts is that of [memssa.Options]. It is first called after New has returned.
+	Halts func(pointer.InstanceID, ir.BlockID) bool
 	// Describe, if set, is called once to say what flows through code that has
 	// no body. It also makes the model thorough: what is known to flow is joined
 	// with what is unknown, where otherwise the unknown would stand for both.
@@ -77,22 +82,23 @@ type phases struct {
 // New returns the model of the program that pts was computed for.
 func New(pts *pointer.Result, opts Options) *Model {
 	p := &phases{prog: analysed.New(pts)}
-	m := &Model{phases: p, leaves: leaves{p}}
+	m := &Model{phases: p, leaves: leaves{p, newCrossings(opts.Crossings)}}
 	m.locations = locations{p, &m.leaves}
 	m.cells = cells{p, &m.locations}
 	m.updates = updates{p, &m.leaves, &m.locations, &m.cells}
 	m.values = values{p, &m.leaves, &m.locations, &m.cells}
+	p.calls = calls.New(p.prog)
 	if p.prog.NumInstances() == 0 {
 		return m
 	}
 	m.samples = newSamples(p.prog.Func(0).Pkg)
 
-	p.calls = calls.New(p.prog)
 	var modrefOpts modref.Options
 	var ssaOpts memssa.Options
 	if opts.Describe != nil {
 		modrefOpts, ssaOpts = m.makeThorough(opts.Describe)
 	}
+	ssaOpts.Halts = opts.Halts
 	p.modref = modref.New(p.prog, p.calls, modrefOpts)
 	p.sharing = sharing.New(p.prog, p.calls, p.modref)
 	p.initialised = initorder.Initialised(p.prog, p.modref)
@@ -111,6 +117,9 @@ func (m *Model) IsRoot(i pointer.InstanceID) bool { return m.prog.IsRoot(i) }
 
 // Callers returns the calls that may run the instance. Do not modify them.
 func (m *Model) Callers(i pointer.InstanceID) []Site { return m.calls.Callers(i) }
+
+// Calls returns the call graph.
+func (m *Model) Calls() *calls.Graph { return m.calls }
 
 // Instr returns the instruction at a site.
 func (m *Model) Instr(at Site) ir.Instr { return m.prog.Instr(at) }
@@ -169,6 +178,8 @@ func (m *Model) Equation(t Term) Equation {
 		return m.values.resultEquation(t)
 	case termZero, termUnknown, termAddress:
 		return m.samples.equation(t)
+	case termCrossed:
+		return m.leaves.crossings.equation(t)
 	case termOrigin:
 		return m.cells.originEquation(t.cell())
 	case termBefore:

@@ -12,10 +12,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sparseflow/sparseflow/analyses/constprop"
-	"github.com/sparseflow/sparseflow/defuse"
-	"github.com/sparseflow/sparseflow/dense"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/engine/baseline"
+	"github.com/sparseflow/sparseflow/internal/engine/equations"
 	"github.com/sparseflow/sparseflow/internal/engine/memory"
+	"github.com/sparseflow/sparseflow/internal/engine/supergraph"
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
 	"github.com/sparseflow/sparseflow/internal/testkit/gen"
 	"github.com/sparseflow/sparseflow/internal/testkit/interp"
@@ -111,12 +112,12 @@ func solve(pkg *ir.Package, s setting) (map[*ir.Func][]flow.Result[choice], erro
 	if err != nil {
 		return nil, err
 	}
-	graph := defuse.FromProgram(memory.New(pts, s.memory))
+	graph := supergraph.New(&equations.System{Memory: memory.New(pts, s.memory)})
 	solution, err := sparse.New[choice](choices{}, s.solver).SolveGraph(context.Background(), &graph.Graph)
 	if err != nil {
 		return nil, err
 	}
-	oracle, _, err := dense.SolveProgram[choice](context.Background(), choices{}, memory.New(pts, s.memory), s.solver)
+	oracle, _, err := baseline.Solve[choice](context.Background(), choices{}, &equations.System{Memory: memory.New(pts, s.memory)}, s.solver)
 	results := map[*ir.Func][]flow.Result[choice]{}
 	for i, want := range oracle {
 		got := solution.Result(graph.Instances[i])

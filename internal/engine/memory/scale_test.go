@@ -10,9 +10,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/internal/engine/analysed"
+	"github.com/sparseflow/sparseflow/internal/engine/equations"
 	"github.com/sparseflow/sparseflow/internal/engine/memory"
+	"github.com/sparseflow/sparseflow/internal/engine/supergraph"
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
@@ -65,7 +66,7 @@ func allocated(t *testing.T, src string) float64 {
 	pts := pointsTo(t, src)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	defuse.FromProgram(memory.New(pts, memory.Options{}))
+	supergraph.New(&equations.System{Memory: memory.New(pts, memory.Options{})})
 	runtime.ReadMemStats(&after)
 	return float64(after.TotalAlloc - before.TotalAlloc)
 }
@@ -91,8 +92,8 @@ func expandWide(shape string, n int) string {
 	return expand("type s struct { <<a# int; >> }; "+shape, n)
 }
 
-// equations returns how many inputs the equations of a program have in all.
-func equations(t *testing.T, src string) (inputs float64) {
+// countEquations returns how many inputs the equations of a program have in all.
+func countEquations(t *testing.T, src string) (inputs float64) {
 	t.Helper()
 	m := memory.New(pointsTo(t, src), memory.Options{})
 	var work []memory.Input
@@ -117,7 +118,7 @@ func equations(t *testing.T, src string) (inputs float64) {
 func TestWideStructsCostTheirFieldsPlusTheirCopies(t *testing.T) {
 	for name, shape := range wideShapes {
 		t.Run(name, func(t *testing.T) {
-			assert.Less(t, equations(t, expandWide(shape, 1200))/equations(t, expandWide(shape, 600)), 2.1)
+			assert.Less(t, countEquations(t, expandWide(shape, 1200))/countEquations(t, expandWide(shape, 600)), 2.1)
 		})
 	}
 }
@@ -129,7 +130,7 @@ func BenchmarkShapes(b *testing.B) {
 				pts := pointsTo(b, expand(shape, n))
 				b.ReportAllocs()
 				for b.Loop() {
-					defuse.FromProgram(memory.New(pts, memory.Options{}))
+					supergraph.New(&equations.System{Memory: memory.New(pts, memory.Options{})})
 				}
 			})
 		}

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/engine/analysed"
 	"github.com/sparseflow/sparseflow/internal/engine/memory/memssa"
 	"github.com/sparseflow/sparseflow/ir"
@@ -30,6 +31,7 @@ const (
 	termZero             // the zero value of layout
 	termUnknown          // any value of layout
 	termAddress          // the address that an unknown value is loaded from
+	termCrossed          // the crossing id
 
 	termOrigin // a cell when it comes into scope
 	termBefore // a cell just before the instruction at
@@ -82,6 +84,7 @@ const (
 	Join     Form = iota // the join of the inputs
 	Phi                  // the join of one input for each executable edge into the block of At
 	Transfer             // the analysis's Transfer of Instr, with the inputs as operands
+	Cross                // what the analysis makes of the only input at Crossing
 )
 
 // Site is an instruction of one instance of its function.
@@ -98,10 +101,11 @@ type Input struct {
 
 // Equation defines the fact of a term, which is bottom until the block of At is executable.
 type Equation struct {
-	Form   Form
-	At     Site
-	Instr  ir.Instr
-	Inputs []Input
+	Form     Form
+	At       Site
+	Instr    ir.Instr
+	Crossing *flow.Crossing
+	Inputs   []Input
 }
 
 // Alias returns the term that the equation merely repeats, if it does.

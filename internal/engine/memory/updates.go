@@ -90,7 +90,7 @@ func (x *updates) store(c Cell, at Site) (keeps bool, inputs []Term) {
 		// The compiler may do this store before all else, and the linker may replace it.
 		return strong(x.cells.anyTime(c))
 	}
-	return strong(x.leaves.ofOperand(at, 1, k, c.layout))
+	return strong(x.leaves.storedOperand(at, 1, k, c.layout))
 }
 
 func (x *updates) call(c Cell, at Site) (keeps bool, inputs []Term) {

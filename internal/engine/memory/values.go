@@ -3,6 +3,7 @@ package memory
 import (
 	"go/types"
 
+	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
@@ -174,10 +175,11 @@ func (x *values) parameter(at Site, k int, layout *pointer.Layout) (Equation, bo
 		if x.thorough != nil && x.thorough.rulesOut(call, at.Instance) {
 			continue
 		}
-		if arg, boxed := x.prog.Argument(call, x.prog.Instr(at).Index()); boxed {
+		into := flow.Crossing{Kind: flow.IntoCall, At: x.prog.Instr(call), Index: x.prog.Instr(at).Index()}
+		if arg, boxed := x.prog.Argument(call, into.Index); boxed {
 			e.add(x.locations.boxed(arg, x.prog.Layout(at), k), call)
 		} else {
-			e.add(x.leaves.of(arg, k, layout), call)
+			e.add(x.leaves.crossings.across(into, x.leaves.of(arg, k, layout)), call)
 		}
 	}
 	return e, true
@@ -201,7 +203,8 @@ func (x *values) returned(at, call Site, index, k int, layout *pointer.Layout) (
 		if x.thorough != nil && x.thorough.rulesOut(call, callee) {
 			continue
 		}
-		e.add(Term{kind: termResult, instance: callee, id: int32(index), leaf: int32(k), layout: layout}, Everywhere)
+		result := Term{kind: termResult, instance: callee, id: int32(index), leaf: int32(k), layout: layout}
+		e.add(x.leaves.crossings.across(flow.Crossing{Kind: flow.OutOfCall, At: x.prog.Instr(call), Index: index}, result), Everywhere)
 	}
 	return e, true
 }

@@ -32,23 +32,17 @@ type Evaluator[T any] struct {
 	Analysis    flow.Analysis[T]
 	Bottom, Top T
 	Work        flow.Work
+	Optional    flow.Optional[T]
+	Wants       Wants
 
 	allEdges   bool
 	maxChanges int
-	decider    flow.Decider[T]
-	refiner    flow.Refiner[T]
-	widener    lattice.Widener[T]
-	narrower   lattice.Narrower[T]
 }
 
 // New returns the evaluator of a. Call Start before each use.
 func New[T any](a flow.Analysis[T], opts flow.Options) Evaluator[T] {
-	e := Evaluator[T]{Analysis: a, allEdges: opts.AllEdges, maxChanges: cmp.Or(max(0, opts.MaxChanges), defaultMaxChanges)}
-	e.decider, _ = a.(flow.Decider[T])
-	e.refiner, _ = a.(flow.Refiner[T])
-	e.widener, _ = a.(lattice.Widener[T])
-	e.narrower, _ = a.(lattice.Narrower[T])
-	return e
+	optional := flow.OptionalOf(a)
+	return Evaluator[T]{Analysis: a, Optional: optional, Wants: WantsOf(optional), allEdges: opts.AllEdges, maxChanges: cmp.Or(max(0, opts.MaxChanges), defaultMaxChanges)}
 }
 
 // Start begins a run. It is apart from New because it calls the analysis, which may panic.
@@ -65,8 +59,8 @@ func (e *Evaluator[T]) Apply(rule flow.Rule, in ir.Instr, args []T) (fact T, liv
 	switch {
 	case rule == flow.RuleTransfer:
 		fact = e.Analysis.Transfer(in, args)
-	case e.refiner != nil:
-		fact = e.refiner.Refine(in, args[0], args[1])
+	case e.Optional.Refiner != nil:
+		fact = e.Optional.Refiner.Refine(in, args[0], args[1])
 	default:
 		return args[0], true
 	}
@@ -79,10 +73,10 @@ func (e *Evaluator[T]) Decide(cond T, live bool) (mayBeTrue, mayBeFalse bool) {
 	switch {
 	case e.allEdges:
 		return true, true
-	case !live || e.decider == nil:
+	case !live || e.Optional.Decider == nil:
 		return live, live
 	}
-	return e.decider.Decide(cond)
+	return e.Optional.Decider.Decide(cond)
 }
 
 // Join counts a join.
@@ -109,9 +103,9 @@ func (e *Evaluator[T]) Raise(fact *T, next T, h *History, cyclic bool) bool {
 	}
 	h.Changes++
 	switch {
-	case e.widener == nil:
+	case e.Optional.Widener == nil:
 	case cyclic && h.cyclic == widenDelay || h.Changes > widenAnyway:
-		wide := e.widener.Widen(*fact, next)
+		wide := e.Optional.Widener.Widen(*fact, next)
 		h.Widened = h.Widened || !e.Analysis.Equal(wide, next)
 		next = wide
 	case cyclic:
@@ -130,7 +124,7 @@ func (e *Evaluator[T]) DivergedAt(in ir.Instr) error {
 }
 
 // Narrows reports whether the analysis can narrow what it widened.
-func (e *Evaluator[T]) Narrows() bool { return e.narrower != nil }
+func (e *Evaluator[T]) Narrows() bool { return e.Optional.Narrower != nil }
 
 // Lower brings *fact down towards next, which is what its rule now gives, and
 // reports whether that changed it.
@@ -139,7 +133,7 @@ func (e *Evaluator[T]) Lower(fact *T, next T, widened bool) bool {
 		return false
 	}
 	if widened && !e.IsBottom(next) {
-		if next = e.narrower.Narrow(*fact, next); e.Analysis.Equal(*fact, next) {
+		if next = e.Optional.Narrower.Narrow(*fact, next); e.Analysis.Equal(*fact, next) {
 			return false
 		}
 	}

@@ -32,8 +32,11 @@ import (
 // maxPairs bounds loads times writes in a function whose shared cells are tracked.
 const maxPairs = 1 << 18
 
-// Options adapts the form to a search for flows. The zero value is right for all else.
+// Options configures the form. All but Halts adapt it to a search for flows.
 type Options struct {
+	// Halts, if set, reports whether a block has a call that never returns. The
+	// solver must then take no edge out of it.
+	Halts func(pointer.InstanceID, ir.BlockID) bool
 	// KeepReloads gives each load of a pointer a root of its own.
 	KeepReloads bool
 	// Untracked, if not nil, picks locations whose cells are not tracked.

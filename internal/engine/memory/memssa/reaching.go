@@ -83,9 +83,13 @@ func (s *Form) chainOf(f *frame, l pointer.Loc) dominance.Chain {
 	if f.chains == nil {
 		f.chains = map[pointer.Loc]dominance.Chain{}
 	}
-	c = f.tree.Chain(writes)
+	c = s.chain(f, writes)
 	f.chains[l] = c
 	return c
+}
+
+func (s *Form) chain(f *frame, writes []ir.Value) dominance.Chain {
+	return f.tree.Chain(writes, func(b ir.BlockID) bool { return s.opts.Halts != nil && s.opts.Halts(f.id, b) })
 }
 
 // A chainKind names one of the chains that all the cells of a function share.
@@ -113,7 +117,7 @@ func (s *Form) generalChain(f *frame, kind chainKind) dominance.Chain {
 				links = append(links, at.Value)
 			}
 		}
-		*lazy = lazyChain{f.tree.Chain(links), true}
+		*lazy = lazyChain{s.chain(f, links), true}
 	}
 	return lazy.chain
 }

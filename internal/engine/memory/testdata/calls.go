@@ -172,7 +172,7 @@ func openOrder() {
 	println(w) // want: 1
 }
 
-func intrinsic() int { panic("replaced by the compiler") }
+func unimplemented() int { panic("not yet") }
 
 func neverCalled(n int) {
 	a := 10
@@ -180,8 +180,8 @@ func neverCalled(n int) {
 	*p = 20
 	println(a) // want: 20
 	println(n) // want: unknown
-	if b := intrinsic(); b > 0 {
-		println(a) // want: 20
+	if b := unimplemented(); b > 0 {
+		println(a) // want: dead
 	}
 }
 

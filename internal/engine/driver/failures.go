@@ -1,10 +1,9 @@
-// Package whole runs the stages of program scope, and goes on when one fails.
-//
+package driver
+
 // A function in which the analysis panics or diverges is blanked: every fact in
 // it becomes top, so nothing that depends on it is known, and the program is
 // solved again. A failure that this cannot cure leaves function scope, which
-// needs none of these stages.
-package whole
+// needs none of the stages.
 
 import (
 	"context"
@@ -12,11 +11,9 @@ import (
 
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/internal/engine/memory"
-	"github.com/sparseflow/sparseflow/internal/engine/rules"
+	"github.com/sparseflow/sparseflow/internal/engine/supergraph"
 	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/ir"
-	"github.com/sparseflow/sparseflow/pointer"
 	"github.com/sparseflow/sparseflow/sparse"
 )
 
@@ -56,31 +53,23 @@ func (f *Failures) blame(err error) bool {
 	return true
 }
 
-// Run hands solve the model of the packages, and reports whether all went well
-// enough for program scope.
-func (f *Failures) Run(ctx context.Context, pkgs []*ir.Package, solve func(*pointer.Result, *memory.Model) error) bool {
-	err := rules.Guard(nil, func() error {
-		pts, err := pointer.Analyze(ctx, pkgs, pointer.Options{EnterUnreached: true})
-		if err != nil {
-			return err
-		}
-		return solve(pts, memory.New(pts, memory.Options{}))
-	})
+// GiveUp records that program scope failed as a whole, unless err is nil.
+func (f *Failures) GiveUp(err error) {
 	if err != nil {
 		f.blame(err)
 		f.all = append(f.all, err, errors.New("program scope failed, so each function was analysed alone"))
 	}
-	return err == nil
 }
 
-// Solve makes attempts to solve g, and blanks in it the functions that fail.
-func Solve[T any](ctx context.Context, f *Failures, g *defuse.Graph, a flow.Analysis[T], opts flow.Options, attempt func() error) error {
+// Solve makes attempts to solve g, or a copy in which the functions that fail are blanked.
+func Solve[T any](ctx context.Context, f *Failures, g *supergraph.Graph, a flow.Analysis[T], opts flow.Options, attempt func(*supergraph.Graph) error) error {
 	for tried := 1; ; tried++ {
-		err := attempt()
+		err := attempt(g)
 		if err == nil || tried == maxAttempts || !f.blame(err) {
 			return err
 		}
 		if tried == 1 { // find the rest of its kind in one pass
+			g = g.Clone()
 			alone := sparse.New(a, opts)
 			for _, instance := range g.Instances {
 				if instance.FirstNode != defuse.None && f.Of(instance.Func) == nil {
@@ -91,7 +80,7 @@ func Solve[T any](ctx context.Context, f *Failures, g *defuse.Graph, a flow.Anal
 		}
 		for _, instance := range g.Instances {
 			if instance.FirstNode != defuse.None && f.Of(instance.Func) != nil {
-				blank(g, instance)
+				blank(&g.Graph, instance)
 			}
 		}
 	}

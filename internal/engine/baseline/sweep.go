@@ -1,4 +1,4 @@
-package dense
+package baseline
 
 import (
 	"slices"
@@ -72,21 +72,24 @@ func (s *sweeper[T]) visit(b ir.BlockID, state []T) {
 	inst, fn := s.inst, s.inst.fn
 	if !inst.executable[b] {
 		inst.executable[b] = true
-		s.invalidate(inst.waiting[b])
+		s.opened(inst, b)
 		for _, callee := range inst.callees[b] {
 			s.enter(callee)
 		}
 	}
 	cells := state[len(fn.Vars()):]
 	for in := range fn.Code(b) {
+		if inst.halted[in.Value()] {
+			return
+		}
 		for _, probe := range inst.probes[in.Value()] {
 			if probe.cell < len(cells) { // a newer one waits for the next sweep
 				s.raise(probe.into, cells[probe.cell], in)
 			}
 		}
-		if rule := flow.RuleOf(in); in.Op() != ir.OpPhi && rule != flow.RuleNone && rule != flow.RuleBranch {
+		if rule := flow.RuleOf(in); rule != flow.RuleNone && rule != flow.RuleBranch {
 			value := &inst.values[in.Value()]
-			s.raise(value, s.compute(in, rule, state), in)
+			s.raise(value, s.revise(inst.revisions[in.Value()], s.compute(in, rule, state)), in)
 			if v := in.Defines(); v != ir.NoVar {
 				state[v] = value.fact
 			}
@@ -106,9 +109,9 @@ func (s *sweeper[T]) visit(b ir.BlockID, state []T) {
 		}
 		if !inst.taken[b][slot] {
 			inst.taken[b][slot] = true
-			s.invalidate(inst.waiting[b])
+			s.opened(inst, b)
 		}
-		s.arrive(succ, state, succ <= b)
+		s.arrive(succ, s.along(b, succ, state), succ <= b)
 	}
 }
 
@@ -116,7 +119,7 @@ func (s *sweeper[T]) compute(in ir.Instr, rule flow.Rule, state []T) T {
 	if q := s.inst.redefined[in.Value()]; q != nil {
 		return s.watch(s.inst, q)
 	}
-	if in.Op() == ir.OpGet {
+	if in.Op() == ir.OpGet || in.Op() == ir.OpPhi { // a phi only shows the state to revisions
 		return state[in.Var()]
 	}
 	args := make([]T, len(in.Args()))

@@ -1,10 +1,12 @@
-package dense
+// Package baseline is the dense solver for whole programs, which checks the sparse one.
+package baseline
 
 import (
 	"context"
 	"slices"
 
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/engine/equations"
 	"github.com/sparseflow/sparseflow/internal/engine/memory"
 	"github.com/sparseflow/sparseflow/internal/engine/reuse"
 	"github.com/sparseflow/sparseflow/internal/engine/rules"
@@ -12,13 +14,13 @@ import (
 	"github.com/sparseflow/sparseflow/pointer"
 )
 
-// SolveProgram analyses a whole program, and returns a result for each of the
-// model's instances. It carries the state of every variable and every cell
+// Solve analyses a whole program, and returns a result for each of the
+// system's instances. It carries the state of every variable and every cell
 // through every instruction, and solves a function afresh whenever something
-// that it read has risen. So it takes from the model what each instruction does,
+// that it read has risen. So it takes from the system what each instruction does,
 // but never which write reaches which read. It widens, and does not narrow.
-func SolveProgram[T any](ctx context.Context, a flow.Analysis[T], m *memory.Model, opts flow.Options) (results []flow.Result[T], work flow.Work, err error) {
-	p := &program[T]{eval: rules.New(a, opts), options: opts, model: m, terms: map[memory.Term]*quantity[T]{}, readings: map[reading[T]]bool{}}
+func Solve[T any](ctx context.Context, a flow.Analysis[T], system *equations.System, opts flow.Options) (results []flow.Result[T], work flow.Work, err error) {
+	p := &program[T]{eval: rules.New(a, opts), options: opts, system: system, model: system.Memory, terms: map[memory.Term]*quantity[T]{}, readings: map[reading[T]]bool{}}
 	defer func() {
 		if value := recover(); value != nil {
 			results, err = nil, rules.Panicked(p.current, value)
@@ -50,6 +52,7 @@ func SolveProgram[T any](ctx context.Context, a flow.Analysis[T], m *memory.Mode
 type program[T any] struct {
 	eval      rules.Evaluator[T]
 	options   flow.Options
+	system    *equations.System
 	model     *memory.Model
 	instances []instance[T]
 	terms     map[memory.Term]*quantity[T]
@@ -65,9 +68,13 @@ type instance[T any] struct {
 	fn         *ir.Func
 	values     []quantity[T]
 	redefined  []*quantity[T] // by value: what takes the place of Transfer, if anything
+	revisions  map[ir.Value]equations.Revision
+	onEdges    map[equations.PhiOperand]equations.Revision
+	halted     []bool // by value: it follows a call that never returns
 	executable []bool
 	taken      [][2]bool                     // by block and successor
 	waiting    map[ir.BlockID][]*quantity[T] // on a block, or on an edge out of it
+	watching   map[ir.BlockID][]*instance[T] // the same, for a gate of a revision
 	callees    map[ir.BlockID][]*instance[T]
 	cells      []memory.Cell
 	slots      map[memory.Cell]int // in cells
@@ -113,13 +120,15 @@ func (p *program[T]) start() {
 			waiting: map[ir.BlockID][]*quantity[T]{}, callees: map[ir.BlockID][]*instance[T]{},
 			slots: map[memory.Cell]int{}, probes: map[ir.Value][]probe[T]{},
 		}
+		p.addRevisions(&p.instances[i])
 		p.eval.Work.Values += of.Func.NumValues()
 	}
 	for i := range p.instances {
 		callee := &p.instances[i]
 		for _, call := range p.model.Callers(callee.id) {
-			byBlock, b := p.instances[call.Instance].callees, p.model.Instr(call).Block()
-			byBlock[b] = append(byBlock[b], callee)
+			if caller, b := &p.instances[call.Instance], p.model.Instr(call).Block(); !caller.halted[call.Value] {
+				caller.callees[b] = append(caller.callees[b], callee)
+			}
 		}
 		for in := range callee.fn.Instrs() {
 			at := memory.Site{Instance: callee.id, Value: in.Value()}
@@ -256,13 +265,28 @@ func (p *program[T]) subscribe(q *quantity[T]) {
 }
 
 func (p *program[T]) runs(at memory.Site) bool {
-	return at == memory.Everywhere || p.instances[at.Instance].executable[p.model.Instr(at).Block()]
+	if at == memory.Everywhere {
+		return true
+	}
+	inst := &p.instances[at.Instance]
+	return inst.executable[inst.fn.Instr(at.Value).Block()] && !inst.halted[at.Value]
+}
+
+// opened tells those who wait that a block may run, or that an edge out of it may be taken.
+func (p *program[T]) opened(inst *instance[T], b ir.BlockID) {
+	p.invalidate(inst.waiting[b])
+	for _, watcher := range inst.watching[b] {
+		p.schedule(watcher)
+	}
 }
 
 func (p *program[T]) evaluate(d *definition[T]) T {
 	fact := p.eval.Bottom
 	if !p.runs(d.At) {
 		return fact
+	}
+	if d.Form == memory.Cross {
+		return p.applyHook(*d.Crossing, []T{d.inputs[0].fact})
 	}
 	if d.Form == memory.Transfer {
 		args := make([]T, len(d.inputs))

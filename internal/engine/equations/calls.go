@@ -1,0 +1,80 @@
+package equations
+
+import (
+	"context"
+	"go/types"
+	"slices"
+
+	"github.com/sparseflow/sparseflow/internal/engine/calls"
+	"github.com/sparseflow/sparseflow/internal/engine/guard"
+	"github.com/sparseflow/sparseflow/internal/engine/memory"
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
+	"github.com/sparseflow/sparseflow/pointer"
+)
+
+// Calls says, for each call of a program, which contract it has and whether it returns.
+type Calls struct {
+	pointers *pointer.Result
+	graph    *calls.Graph
+	models   *model.Set
+	halts    []guard.Halts // by instance
+}
+
+// NewCalls finds the calls that never return, callees first. A call within a
+// recursion is taken to return until its callee is known not to.
+func NewCalls(pointers *pointer.Result, graph *calls.Graph, models *model.Set) *Calls {
+	c := &Calls{pointers, graph, models, make([]guard.Halts, len(pointers.Instances()))}
+	for rank := range graph.NumRanks() {
+		for _, i := range graph.Members(rank) {
+			neverReturns := func(call ir.Instr) bool { return c.neverReturns(i, call) }
+			c.halts[i] = guard.FindHalts(pointers.Instances()[i].Func, neverReturns, graph.MayRecover(i))
+		}
+	}
+	return c
+}
+
+func (c *Calls) neverReturns(i pointer.InstanceID, call ir.Instr) bool {
+	if contract := c.contract(call); contract != nil && contract.Ending != model.Returns {
+		return true
+	}
+	callees, outside := c.pointers.Callees(i, call.Value())
+	return !outside && len(callees) > 0 && !slices.ContainsFunc(callees, func(callee pointer.InstanceID) bool { return !c.halts[callee].Always })
+}
+
+// EndsInHalt reports whether control never leaves a block by its terminator.
+func (c *Calls) EndsInHalt(i pointer.InstanceID, b ir.BlockID) bool {
+	return c.halts[i].In(b) != ir.NoValue
+}
+
+// contract returns that of the function that an instruction calls by name, or nil.
+func (c *Calls) contract(in ir.Instr) *model.Contract {
+	if in.Op() != ir.OpCall {
+		return nil
+	}
+	return c.models.Contract(in.Object().(*types.Func))
+}
+
+// onlyCallee returns the one instance that a call surely runs, or NoInstance.
+func (c *Calls) onlyCallee(call memory.Site) pointer.InstanceID {
+	if callees, outside := c.pointers.Callees(call.Instance, call.Value); len(callees) == 1 && !outside {
+		return callees[0]
+	}
+	return pointer.NoInstance
+}
+
+// FindGuards runs the guard pass on every instance, callees first.
+func FindGuards(ctx context.Context, m *memory.Model, c *Calls, understands func(ir.Instr) bool) ([]guard.Result, error) {
+	pass := guard.Pass{Understands: understands}
+	e := &env{memory: m, calls: c, results: make([]guard.Result, len(m.Instances()))}
+	for rank := range c.graph.NumRanks() {
+		for _, i := range c.graph.Members(rank) {
+			e.instance = i
+			e.results[i] = pass.Run(m.Instances()[i].Func, c.halts[i], e)
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	return e.results, nil
+}
