@@ -65,6 +65,9 @@ func (ls *Table) StructOf(parts []*Layout) *Layout {
 func (ls *Table) build(t types.Type) *Layout {
 	l := &Layout{Type: t, Kind: ir.KindGeneric, table: ls, Open: ls.isOpen(t)}
 	core := ir.CoreType(t)
+	if _, generic := t.(*types.TypeParam); generic && holds(core, t, map[types.Type]bool{}) {
+		core = nil // as in [P struct{ f P }], which is legal, though no type satisfies it
+	}
 	if core != nil {
 		l.Kind = ir.KindOf(core, ls.sizes)
 	}
@@ -89,6 +92,25 @@ func (ls *Table) build(t types.Type) *Layout {
 	}
 	l.Size = int32(len(l.Slots))
 	return l
+}
+
+// holds reports whether a value of type outer has one of type inner within it.
+func holds(outer, inner types.Type, seen map[types.Type]bool) bool {
+	if outer == nil || seen[outer] {
+		return false
+	}
+	seen[outer] = true
+	switch core := ir.CoreType(outer).(type) {
+	case *types.Struct:
+		for f := range core.Fields() {
+			if types.Unalias(f.Type()) == inner || holds(f.Type(), inner, seen) {
+				return true
+			}
+		}
+	case *types.Array:
+		return types.Unalias(core.Elem()) == inner || holds(core.Elem(), inner, seen)
+	}
+	return false
 }
 
 func (ls *Table) isOpen(t types.Type) bool {
