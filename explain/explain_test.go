@@ -95,7 +95,7 @@ func checkProgram[T any](t *testing.T, prog *sparseflow.Program, a flow.Analysis
 			root, err := explainer.Why(ctx, in)
 			require.NoError(t, err)
 			fact := result.Fact(in.Value())
-			if text := flow.Format(a, fact, in.Kind()); text != "" && !a.Equal(fact, a.Bottom()) && caption.Abridge(text) != root.Fact {
+			if text := flow.Format(a, fact, in.Kind()); text != "" && !a.Equal(fact, a.Bottom()) && caption.Shorten(text, in.Kind()) != root.Fact {
 				t.Fatalf("%s: %s has the fact %s, and the step %q", in.Position(), in, text, root.Text("is"))
 			}
 			hasCause, texts := false, ""

@@ -1,131 +1,28 @@
 package report_test
 
 import (
-	"context"
-	"flag"
-	"fmt"
-	"net/url"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/sparseflow/sparseflow/analyses/constprop"
-	"github.com/sparseflow/sparseflow/analyses/interval"
 	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/report"
 )
 
-var screenshots = flag.String("screenshots", "", "write pictures of a report to this `directory`")
-
-// patience only ends a test that hangs. The driver's own limit of 20
-// seconds is too short for a browser that starts on a busy machine.
-const patience = 5 * time.Minute
-
-// A tab fails its test on any console message, exception or request.
-type tab struct {
-	*testing.T
-	ctx context.Context
-}
-
-func newTab(t *testing.T) tab {
-	var path string
-	for _, name := range []string{"google-chrome", "chromium-browser", "chromium"} {
-		if found, err := exec.LookPath(name); err == nil {
-			path = found
-		}
-	}
-	if path == "" {
-		t.Skip("no chromium or google-chrome on PATH: the page is not tested")
-	}
-	// As root, and only then, chromedp turns off the sandbox, which would not start.
-	ctx, stopBrowser := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path), chromedp.WSURLReadTimeout(patience), chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))...)
-	ctx, _ = chromedp.NewContext(ctx)
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	var mu sync.Mutex
-	var complaints []string
-	t.Cleanup(func() {
-		cancel()
-		stopBrowser()
-		mu.Lock()
-		defer mu.Unlock()
-		assert.Empty(t, complaints)
-	})
-	require.NoError(t, chromedp.Listen(ctx, func(event any) {
-		mu.Lock()
-		defer mu.Unlock()
-		switch e := event.(type) {
-		case *network.EventRequestWillBeSent:
-			if !strings.HasPrefix(e.Request.URL, "file:") || e.Type != network.ResourceTypeDocument {
-				complaints = append(complaints, "request: "+e.Request.URL)
-			}
-		case *runtime.EventConsoleAPICalled:
-			complaints = append(complaints, "console: "+e.Args[0].Description+string(e.Args[0].Value))
-		case *runtime.EventExceptionThrown:
-			complaints = append(complaints, "exception: "+e.ExceptionDetails.Text)
-		case *log.EventEntryAdded:
-			complaints = append(complaints, "log: "+e.Entry.Text)
-		}
-	}))
-	b := tab{t, ctx}
-	require.NoError(t, chromedp.Do(ctx, chromedp.EmulateViewport(1500, 860)))
-	return b
-}
-
-// do acts, and waits until the page has caught up.
-func (b tab) do(action chromedp.Action[chromedp.Void]) {
-	b.Helper()
-	require.NoError(b, chromedp.Do(b.ctx, action, chromedp.WaitReady(chromedp.CSS(`body[aria-busy=false]`))))
-}
-
-func (b tab) open(page *report.Page) {
-	name := filepath.Join(b.TempDir(), "a report.html")
-	require.NoError(b, page.Save(name))
-	b.do(chromedp.Navigate((&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(name), "/")}).String()))
-}
-
-func evaluate[T any](b tab, format string, args ...any) T {
-	b.Helper()
-	result, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](fmt.Sprintf(format, args...)))
-	require.NoError(b, err)
-	return result
-}
-
-func (b tab) texts(selector string) []string {
-	b.Helper()
-	return evaluate[[]string](b, `[...document.querySelectorAll(%q)].map((e) => e.textContent)`, selector)
-}
-
-func (b tab) text(selector string) string { return strings.Join(b.texts(selector), "\n") }
-
-// click clicks, with the mouse, the last element that has some text.
-func (b tab) click(selector, text string) {
-	b.Helper()
-	at := evaluate[[2]float64](b, `{
-		const e = [...document.querySelectorAll(%q)].findLast((e) => e.textContent.includes(%q));
-		e.scrollIntoView({block: "nearest", inline: "nearest"});
-		const box = e.getBoundingClientRect();
-		[box.x + box.width / 2, box.y + box.height / 2]
-	}`, selector, text)
-	b.do(chromedp.MouseClickXY(at[0], at[1]))
-}
-
 func TestPage(t *testing.T) {
 	b := newTab(t)
 	b.open(newPage(t, constprop.Analysis{}, report.Options{Title: "</title><b>", Verb: "=", Check: &check.Options{}}, "./testdata/page"))
+
+	// It opens on its findings.
+	assert.Equal(t, "Findings1", b.text("#lists [aria-pressed=true]"))
+	assert.Contains(t, b.text("#why .current"), check.DivZero)
+	b.click("#lists button", "Functions")
+	b.click("#entries .row", "main.main")
 
 	// The source, as text.
 	assert.Equal(t, "</title><b>", b.text("#title"))
@@ -174,7 +71,7 @@ func TestPage(t *testing.T) {
 	b.click("#lists button", "Findings")
 	b.click("#entries .row", check.DivZero)
 	assert.Contains(t, b.text("#why .faulty"), check.DivZero)
-	assert.Contains(t, b.text("#why li"), "main.go:21")
+	assert.Contains(t, b.text("#why .trace"), "main.go:21")
 	assert.Contains(t, b.text("#source .current.faulty"), "return total")
 
 	assert.False(t, evaluate[bool](b, `"injected" in window`))
@@ -186,12 +83,12 @@ func TestHugeFunctions(t *testing.T) {
 	branches := func(name string, n int) string {
 		return "func " + name + "(c bool) int {\n\tx := 1\n" + strings.Repeat("\tif c {\n\t\tx = 2 - x\n\t}\n", n) + "\treturn x\n}\n"
 	}
-	file := filepath.Join(t.TempDir(), "huge.go")
-	require.NoError(t, os.WriteFile(file, []byte("package huge\n"+branches("Large", 700)+branches("Vast", 6000)), 0o666))
+	file := sourceFile(t, "package huge\n"+branches("Large", 700)+branches("Vast", 6000))
 	b.open(newPage(t, constprop.Analysis{}, report.Options{}, file))
 
 	b.click("#entries .row", "Large")
 	assert.Regexp(t, `the nearest 80 of \d{4} blocks`, b.text("#legend"))
+	assert.NotEmpty(t, b.texts("#graph .cut"))
 	assert.Contains(t, b.text("#runs"), "Not recorded")
 	assert.Less(t, len(b.texts(".row")), 400)
 	b.click("#source .name", "x")
@@ -207,8 +104,7 @@ func TestHugeFunctions(t *testing.T) {
 // A browser drops a click if the element under the mouse is replaced before the button comes up.
 func TestScrollingKeepsRows(t *testing.T) {
 	b := newTab(t)
-	file := filepath.Join(t.TempDir(), "long.go")
-	require.NoError(t, os.WriteFile(file, []byte("package long\nfunc F() {\n"+strings.Repeat("\tprintln()\n", 500)+"}\n"), 0o666))
+	file := sourceFile(t, "package long\nfunc F() {\n"+strings.Repeat("\tprintln()\n", 500)+"}\n")
 	b.open(newPage(t, constprop.Analysis{}, report.Options{}, file))
 
 	for _, top := range []int{40, 80, 45, 10} {
@@ -227,31 +123,6 @@ func TestScrollingKeepsRows(t *testing.T) {
 		assert.LessOrEqual(t, first, top)
 		for i, line := range lines {
 			require.Equal(t, strconv.Itoa(first+i), line)
-		}
-	}
-}
-
-// TestScreenshots makes the pictures to look at after a change of style. One is docs/report.png.
-func TestScreenshots(t *testing.T) {
-	if *screenshots == "" {
-		t.Skip("needs -screenshots")
-	}
-	t.Chdir("..")
-	b := newTab(t)
-	b.open(newPage(t, interval.Analysis{}, report.Options{Title: "./testdata/samples/explain", Name: "interval", Verb: "in"}, "./testdata/samples/explain"))
-	b.click("#source .row:nth-child(28) .name", "limit")
-	evaluate[bool](b, `time.value = 47, time.dispatchEvent(new Event("input"))`)
-	graphs := []string{"Control flow", "Control flow", "Def-use", "Dominators"}
-	for _, scheme := range []string{"light", "dark"} {
-		for _, width := range []int64{1500, 420} {
-			_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
-			require.NoError(t, err)
-			b.do(chromedp.EmulateViewport(width, 860))
-			b.click("#graphs button", graphs[0])
-			graphs = graphs[1:]
-			picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
-			require.NoError(t, err)
-			require.NoError(t, os.WriteFile(filepath.Join(*screenshots, fmt.Sprintf("%s-%d.png", scheme, width)), picture, 0o666))
 		}
 	}
 }

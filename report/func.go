@@ -44,23 +44,48 @@ type edgeRecord struct {
 }
 
 type instrRecord struct {
-	ID   ir.Value   `json:"id"`
-	At   place      `json:"at"`
-	Text string     `json:"text"`
-	Args []ir.Value `json:"args,omitempty"`
-	Fact string     `json:"fact,omitempty"`
-	Why  int        `json:"why"`            // its step, or -1
-	Rank int        `json:"rank,omitempty"` // of those at one place, a click picks the highest
+	ID       ir.Value   `json:"id"`
+	At       place      `json:"at"`
+	Text     string     `json:"text"`
+	Args     []ir.Value `json:"args,omitempty"`
+	Fact     string     `json:"fact,omitempty"`
+	Why      int        `json:"why"` // its step, or -1
+	Rank     rank       `json:"rank,omitempty"`
+	Variable string     `json:"variable,omitempty"` // the one that it reads or writes
+	Callee   *int       `json:"callee,omitempty"`   // the function that it calls, if the page has it
+}
+
+// Of the instructions at one place, a click picks the one of the highest rank.
+type rank int
+
+const (
+	rankImplied rank = iota // nothing in the source stands for it, so only its line is marked
+	rankOperation
+	rankWrite
+	rankRead
+)
+
+func rankOf(in ir.Instr) rank {
+	switch op := in.Op(); {
+	case in.IsRead():
+		return rankRead
+	case op == ir.OpStore, (op == ir.OpSet || op == ir.OpParam) && in.VarName() != "":
+		return rankWrite
+	case op == ir.OpGet, in.Defines() != ir.NoVar, op == ir.OpJump, op == ir.OpIf, op == ir.OpCatch, op == ir.OpRunDefers:
+		return rankImplied
+	}
+	return rankOperation
 }
 
 type stepRecord struct {
 	note
-	Because []int `json:"because,omitempty"`
+	Value   *ir.Value `json:"value,omitempty"` // which of the instructions at its place it is about
+	Because []int     `json:"because,omitempty"`
 }
 
 func (b *builder[T]) addFunc(ctx context.Context, fn *ir.Func, all *sparseflow.Result[T]) {
 	start, end := fn.Pkg.Position(fn.Pos), fn.Pkg.Position(fn.End)
-	entry := funcEntry{Name: fn.Name()}
+	entry := funcEntry{Name: fn.Name(), Package: fn.Pkg.Types.Path()}
 	if fn.Role == ir.Initializer {
 		for _, file := range fn.Pkg.Source.Files {
 			if id := b.file(file.Name); b.index.Files[id].Init < 0 {
@@ -128,17 +153,11 @@ func (b *builder[T]) ways(r flow.Result[T], id ir.BlockID) [2]bool {
 }
 
 func (b *builder[T]) instr(ctx context.Context, r flow.Result[T], in ir.Instr) instrRecord {
-	record := instrRecord{ID: in.Value(), At: b.place(in.Position()), Text: in.String(), Args: in.Args(), Why: -1}
-	if len(record.Text) > maxText {
-		record.Text = strings.ToValidUTF8(record.Text[:maxText], "") + "…"
-	}
-	switch op := in.Op(); {
-	case in.IsRead():
-		record.Rank = 3
-	case op == ir.OpSet || op == ir.OpParam || op == ir.OpStore:
-		record.Rank = 2
-	case in.Kind() != ir.KindVoid && op != ir.OpPhi && op != ir.OpAssume:
-		record.Rank = 1
+	record := instrRecord{ID: in.Value(), At: b.place(in.Position()), Text: lineOf(in), Args: in.Args(), Why: -1, Rank: rankOf(in), Variable: in.VarName()}
+	if in.Op() == ir.OpCall {
+		if callee, listed := b.declared[in.Object().Pos()]; listed {
+			record.Callee = &callee
+		}
 	}
 	about := in
 	if in.Op() == ir.OpStore && r.Executable[in.Block()] {
@@ -155,6 +174,24 @@ func (b *builder[T]) instr(ctx context.Context, r flow.Result[T], in ir.Instr) i
 	return record
 }
 
+// lineOf returns an instruction's text with a package's name for its path, which would crowd out the rest.
+func lineOf(in ir.Instr) string {
+	text := in.String()
+	switch in.Op() {
+	case ir.OpCall, ir.OpInvoke, ir.OpFunc, ir.OpGlobal:
+		if pkg := in.Object().Pkg(); pkg != nil {
+			text = strings.Replace(text, pkg.Path()+".", pkg.Name()+".", 1)
+		}
+	case ir.OpClosure:
+		pkg := in.Func().Pkg.Types
+		text = strings.Replace(text, pkg.Path()+".", pkg.Name()+".", 1)
+	}
+	if len(text) > maxText {
+		return strings.ToValidUTF8(text[:maxText], "") + "…"
+	}
+	return text
+}
+
 // step puts root and all behind it on the shelf, unless they are there, and returns its number.
 func (b *builder[T]) step(root *explain.Step) int {
 	var queue []*explain.Step
@@ -169,6 +206,9 @@ func (b *builder[T]) step(root *explain.Step) int {
 	id := number(root)
 	for ; len(queue) > 0; queue = queue[1:] {
 		record := stepRecord{note: note{b.place(queue[0].Position), queue[0].Text(b.verb)}}
+		if at := queue[0].At; at.Func() != nil {
+			record.Value = new(at.Value())
+		}
 		for _, reason := range queue[0].Because {
 			record.Because = append(record.Because, number(reason))
 		}

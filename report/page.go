@@ -124,7 +124,8 @@ func (p *Page) Write(w io.Writer) error {
 		"{{data}}", string(data),
 		"{{licences}}", asset("dagre/LICENSE", "dagre/dagre.min.js.LEGAL.txt"),
 		"{{dagre}}", asset("dagre/dagre.min.js"),
-		"{{script}}", asset("dom.js", "data.js", "source.js", "listing.js", "graph.js", "why.js", "stepper.js", "sidebar.js", "main.js"),
+		"{{script}}", asset("dom.js", "data.js", "catalog.js", "address.js", "panes.js", "source.js", "listing.js",
+			"diagrams.js", "zoom.js", "graph.js", "why.js", "stepper.js", "sidebar.js", "main.js"),
 	).WriteString(w, asset("page.html"))
 	return err
 }

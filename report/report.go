@@ -51,6 +51,7 @@ type index struct {
 	Files    []fileEntry `json:"files,omitempty"`
 	Funcs    []funcEntry `json:"funcs,omitempty"`
 	Findings []finding   `json:"findings,omitempty"`
+	Steps    int         `json:"steps"` // how many are on their shelf
 }
 
 type fileEntry struct {
@@ -61,17 +62,19 @@ type fileEntry struct {
 }
 
 type funcEntry struct {
-	Name  string `json:"name"`
-	Start place  `json:"start"`
-	End   place  `json:"end"`
-	Facts int    `json:"facts"`
+	Name    string `json:"name"`
+	Package string `json:"package"` // its path, which the name of a command's function lacks
+	Start   place  `json:"start"`
+	End     place  `json:"end"`
+	Facts   int    `json:"facts"`
 }
 
 // A place is a file's number, a line and a column in bytes. Line 0 is nowhere.
 type place [3]int
 
 type finding struct {
-	Rule string `json:"rule"`
+	Rule        string `json:"rule"`
+	Fingerprint string `json:"fingerprint"`
 	note
 	Trace []note `json:"trace,omitempty"`
 }
@@ -97,6 +100,7 @@ func New[T any](ctx context.Context, prog *sparseflow.Program, a flow.Analysis[T
 	}
 	b := &builder[T]{analysis: a, allEdges: opts.AllEdges, verb: cmp.Or(opts.Verb, "is"), page: new(Page), files: map[string]int{}, steps: map[*explain.Step]int{}}
 	funcs := sortedFuncs(prog)
+	b.declared = numberDeclared(funcs)
 
 	var running sync.WaitGroup
 	defer running.Wait()
@@ -133,6 +137,7 @@ func New[T any](ctx context.Context, prog *sparseflow.Program, a flow.Analysis[T
 	b.index.Scope = string(cmp.Or(opts.Scope, sparseflow.ProgramScope))
 	b.index.Summary = fmt.Sprintf("%s in %s · %s", output.Count(len(result.Facts), "fact"),
 		output.Count(result.Reads, "read"), output.Count(len(result.Unreachable), "unreachable range")) + output.Incomplete(errors.Join(opts.Problem, err))
+	b.index.Steps = len(b.steps)
 	put(&b.page.index, b.index)
 	b.page.close()
 	return b.page, err
@@ -147,6 +152,7 @@ type builder[T any] struct {
 	index     index
 	files     map[string]int
 	steps     map[*explain.Step]int
+	declared  map[token.Pos]int
 }
 
 func firstTarget(prog *sparseflow.Program) string {
@@ -171,6 +177,18 @@ func sortedFuncs(prog *sparseflow.Program) []*ir.Func {
 		return cmp.Or(strings.Compare(a.Pkg.Source.Dir, b.Pkg.Source.Dir), position.Compare(starts[a], starts[b]))
 	})
 	return funcs
+}
+
+// numberDeclared returns the numbers of the functions that have a name, by the
+// position of that name, which all builds and instances of a function share.
+func numberDeclared(funcs []*ir.Func) map[token.Pos]int {
+	numbers := map[token.Pos]int{}
+	for i, fn := range funcs {
+		if fn.Role == ir.Declared {
+			numbers[fn.Object.Pos()] = i
+		}
+	}
+	return numbers
 }
 
 func (b *builder[T]) place(at token.Position) place {
@@ -199,7 +217,7 @@ func (b *builder[T]) addFiles(prog *sparseflow.Program, result *sparseflow.Resul
 		b.index.Files[id].Facts, b.index.Files[id].HasText = len(facts), true
 		record := fileRecord{Text: string(text)}
 		for _, f := range facts {
-			record.Facts = append(record.Facts, note{b.place(f.Position), caption.Abridge(f.Text)})
+			record.Facts = append(record.Facts, note{b.place(f.Position), caption.Shorten(f.Text, f.Read.Kind())})
 		}
 		for _, r := range dead {
 			record.Dead = append(record.Dead, [2]place{b.place(r.Start), b.place(r.End)})
@@ -211,7 +229,7 @@ func (b *builder[T]) addFiles(prog *sparseflow.Program, result *sparseflow.Resul
 
 func (b *builder[T]) addFindings(findings []check.Finding) {
 	for _, f := range findings {
-		shown := finding{Rule: f.Rule, note: note{b.place(f.Position), f.Message}}
+		shown := finding{Rule: f.Rule, Fingerprint: f.Fingerprint, note: note{b.place(f.Position), f.Message}}
 		for _, step := range f.Trace {
 			shown.Trace = append(shown.Trace, note{b.place(step.Position), step.Message})
 		}

@@ -26,14 +26,25 @@ type runsRecord struct {
 	Dense   runRecord `json:"dense,omitzero"`
 }
 
-// runRecord has an element in each slice for each event.
+// An eventKind is a [flow.EventKind] of a value, or one that is about a whole block.
+type eventKind int32
+
+const (
+	blockQueued = eventKind(flow.Evaluated) + 1 + iota
+	blockStarted
+)
+
+// runRecord is what one solver did.
 type runRecord struct {
-	Stored    int     `json:"stored"`
-	Kinds     []int32 `json:"kinds"`
-	Subjects  []int32 `json:"subjects"`  // a value, or ^block
-	Facts     []int32 `json:"facts"`     // in runsRecord.Facts
-	Transfers []int32 `json:"transfers"` // since the last event, as are the joins
-	Joins     []int32 `json:"joins"`
+	Stored int          `json:"stored"`
+	Dead   []ir.BlockID `json:"dead,omitempty"` // in the end: narrowing may rule out a block that was visited
+
+	// These have an element for each event.
+	Kinds     []eventKind `json:"kinds"`
+	Subjects  []int32     `json:"subjects"`  // a value or a block
+	Facts     []int32     `json:"facts"`     // in runsRecord.Facts
+	Transfers []int32     `json:"transfers"` // since the last event, as are the joins
+	Joins     []int32     `json:"joins"`
 }
 
 type recorder[T any] struct {
@@ -72,7 +83,15 @@ func (r *recorder[T]) record(ctx context.Context, solver flow.Solver[T], run *ru
 	if run.Stored = result.Work.Values; len(run.Kinds) > maxEvents {
 		return fmt.Errorf("a solver takes more than %d steps", maxEvents)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	for block := range r.fn.Blocks() {
+		if !result.Executable[block] {
+			run.Dead = append(run.Dead, block)
+		}
+	}
+	return nil
 }
 
 func (r *recorder[T]) observe(e flow.Event[T]) {
@@ -80,21 +99,31 @@ func (r *recorder[T]) observe(e flow.Event[T]) {
 	if len(run.Kinds) > maxEvents {
 		return
 	}
-	subject, text := e.Node, ""
-	if e.Node < 0 {
-		subject = ^e.Block
-	} else if kind := r.fn.Instr(ir.Value(e.Node)).Kind(); e.Kind == flow.Evaluated && kind != ir.KindVoid {
-		text = cmp.Or(caption.Fact(r.analysis, e.Fact, kind), "⊤")
-		if r.analysis.Equal(e.Fact, r.analysis.Bottom()) {
-			text = "⊥"
-		}
+	kind, subject, text := eventKind(e.Kind), e.Node, ""
+	switch {
+	case e.Kind == flow.Evaluated:
+		text = r.text(e.Fact, r.fn.Instr(ir.Value(e.Node)).Kind())
+	case e.Node < 0 && e.Kind == flow.Queued:
+		kind, subject = blockQueued, e.Block
+	case e.Node < 0:
+		kind, subject = blockStarted, e.Block
 	}
 	fact, known := r.texts[text]
 	if !known {
 		fact = int32(len(r.texts))
 		r.texts[text], r.all.Facts = fact, append(r.all.Facts, text)
 	}
-	run.Kinds, run.Subjects, run.Facts = append(run.Kinds, int32(e.Kind)), append(run.Subjects, subject), append(run.Facts, fact)
+	run.Kinds, run.Subjects, run.Facts = append(run.Kinds, kind), append(run.Subjects, subject), append(run.Facts, fact)
 	run.Transfers, run.Joins = append(run.Transfers, int32(e.Work.Transfers-r.work.Transfers)), append(run.Joins, int32(e.Work.Joins-r.work.Joins))
 	r.work = e.Work
+}
+
+func (r *recorder[T]) text(fact T, kind ir.Kind) string {
+	switch {
+	case kind == ir.KindVoid:
+		return ""
+	case r.analysis.Equal(fact, r.analysis.Bottom()):
+		return "⊥"
+	}
+	return cmp.Or(caption.Fact(r.analysis, fact, kind), "⊤")
 }

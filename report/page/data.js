@@ -24,6 +24,9 @@ async function record(shelf, number) {
   return JSON.parse((await lines)[number - Number(chunk.dataset.first)]);
 }
 
+/** @type {Place} */
+const nowhere = [0, 0, 0];
+
 /** @param {Place} a @param {Place} b */
 const comparePlaces = (a, b) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2];
 
@@ -31,6 +34,8 @@ const comparePlaces = (a, b) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2];
 
 /** A function, with the links that its record leaves out. */
 class Func {
+  static none = new Func(-1, { omitted: "No function is selected." });
+
   /** @param {number} number @param {FuncRecord} from */
   constructor(number, from) {
     this.number = number;
@@ -55,9 +60,12 @@ class Func {
   /** @param {number} id */
   block = (id) => /** @type {Block} */ (this.blocks.get(id));
 
-  /** Returns the instruction that a click at a place means. @param {Place} at */
+  /** @param {Value} value @returns {View} */
+  viewOf = (value) => ({ func: this.number, value: value.id });
+
+  /** Returns the instruction that the source has at a place. @param {Place} at */
   valueAt(at) {
-    const here = [...this.values.values()].filter((value) => comparePlaces(value.at, at) === 0);
+    const here = [...this.values.values()].filter((value) => value.rank && comparePlaces(value.at, at) === 0);
     return here.sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0)).at(-1);
   }
 

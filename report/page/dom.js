@@ -30,18 +30,65 @@ function svg(tag, attributes, ...children) {
 /** @param {string} text @param {number} width */
 const cut = (text, width) => (text.length > width ? text.slice(0, width - 1) + "…" : text);
 
+/** Returns a fact for a narrow place. Only a string is cut: any part of another fact may be what matters. @param {string} fact */
+const brief = (fact) => (fact.startsWith('"') ? cut(fact, 24) : fact);
+
+/** @param {string} fact */
+function factLabel(fact) {
+  const label = span(fact === "⊤" || fact === "⊥" ? "fact faint" : "fact", brief(fact));
+  label.title = fact;
+  return label;
+}
+
+/**
+ * Acts on keys, but leaves the browser its shortcuts and a text field its characters.
+ * @param {HTMLElement} element @param {Record<string, () => void>} actions by key
+ */
+function onKeys(element, actions) {
+  element.addEventListener("keydown", (event) => {
+    const typing = event.target instanceof HTMLInputElement && event.target.type === "search" && event.key.length === 1;
+    if (typing || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
+    event.preventDefault();
+    actions[event.key]();
+  });
+}
+
+/**
+ * Returns an action that picks the neighbour of the current item, or the first item if none is current.
+ * @template T
+ * @param {() => [items: T[], current: T | undefined]} state @param {(item: T) => void} pick
+ */
+const mover = (state, pick) => (/** @type {number} */ distance) => () => {
+  const [items, current] = state(), from = items.findIndex((item) => item === current);
+  const next = items[from < 0 ? 0 : from + distance];
+  if (next !== undefined) pick(next);
+};
+
+/**
+ * Scrolls a pane to an element unless it is in view. Unlike scrollIntoView, it leaves the window where it is.
+ * @param {HTMLElement} view @param {Element | null | undefined} element
+ */
+function scrollWithin(view, element, centred = false) {
+  if (!element) return;
+  const box = element.getBoundingClientRect(), { left, top } = view.getBoundingClientRect();
+  const right = left + view.clientWidth, bottom = top + view.clientHeight;
+  if (centred || box.left < left || box.right > right) view.scrollLeft += (box.left + box.right - left - right) / 2;
+  if (centred || box.top < top || box.bottom > bottom) view.scrollTop += (box.top + box.bottom - top - bottom) / 2;
+}
+
 /** A row of buttons of which one is pressed. */
 class Tabs {
   /** @param {HTMLElement} bar @param {() => void} changed */
   constructor(bar, changed) {
     this.buttons = [...bar.querySelectorAll("button")];
     this.current = "";
-    for (const button of this.buttons) button.onclick = () => (this.press(button), changed());
-    this.press(this.buttons[0]);
+    for (const button of this.buttons) button.onclick = () => (this.press(button.dataset.tab), changed());
+    this.press();
   }
 
-  /** @param {HTMLButtonElement} pressed */
-  press(pressed) {
+  /** @param {string} [tab] by default the first */
+  press(tab) {
+    const pressed = this.buttons.find((button) => button.dataset.tab === tab) ?? this.buttons[0];
     this.current = pressed.dataset.tab ?? "";
     for (const button of this.buttons) button.ariaPressed = String(button === pressed);
   }

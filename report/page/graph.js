@@ -1,69 +1,4 @@
-// Three drawings of a function. Layout is dagre's.
-
-/** @typedef {{from: number, to: number, style: string, label?: string}} Link */
-/** @typedef {{title: string, aside?: string, lines: string[], dead?: boolean, value: Value}} Box */
-/** @typedef {{ids: number[], box: (id: number) => Box, links: Link[], legend: string[], noun: string}} Diagram */
-
-/** @param {Value} value */
-const withoutType = (value) => value.text.replace(/( : | {2}\/\/ )[^"]*$/, "");
-
-/** @param {Func} func @param {number} id */
-function blockBox(func, id) {
-  const block = func.block(id);
-  return { title: `b${id}`, aside: `#${block.number}`, dead: block.dead, value: func.value(block.code[0].id) };
-}
-
-/** @type {Record<string, (func: Func) => Diagram>} */
-const diagrams = {
-  flow: (func) => ({
-    ids: [...func.blocks.keys()],
-    box(id) {
-      const code = func.block(id).code.map((instr) => func.value(instr.id));
-      const lines = code.filter((value) => !/^(v\d+ = (?!call|invoke|builtin)|jump)/.test(value.text)).map(withoutType);
-      if (lines.length > 4) lines.splice(2, lines.length - 3, "…");
-      return { ...blockBox(func, id), lines };
-    },
-    links: [...func.blocks.values()].flatMap(({ id, edges = [], code }) => edges.map((edge, i) => ({
-      from: id, to: edge.to, style: edge.class + (edge.dead ? " dead" : ""),
-      label: code[code.length - 1].text.startsWith("if ") ? "TF"[i] : undefined,
-    }))),
-    legend: ["tree", "forward", "back", "cross"],
-    noun: "blocks",
-  }),
-  dom: (func) => ({
-    ids: [...func.blocks.keys()],
-    box(id) {
-      const { frontier } = func.block(id);
-      return { ...blockBox(func, id), lines: frontier ? [`DF {b${frontier.join(" b")}}`] : [] };
-    },
-    links: [...func.blocks.values()].filter(({ idom }) => idom >= 0).map(({ id, idom }) => ({ from: idom, to: id, style: "dominates" })),
-    legend: ["dominates", "frontier"],
-    noun: "blocks",
-  }),
-  defuse: (func) => ({
-    ids: [...func.values.values()].filter((value) => value.args || value.users.length > 0).map(({ id }) => id),
-    box(id) {
-      const value = func.value(id);
-      return { title: cut(withoutType(value), 26), aside: value.fact && cut(value.fact, 12), lines: [], dead: value.block.dead, value };
-    },
-    links: [...func.values.values()].flatMap(({ id, args, block }) =>
-      [...new Set(args)].map((from) => ({ from, to: id, style: block.dead ? "use dead" : "use" }))),
-    legend: ["use"],
-    noun: "values",
-  }),
-};
-
-/** Returns the nodes that are nearest to one, up to a limit. @param {Link[]} links @param {number} centre @param {number} limit */
-function neighbourhood(links, centre, limit) {
-  /** @type {Map<number, number[]>} */
-  const next = new Map();
-  for (const { from, to } of links) {
-    for (const [a, b] of [[from, to], [to, from]]) next.get(a)?.push(b) ?? next.set(a, [b]);
-  }
-  const near = new Set([centre]);
-  for (const id of near) for (const other of next.get(id) ?? []) if (near.size < limit) near.add(other);
-  return near;
-}
+// Draws a diagram. Layout is dagre's.
 
 /** A smooth path along some points. @param {Point[]} points */
 function curve(points) {
@@ -86,51 +21,66 @@ function arrow(points, style, label) {
 }
 
 class Graph {
-  static limits = { blocks: 80, values: 16 }; // beyond them layout is slow, and the picture too dense to read
   static charWidth = 6.63;
   static lineHeight = 15;
 
-  /** @param {(value: Value) => void} picked */
-  constructor(picked) {
-    this.picked = picked;
-    this.func = new Func(-1, {});
+  /** @param {(view: View) => void} go @param {() => void} switched hears of a click on a tab */
+  constructor(go, switched) {
+    this.func = Func.none;
     /** @type {Value | undefined} */
     this.value = undefined;
     this.view = byId("graph");
-    this.tabs = new Tabs(byId("graphs"), () => this.show(this.func, this.value));
+    this.tabs = new Tabs(byId("graphs"), () => (this.show(this.func, this.value), switched()));
+    this.zoom = new Zoom(this.view, () => this.reveal(true));
     this.drawn = "";
-    this.partial = false;
-    /** @type {Map<number, SVGElement>} */
+    this.diagram = diagrams.flow(this.func);
+    /** @type {Map<number, number>} how many links of each node are not drawn */
+    this.hidden = new Map();
+    /** @type {Map<number, SVGElement>} from the top left */
     this.nodes = new Map();
     /** @type {[Link, SVGElement][]} */
     this.edges = [];
     this.layout = new dagre.graphlib.Graph();
     this.overlay = svg("g", {});
+
+    /** @param {number} id */
+    this.pick = (id) => go(this.func.viewOf(this.diagram.box(id).value));
+    const move = mover(() => [[...this.nodes.keys()], this.centre], this.pick);
+    /** @param {"from" | "to"} here @param {"from" | "to"} there */
+    const follow = (here, there) => () => {
+      const { centre } = this, next = centre === undefined ? this.diagram.ids[0] : this.diagram.links.find((link) => link[here] === centre)?.[there];
+      if (next !== undefined) this.pick(next);
+    };
+    onKeys(this.view, { ArrowLeft: move(-1), ArrowRight: move(1), ArrowUp: follow("to", "from"), ArrowDown: follow("from", "to") });
+  }
+
+  /** The node of the selection, if the diagram has one. */
+  get centre() {
+    const id = this.diagram.noun === "values" ? this.value?.id : this.value?.block.id;
+    return id !== undefined && this.diagram.ids.includes(id) ? id : undefined;
   }
 
   /** @param {Func} func @param {Value} [value] */
   show(func, value) {
     this.func = func;
     this.value = value;
-    const ofValues = this.tabs.current === "defuse", wanted = `${func.number} ${this.tabs.current}`;
-    const centre = ofValues ? value?.id : value?.block.id;
-    const redraws = this.drawn !== wanted || (centre !== undefined && (this.partial || !this.nodes.has(centre)));
-    if (redraws) this.draw(centre);
+    const wanted = `${func.number} ${this.tabs.current}`, changes = this.drawn !== wanted;
+    if (changes) this.diagram = diagrams[this.tabs.current](func);
+    const { centre } = this, ofValues = this.diagram.noun === "values";
+    const redraws = changes || (centre !== undefined && (!this.nodes.has(centre) || this.hidden.has(centre)));
+    if (redraws) this.draw(changes);
     this.drawn = wanted;
 
     const lights = ofValues ? func.lights(value) : new Map([[centre, "selected"]]);
     for (const [id, node] of this.nodes) node.dataset.light = lights.get(id) ?? "";
     for (const [{ from, to }, edge] of this.edges) edge.dataset.light = !ofValues ? "" : to === centre ? "operand" : from === centre ? "user" : "";
     this.overlay.replaceChildren(...(this.tabs.current === "dom" && value ? this.frontier(value.block) : []));
-    this.reveal(this.nodes.get(centre ?? -1) ?? this.nodes.values().next().value, redraws);
+    this.reveal(redraws);
   }
 
-  /** @param {SVGElement | undefined} node @param {boolean} centred */
-  reveal(node, centred) {
-    if (!node) return;
-    const box = node.getBoundingClientRect(), view = this.view.getBoundingClientRect();
-    if (centred || box.left < view.left || box.right > view.right) this.view.scrollLeft += (box.left + box.right - view.left - view.right) / 2;
-    if (centred || box.top < view.top || box.bottom > view.bottom) this.view.scrollTop += (box.top + box.bottom - view.top - view.bottom) / 2;
+  /** @param {boolean} centred */
+  reveal(centred) {
+    scrollWithin(this.view, this.nodes.get(this.centre ?? this.diagram.ids[0]), centred);
   }
 
   /** @param {Block} block */
@@ -146,45 +96,45 @@ class Graph {
     });
   }
 
-  /** @param {number} [centre] */
-  draw(centre) {
-    const diagram = diagrams[this.tabs.current](this.func);
-    const limit = diagram.noun === "values" ? Graph.limits.values : Graph.limits.blocks;
-    const ids = diagram.ids.length <= limit ? new Set(diagram.ids) : neighbourhood(diagram.links, centre ?? diagram.ids[0], limit);
-    if (centre !== undefined) ids.add(centre);
-    this.partial = ids.size < diagram.ids.length;
-    const links = diagram.links.filter(({ from, to }) => ids.has(from) && ids.has(to)).slice(0, 3 * limit);
+  /** @param {boolean} afresh whether it is another diagram, and not another part of the same */
+  draw(afresh) {
+    const { diagram } = this, { ids, links, hidden } = excerpt(diagram, this.centre ?? diagram.ids[0]);
     const boxes = new Map([...ids].sort((a, b) => a - b).map((id) => [id, diagram.box(id)]));
+    this.hidden = hidden;
 
     const layout = (this.layout = new dagre.graphlib.Graph());
     layout.setGraph({ nodesep: 18, edgesep: 14, ranksep: 30, marginx: 22, marginy: 14 });
     for (const [id, box] of boxes) {
-      box.lines = box.lines.map((line) => cut(line, 26));
       const width = Math.max(box.title.length + (box.aside ? box.aside.length + 2 : 0), ...box.lines.map((line) => line.length));
       layout.setNode(String(id), { width: width * Graph.charWidth + 16, height: (box.lines.length + 1) * Graph.lineHeight + 8 });
     }
     for (const { from, to, style } of links) layout.setEdge(String(from), String(to), { weight: style.startsWith("tree") ? 3 : 1 });
     if (boxes.size > 0) dagre.layout(layout);
 
-    this.nodes = new Map([...boxes].map(([id, box]) => [id, this.node(box, layout.node(String(id)))]));
+    const placed = [...boxes].map(([id, box]) => ({ id, box, at: layout.node(String(id)) })).sort((a, b) => a.at.y - b.at.y || a.at.x - b.at.x);
+    this.nodes = new Map(placed.map(({ id, box, at }) => [id, this.node(id, box, at)]));
     this.edges = links.map((link) => [link, arrow(layout.edge(String(link.from), String(link.to)).points, link.style, link.label)]);
     const { width = 0, height = 0 } = layout.graph();
     const picture = svg("svg", { viewBox: `0 0 ${width} ${height}`, class: this.tabs.current, role: "img" },
       ...this.edges.map(([, edge]) => edge), ...this.nodes.values(), this.overlay);
-    picture.style.cssText = `max-width: ${width}px; min-width: ${width * 0.8}px`;
-    this.view.replaceChildren(boxes.size > 0 ? picture : notice("There is nothing to draw."));
-    byId("legend").replaceChildren(...diagram.legend.map((style) => span(`key ${style}`, style)),
-      span("context", this.partial ? `the nearest ${ids.size} of ${diagram.ids.length} ${diagram.noun}` : diagram.noun === "blocks" && "# DFS number"));
+    this.view.replaceChildren(boxes.size > 0 ? picture : notice(this.func.omitted || "There is nothing to draw."));
+    this.zoom.show(picture, { width, height }, afresh);
+
+    const all = `${diagram.ids.length} ${diagram.noun}`;
+    byId("keys").replaceChildren(...diagram.legend.map((style) => span(`key ${style}`, style)));
+    byId("extent").textContent = ids.size < diagram.ids.length ? `the nearest ${ids.size} of ${all}` : ids.size > 1 ? `all ${all}` : "";
   }
 
-  /** @param {Box} box @param {Point & Size} at */
-  node(box, { x, y, width, height }) {
+  /** @param {number} id @param {Box} box @param {Point & Size} at */
+  node(id, box, { x, y, width, height }) {
+    const hidden = this.hidden.get(id) ?? 0;
     const node = svg("g", { class: box.dead ? "node dead" : "node", transform: `translate(${x - width / 2} ${y - height / 2})` },
       svg("rect", { width, height, rx: 5 }),
       svg("text", { class: "title", x: 8, y: 15.5 }, box.title),
       box.aside && svg("text", { class: "aside", x: width - 8, y: 15.5 }, box.aside),
-      ...box.lines.map((line, i) => svg("text", { x: 8, y: 15.5 + (i + 1) * Graph.lineHeight }, line)));
-    node.onclick = () => this.picked(box.value);
+      ...box.lines.map((line, i) => svg("text", { class: "line", x: 8, y: 15.5 + (i + 1) * Graph.lineHeight }, line)),
+      hidden > 0 && svg("text", { class: "cut", x: width, y: height + 11 }, `+${hidden} more`));
+    node.onclick = () => this.pick(id);
     return node;
   }
 }

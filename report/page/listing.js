@@ -1,10 +1,12 @@
 // A function's blocks and instructions, with a fact beside each.
 
 class Listing {
-  /** @param {HTMLElement} view @param {(value: Value) => void} picked */
-  constructor(view, picked) {
-    this.picked = picked;
-    this.func = new Func(-1, {});
+  /** @param {HTMLElement} view @param {(view: View) => void} go */
+  constructor(view, go) {
+    this.go = go;
+    this.func = Func.none;
+    /** @type {Value | undefined} */
+    this.value = undefined;
     /** @type {(Block | Value)[]} */
     this.items = [];
     /** @type {Map<number, string>} */
@@ -16,6 +18,12 @@ class Listing {
     this.rows = new Rows(view, (i) => this.row(this.items[i]));
   }
 
+  /** Lets the arrow keys move the selection. */
+  listen() {
+    const move = mover(() => [[...this.func.values.values()], this.value], (value) => this.go(this.func.viewOf(value)));
+    onKeys(this.rows.view, { ArrowUp: move(-1), ArrowDown: move(1) });
+  }
+
   /** @param {Func} func */
   show(func) {
     this.func = func;
@@ -25,6 +33,7 @@ class Listing {
 
   /** @param {Value | undefined} value @param {Map<number, string>} lights */
   light(value, lights) {
+    this.value = value;
     this.lights = lights;
     if (value) this.rows.reveal(this.items.indexOf(value));
     else this.rows.draw();
@@ -41,25 +50,31 @@ class Listing {
     const row = el("div", `row instr ${this.lights.get(item.id) ?? ""} ${this.isDead(item.block) ? "dead" : ""}`,
       span("gutter", item.at[1] > 0 && String(item.at[1])),
       span("text", ...this.words(item)),
-      fact && span(fact === "⊤" || fact === "⊥" ? "fact faint" : "fact", cut(fact, 24)));
+      fact && factLabel(fact));
     row.title = item.text;
-    row.onclick = () => this.picked(item);
+    row.onclick = () => this.go(this.func.viewOf(item));
     return row;
   }
 
-  /** Colours an instruction, and links its operands. @param {Value} value */
+  /** Colours an instruction, and links its operands and its callee. @param {Value} value */
   words(value) {
     const operands = new Map((value.args ?? []).slice(0, 50).map((id) => [this.func.value(id).name, this.func.value(id)]));
     const body = value.text.slice(value.name && `${value.name} = `.length || 0);
     const [, op, rest, type] = /^((?:go |defer )?\w+)(.*?)((?: : | {2}\/\/ )[^"]*)?$/.exec(body) ?? ["", "", body];
-    const words = rest.split(/("(?:\\.|[^"\\])*"|[^\s,:]+)/).map((word) => {
+    const words = rest.split(/("(?:\\.|[^"\\])*"|[^\s,:]+)/).map((word, i) => {
+      if (i === 1 && value.callee !== undefined) return this.link(word, { func: value.callee });
       const operand = word && operands.get(word);
-      if (!operand) return op === "const" ? span("literal", word) : word;
-      const link = span(this.lights.get(operand.id) === "selected" ? "link selected" : "link", word);
-      link.onclick = (event) => (event.stopPropagation(), this.picked(operand));
-      return link;
+      if (operand) return this.link(word, this.func.viewOf(operand), this.lights.get(operand.id) === "selected");
+      return op === "const" ? span("literal", word) : word;
     });
     const special = op === "phi" || op === "assume";
     return [value.name && `${value.name} = `, span(special ? "special" : "keyword", op), ...words, span("comment", type)];
+  }
+
+  /** @param {string} word @param {View} view */
+  link(word, view, selected = false) {
+    const link = span(selected ? "link selected" : "link", word);
+    link.onclick = (event) => (event.stopPropagation(), this.go(view));
+    return link;
   }
 }

@@ -1,55 +1,31 @@
-// Keeps the panes on one selection.
+// Keeps the panes and the address on one view.
 
-/** Drops the directories from a file's name, or from the paths in a function's. @param {string} name */
-const shortName = (name) => name.replace(/[^\s(*[]*[\\/]/g, "");
+/** @typedef {{func: Func, value?: Value, at: Place}} Spot where the source, the SSA form and the graph are */
 
 class Explorer {
-  /** @param {Index} index */
-  constructor(index) {
-    this.files = index.files ?? [];
-    this.funcs = index.funcs ?? [];
-    const findings = index.findings ?? [];
-    this.func = new Func(-1, {});
-    /** @type {Value | undefined} */
-    this.value = undefined;
+  /** @param {Catalog} catalog */
+  constructor(catalog) {
+    this.catalog = catalog;
+    /** @type {View} */
+    this.view = {};
+    /** @type {Func | undefined} */
+    this.func = undefined;
     this.queue = Promise.resolve();
 
-    /** @param {Value} value */
-    const picked = (value) => this.later(() => this.select(value));
-    /** @param {Finding} finding */
-    const opened = (finding) => this.later(() => this.visit(finding.at, false).then(() => this.why.trace(finding)));
-    this.source = new Source(findings, (at) => this.later(() => this.visit(at, true)), opened);
-    this.ssa = new Listing(byId("ssa"), picked);
-    this.graph = new Graph(picked);
-    this.stepper = new Stepper(picked);
-    this.why = new Why((at) => this.nameOf(at), (at) => this.later(() => this.visit(at, false)));
-    this.sidebar = new Sidebar({
-      funcs: this.funcs.map(({ name, facts }, i) => ({
-        label: shortName(name), full: name, count: facts,
-        current: () => this.func.number === i, open: () => this.later(() => this.open(i)),
-      })),
-      files: this.files.filter(({ hasText }) => hasText).map(({ name, facts }, i) => ({
-        label: this.fileName(i), full: name, count: facts,
-        current: () => this.source.file === i, open: () => this.later(() => this.light([i, 1, 0])),
-      })),
-      findings: findings.map((finding) => ({
-        label: `${finding.rule}  ${this.nameOf(finding.at)}`, full: `${finding.rule} ${this.files[finding.at[0]].name}: ${finding.text}`,
-        count: 0, open: () => opened(finding),
-      })),
-    });
-    byId("ssa").onkeydown = (event) => {
-      const distance = { ArrowUp: -1, ArrowDown: 1 }[event.key], values = [...this.func.values.values()];
-      if (!distance) return;
-      event.preventDefault();
-      this.later(() => this.select(values[(this.value ? values.indexOf(this.value) : -1) + distance] ?? this.value));
-    };
-
-    // It opens at the link's place, or else on the small function with the most facts.
-    const linked = /^#(\d+),(\d+),(\d+)$/.exec(location.hash);
-    const interest = this.funcs.map(({ facts, start, end }) => (start[1] === 0 ? -1 : end[1] - start[1] < 80 ? facts + 1 : 0));
-    const best = interest.reduce((best, score, i) => (score > interest[best] ? i : best), 0);
-    this.later(() => (this.funcs.length > 0 ? this.open(best) : this.light([0, 1, 0])));
-    if (linked && this.files[+linked[1]]?.hasText) this.later(() => this.visit([+linked[1], +linked[2], +linked[3]], true));
+    /** @param {View} view */
+    const go = (view) => this.later(() => this.show(view).then(() => this.note("pushState")));
+    const rearranged = () => this.later(async () => this.note("replaceState"));
+    const restore = () => this.later(() => this.restore());
+    this.address = new Address(catalog, restore);
+    this.panes = new Panes(rearranged);
+    this.source = new Source(catalog, go);
+    this.ssa = new Listing(byId("ssa"), go);
+    this.ssa.listen();
+    this.graph = new Graph(go, rearranged);
+    this.stepper = new Stepper(go);
+    this.why = new Why(catalog, go);
+    this.sidebar = new Sidebar(catalog.entries(), go);
+    restore();
   }
 
   /** Runs an action after those before it, since each may wait for a record. @param {() => Promise<void>} action */
@@ -60,58 +36,87 @@ class Explorer {
     }));
   }
 
-  /** @param {number} file */
-  fileName = (file) => this.files[file].name.replace(/.*[\\/]/, "");
+  /** Puts what the page shows in the address. @param {"pushState" | "replaceState"} how */
+  note(how) {
+    const graph = this.graph.tabs.current;
+    this.address.write(this.view, { graph: graph === "flow" ? undefined : graph, pane: this.panes.enlarged }, how);
+  }
 
-  /** @param {Place} at */
-  nameOf = (at) => `${this.fileName(at[0])}:${at[1]}`;
+  /** Shows what the address says. */
+  async restore() {
+    const { view, layout } = this.address.read(), shown = view ?? this.catalog.opening();
+    this.graph.tabs.press(layout.graph);
+    this.panes.enlarge(layout.pane);
+    this.sidebar.turnTo(shown);
+    await this.show(shown);
+    byId("lost").hidden = location.hash === "" || (view !== undefined && (view.value === undefined || this.view.value !== undefined));
+  }
+
+  /** @param {View} view */
+  async show(view) {
+    const subject = await this.locate(view), step = await this.stepOf(view, subject);
+    const { func, value, at } = step ? await this.spotAt(step.at, step.value) : subject;
+    if (view.finding !== undefined) this.view = view;
+    else if (subject.value) this.view = { ...subject.func.viewOf(subject.value), step: view.step };
+    else this.view = { func: view.func, at: view.at };
+
+    await this.source.load(at[0]);
+    if (func.number !== this.func?.number) {
+      this.stepper.show(func, func === Func.none ? undefined : await record("runs", func.number));
+      this.ssa.show(func);
+      const { name = "", package: path = "" } = this.catalog.funcs[func.number] ?? {};
+      byId("func").textContent = shortName(name);
+      byId("package").textContent = byId("package").title = path;
+    }
+    this.func = func;
+    this.source.light(at, this.outlines(func, value, at), !value && view.func !== undefined);
+    this.ssa.light(value, func.lights(value));
+    this.graph.show(func, value);
+    this.sidebar.follow({ funcs: func.number, files: at[0], findings: view.finding });
+    await this.why.show(this.view, subject.value);
+    byId("lost").hidden = true;
+  }
 
   /** @param {number} number */
   async load(number) {
-    if (number === this.func.number) return;
-    const [code, runs] = await Promise.all([record("funcs", number), record("runs", number)]);
-    this.func = new Func(number, code);
-    byId("func").textContent = this.funcs[number].name;
-    this.ssa.show(this.func);
-    this.stepper.show(this.func, runs);
+    if (number < 0) return Func.none;
+    return number === this.func?.number ? this.func : new Func(number, await record("funcs", number));
   }
 
-  /** @param {number} number */
-  async open(number) {
-    await this.load(number);
-    const { start } = this.funcs[number], first = [...this.func.values.values()].find(({ at }) => at[1] > 0);
-    await this.select(undefined, start[1] > 0 ? start : first?.at, true);
+  /** Finds what a view is about, whatever its step. @param {View} view @returns {Promise<Spot>} */
+  async locate(view) {
+    if (view.finding !== undefined) return this.spotAt(this.catalog.findings[view.finding].at);
+    if (view.func === undefined) return this.spotAt(view.at ?? nowhere);
+    const func = await this.load(view.func), value = func.values.get(view.value ?? -1);
+    const { start } = this.catalog.funcs[view.func], first = [...func.values.values()].find(({ at }) => at[1] > 0);
+    const [file, line] = start[1] > 0 ? start : (first?.at ?? nowhere);
+    return { func, value, at: value && value.at[1] > 0 ? value.at : [file, line, 0] };
   }
 
-  /** Goes to a place, in the innermost function there. @param {Place} at @param {boolean} explain */
-  async visit(at, explain) {
-    const around = this.funcs.findLastIndex(({ start, end }) => comparePlaces(start, at) <= 0 && comparePlaces(at, end) < 0);
-    const number = around >= 0 ? around : this.files[at[0]].init;
-    if (number >= 0) await this.load(number);
-    await this.select(this.func.valueAt(at), at, false, explain);
+  /** @param {View} view @param {Spot} subject @returns {Promise<Step | undefined>} */
+  async stepOf({ finding, step }, subject) {
+    if (step === undefined) return undefined;
+    return finding !== undefined ? this.catalog.findings[finding].trace?.[step - 1] : subject.value && record("steps", step);
   }
 
-  /** @param {Value} [value] @param {Place} [at] */
-  async select(value, at = value?.at, atTop = false, explain = true) {
-    this.value = value;
-    this.ssa.light(value, this.func.lights(value));
-    this.graph.show(this.func, value);
-    await this.light(at ?? [0, 0, 0], atTop);
-    if (explain) this.why.show(await this.why.explain(value));
-    if (value) history.replaceState(null, "", `#${value.at}`);
+  /**
+   * Finds the function and the value at a place.
+   * @param {Place} at @param {number} [meant] one of the values there @returns {Promise<Spot>}
+   */
+  async spotAt(at, meant = -1) {
+    await this.source.load(at[0]);
+    const around = this.catalog.funcAround(at), func = await this.load(around >= 0 ? around : (this.catalog.files[at[0]]?.init ?? -1));
+    const exact = func.values.get(meant);
+    const value = exact && comparePlaces(exact.at, at) === 0 ? exact : this.source.meanings(at).map((place) => func.valueAt(place)).find(Boolean);
+    return { func: value || around >= 0 ? func : Func.none, value, at: value?.at ?? at };
   }
 
-  /** Shows a place in the source. @param {Place} at */
-  async light(at, atTop = false) {
-    const [file, line] = at;
-    if (line > 0 && file !== this.source.file && this.files[file]?.hasText) {
-      this.source.show(file, await record("files", file));
-      byId("file").textContent = this.files[file].name;
-    }
-    const lights = [...this.func.lights(this.value)].filter(([id, light]) => light === "selected" || this.func.value(id).rank);
+  /** Returns the classes of the tokens to outline, by place. @param {Func} func @param {Value | undefined} value @param {Place} at */
+  outlines(func, value, at) {
+    if (!value) return new Map([[String(at), "selected"]]);
+    const lights = [...func.lights(value)].filter(([id]) => this.source.spells(func.value(id)));
     const ordered = lights.sort((a, b) => Number(a[1] === "selected") - Number(b[1] === "selected"));
-    this.source.light(at, new Map(ordered.map(([id, light]) => [String(this.func.value(id).at), light])), atTop);
-    this.sidebar.follow();
+    return new Map(ordered.map(([id, light]) => [String(func.value(id).at), light]));
   }
 }
 
@@ -132,5 +137,5 @@ record("index", 0).then((index) => {
   byId("setting").textContent = `${index.analysis} · ${index.scope} scope`;
   byId("summary").textContent = index.summary;
   if (index.problem) showProblem(index.problem);
-  new Explorer(index);
+  new Explorer(new Catalog(index));
 }).catch(fail);

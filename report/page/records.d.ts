@@ -4,13 +4,13 @@
 type Place = [file: number, line: number, column: number];
 
 interface Note { at: Place; text: string }
-interface Finding extends Note { rule: string; trace?: Note[] }
-interface Step extends Note { because?: number[] }
+interface Finding extends Note { rule: string; fingerprint: string; trace?: Note[] }
+interface Step extends Note { value?: number; because?: number[] }
 
 interface Index {
-  title: string; analysis: string; scope: string; summary: string; problem?: string;
+  title: string; analysis: string; scope: string; summary: string; problem?: string; steps: number;
   files?: { name: string; facts: number; hasText?: boolean; init: number }[];
-  funcs?: { name: string; start: Place; end: Place; facts: number }[];
+  funcs?: { name: string; package: string; start: Place; end: Place; facts: number }[];
   findings?: Finding[];
 }
 
@@ -22,10 +22,15 @@ interface Block {
   edges?: { to: number; class: string; dead?: boolean }[];
   code: Instr[];
 }
-interface Instr extends Note { id: number; args?: number[]; fact?: string; why: number; rank?: number }
+interface Instr extends Note {
+  id: number; args?: number[]; fact?: string; why: number; rank?: number; variable?: string; callee?: number;
+}
 
 interface RunsRecord { omitted?: string; facts: string[]; sparse: Run; dense: Run }
-interface Run { stored: number; kinds: number[]; subjects: number[]; facts: number[]; transfers: number[]; joins: number[] }
+interface Run {
+  stored: number; dead?: number[];
+  kinds: number[]; subjects: number[]; facts: number[]; transfers: number[]; joins: number[];
+}
 
 interface Shelves { index: Index; files: FileRecord; funcs: FuncRecord; runs: RunsRecord; steps: Step }
 

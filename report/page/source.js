@@ -29,58 +29,136 @@ function tokenize(text) {
 }
 
 class Source {
-  /** @param {Finding[]} findings @param {(at: Place) => void} picked @param {(finding: Finding) => void} opened */
-  constructor(findings, picked, opened) {
-    this.findings = findings;
-    this.picked = picked;
-    this.opened = opened;
+  /** @param {Catalog} catalog @param {(view: View) => void} go */
+  constructor(catalog, go) {
+    this.catalog = catalog;
+    this.go = go;
     this.file = -1;
     /** @type {Token[][]} */
     this.lines = [];
     /** @type {[Place, Place][]} */
     this.dead = [];
+    /** @type {Note[]} in order */
+    this.facts = [];
     /** @type {Map<string, string>} by place */
-    this.facts = new Map();
+    this.texts = new Map();
     /** @type {Map<string, string>} by place */
     this.lights = new Map();
-    this.line = 0;
+    /** @type {Place} where the keys move from */
+    this.cursor = nowhere;
     this.rows = new Rows(byId("source"), (i) => this.row(i + 1));
+    onKeys(this.rows.view, {
+      ArrowLeft: () => this.moveAlong(-1), ArrowRight: () => this.moveAlong(1),
+      ArrowUp: () => this.moveAcross(-1), ArrowDown: () => this.moveAcross(1),
+    });
+    onKeys(document.body, { p: () => this.moveToFact(-1), n: () => this.moveToFact(1) });
   }
 
-  /** @param {number} file @param {FileRecord} from */
-  show(file, from) {
+  /** @param {number} file */
+  async load(file) {
+    if (file === this.file) return;
+    const { name = "", hasText = false } = this.catalog.files[file] ?? {};
+    /** @type {FileRecord} */
+    const from = hasText ? await record("files", file) : { text: "" };
     this.file = file;
-    this.lines = tokenize(from.text);
+    this.lines = hasText ? tokenize(from.text) : [];
     this.dead = from.dead ?? [];
-    this.facts = new Map((from.facts ?? []).map(({ at, text }) => [String(at), text]));
-    this.rows.reset(this.lines.length);
+    this.facts = from.facts ?? [];
+    this.texts = new Map(this.facts.map(({ at, text }) => [String(at), text]));
+    byId("file").textContent = name;
+    this.rows.reset(this.lines.length, "The page holds only the source of its targets.");
+  }
+
+  /** @param {Place} at */
+  tokensFrom = ([, line, column]) => (this.lines[line - 1] ?? []).filter((token) => token.column >= column);
+
+  /**
+   * Returns the places that a token may stand for, best first. A call is at its parenthesis,
+   * so in os.Exit(1) both names lead there, and Exit does so even if a receiver is loaded at it.
+   * @param {Place} at @returns {Place[]}
+   */
+  meanings(at) {
+    const tokens = this.tokensFrom(at);
+    let end = tokens[0]?.kind === "name" ? 1 : 0;
+    while (end > 0 && tokens[end]?.text === "." && tokens[end + 1]?.kind === "name") end += 2;
+    if (end > 0 && tokens[end]?.text === "(") end++;
+    const further = tokens.slice(1, end).map(({ column }) => /** @type {Place} */ ([at[0], at[1], column]));
+    return further.length === 1 && !this.texts.has(String(at)) ? [...further, at] : [at, ...further];
+  }
+
+  /** Reports whether the token at a value's place is its own, and not just the nearest. @param {Value} value */
+  spells({ at, rank, variable }) {
+    const [token] = at[0] === this.file ? this.tokensFrom(at) : [];
+    return Boolean(rank && token && (!variable || token.text === variable));
   }
 
   /** @param {Place} at @param {Map<string, string>} lights */
   light(at, lights, atTop = false) {
     this.lights = lights;
-    this.line = at[0] === this.file ? at[1] : 0;
-    if (this.line > 0) this.rows.reveal(this.line - 1, atTop);
-    else this.rows.draw();
+    if (!this.meanings(this.cursor).some((place) => comparePlaces(place, at) === 0)) this.cursor = at;
+    this.rows.reveal(at[1] - 1, atTop);
+    scrollWithin(this.rows.view, this.rows.view.querySelector(".current .selected") ?? this.rows.view.querySelector(".current .gutter"));
+  }
+
+  /** @param {Place} [at] */
+  pick(at) {
+    if (!at) return;
+    this.cursor = at;
+    this.go({ at });
+  }
+
+  /** Returns the names and literals of a line. @param {number} line @returns {Place[]} */
+  stops = (line) => this.lines[line - 1].filter(({ kind }) => kind === "name" || kind === "literal").map(({ column }) => [this.file, line, column]);
+
+  /** Returns the stops of the nearest line before or after the cursor that has any. @param {number} direction */
+  nextStops(direction) {
+    for (let line = this.cursor[1] + direction; this.lines[line - 1]; line += direction) {
+      if (this.stops(line).length > 0) return this.stops(line);
+    }
+    return [];
+  }
+
+  /** Returns the place that is next before or after the cursor. @param {Place[]} places in order @param {number} direction */
+  next = (places, direction) => places.filter((at) => comparePlaces(at, this.cursor) * direction > 0).at(direction > 0 ? 0 : -1);
+
+  /** @param {number} direction */
+  moveAlong(direction) {
+    const here = this.lines[this.cursor[1] - 1] ? this.stops(this.cursor[1]) : [];
+    this.pick(this.next(here, direction) ?? this.next(this.nextStops(direction), direction));
+  }
+
+  /** @param {number} direction */
+  moveAcross(direction) {
+    const distance = (/** @type {Place} */ at) => Math.abs(at[2] - this.cursor[2]);
+    this.pick(this.nextStops(direction).sort((a, b) => distance(a) - distance(b))[0]);
+  }
+
+  /** @param {number} direction */
+  moveToFact(direction) {
+    this.rows.view.focus();
+    this.pick(this.next(this.facts.map(({ at }) => at), direction));
   }
 
   /** @param {number} line */
   row(line) {
-    const dead = this.dead.filter(([start, end]) => start[1] <= line && line <= end[1]);
-    const row = el("div", line === this.line ? "row current" : "row", span("gutter", String(line)));
+    const dead = this.dead.filter(([start, end]) => start[1] <= line && line <= end[1]), tokens = this.lines[line - 1];
+    const row = el("div", line === this.cursor[1] ? "row current" : "row", span("gutter", String(line)));
     const text = row.appendChild(span("text"));
-    for (const token of this.lines[line - 1]) {
+    for (const [i, token] of tokens.entries()) {
       /** @type {Place} */
       const at = [this.file, line, token.column];
-      const element = text.appendChild(span(`${token.kind} ${this.lights.get(String(at)) ?? ""}`, token.text));
+      const call = token.kind === "name" && tokens[i + 1]?.text === "(" ? [this.file, line, tokens[i + 1].column] : at;
+      const lights = [at, call].map((place) => this.lights.get(String(place)));
+      const element = text.appendChild(span(`${token.kind} ${lights.includes("selected") ? "selected" : (lights[0] ?? lights[1] ?? "")}`, token.text));
       element.classList.toggle("dead", dead.some(([start, end]) => comparePlaces(start, at) <= 0 && comparePlaces(at, end) < 0));
-      if (token.kind !== "space" && token.kind !== "comment") element.onclick = () => this.picked(at);
-      const fact = this.facts.get(String(at));
-      if (fact) text.appendChild(span("fact", cut(fact, 24))).onclick = element.onclick;
+      if (token.kind !== "space" && token.kind !== "comment") element.onclick = () => this.pick(at);
+      const fact = this.texts.get(String(at));
+      if (fact) text.appendChild(factLabel(fact)).onclick = element.onclick;
     }
-    for (const finding of this.findings.filter(({ at }) => at[0] === this.file && at[1] === line)) {
+    for (const [finding, { at, rule }] of this.catalog.findings.entries()) {
+      if (at[0] !== this.file || at[1] !== line) continue;
       row.classList.add("faulty");
-      text.appendChild(span("finding", finding.rule)).onclick = () => this.opened(finding);
+      text.appendChild(span("finding", rule)).onclick = () => this.go({ finding });
     }
     return row;
   }
