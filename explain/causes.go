@@ -101,6 +101,9 @@ func (w *world) parameter(at memory.Site) string {
 	if !w.model.IsRoot(at.Instance) {
 		return "parameter of " + funcName(fn) + ", whose arguments come from memory that is not followed"
 	}
+	if !w.pts.Instances()[at.Instance].FromOutside {
+		return "parameter of " + funcName(fn) + ", which a library calls back"
+	}
 	if fn.Role == ir.Declared {
 		switch exported, source := fn.Object.Exported(), fn.Pkg.Source; {
 		case exported && fn.Sig.Recv() != nil:
@@ -141,6 +144,8 @@ func (w *world) result(at memory.Site) string {
 		call = call.Arg(0)
 	}
 	switch callees, outside := w.pts.Callees(at.Instance, call.Value()); {
+	case outside && call.Op() == ir.OpCall && len(callees) > 0:
+		return "result of " + objectName(call.Object()) + ", which is known by its contract"
 	case outside && call.Op() == ir.OpCall && call.Object().Pkg() == call.Func().Pkg.Types:
 		return "result of " + objectName(call.Object()) + ", which has no body in Go"
 	case outside && call.Op() == ir.OpCall:
@@ -241,7 +246,8 @@ func (w *world) escapeSites() map[pointer.ObjectID]ir.Instr {
 func (w *world) handedOver(i pointer.InstanceID, in ir.Instr) []ir.Value {
 	switch in.Op() {
 	case ir.OpCall, ir.OpCallValue, ir.OpInvoke:
-		if _, outside := w.pts.Callees(i, in.Value()); outside {
+		library, hasContract := w.pts.Library(i, in.Value())
+		if _, outside := w.pts.Callees(i, in.Value()); outside && (!hasContract || library.Keeps) {
 			return in.Args()
 		}
 	case ir.OpStore, ir.OpMapStore, ir.OpSend:

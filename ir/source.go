@@ -34,8 +34,8 @@ type Source struct {
 	// UnseenTests is set if it has test files that are not part of this build:
 	// of the same package name, or any at all for a command.
 	UnseenTests bool
-	// TestNames holds every identifier in those files. If it is nil, they may
-	// use any.
+	// TestNames holds every identifier in those files, and "T.m" for each method
+	// that they declare. If it is nil, they may use and declare any.
 	TestNames map[string]bool
 	// Linked holds the symbols that the linker shares or fills: those that
 	// assembly or a "go:linkname" names, here or in any other package that was

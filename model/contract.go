@@ -69,8 +69,10 @@ func (t Term) As(k ir.Kind) (c ir.Constant, ok bool) {
 	return t.Value, t.Value.Kind == k
 }
 
-// Effects is all that a call does to memory that its caller's package can see.
-// The library's own unexported state may change besides.
+// Effects is all that a call does to the memory that its arguments lead to, the
+// library's unexported fields included. It gets at that memory in no other way.
+// The library's own unexported variables may change besides. It does not recover
+// its caller's panic.
 //
 // A result, and whatever the call stores or passes to code that it calls, may
 // refer to memory of the library's. Whatever called code returns or panics with
@@ -102,16 +104,24 @@ const (
 	// slice's array, a map's entries, or those of the value in an interface. Of the
 	// caller's pointers, it stores only those that were there already.
 	Writes Access = 1 << iota
-	// WritesDeep is Writes for all the memory that the parameter leads to.
+	// WritesDeep is Writes for all the memory that the parameter leads to. With
+	// Formats, it does not follow the pointers in unexported fields.
 	WritesDeep
 	// Calls calls the parameter: the function that it is, or its Methods.
 	Calls
 	// Formats calls the Methods of any value that the parameter leads to, and of
 	// its address or that of a copy, as fmt and the encoders do. With WritesDeep,
-	// that includes the values that the call makes.
+	// that includes the values that the call makes. Like all reflection, it gets
+	// to them only through fields that are exported or embedded.
 	Formats
-	// Returned lets a result, or the value of a panic, refer to what it leads to.
+	// Returned lets a result refer to what it leads to.
 	Returned
+	// Wraps keeps the parameter if it is an error, or those of its elements that are.
+	Wraps
+	// Reflects lets an error of the function's package hold a reflect.Value or a
+	// reflect.Type of what the parameter leads to, in an exported field. It is
+	// kept if the program selects such a field.
+	Reflects
 	// Keeps promises nothing: what it leads to escapes to outside code.
 	Keeps
 )

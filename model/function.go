@@ -57,9 +57,10 @@ func (r *reader) function(n *yaml.Node) {
 			f.ensures = append(f.ensures, claims...)
 		})),
 		"reads": uses(0), "writes": uses(Writes), "writes-deep": uses(WritesDeep), "calls": uses(Calls),
-		"formats": uses(Formats), "returns": uses(Returned), "keeps": uses(Keeps), "via": r.texts(&f.via),
+		"formats": uses(Formats), "returns": uses(Returned), "wraps": uses(Wraps), "reflects": uses(Reflects),
+		"keeps": uses(Keeps), "via": r.texts(&f.via),
 		"synchronizes": effect(r.flag(&f.synchronizes)), "runs-other-code": effect(r.flag(&f.runsOtherCode)),
-	}, "function | ends ensures reads writes writes-deep calls formats via returns keeps synchronizes runs-other-code")
+	}, "function | ends ensures reads writes writes-deep calls formats via returns wraps reflects keeps synchronizes runs-other-code")
 	r.set.functions = append(r.set.functions, f)
 }
 

@@ -103,6 +103,11 @@ var instances = map[string]any{
 	"slices.Sort":             slices.Sort[[]int],
 	"sync.OnceValue":          sync.OnceValue[int],
 	"sync.OnceValues":         sync.OnceValues[int, int],
+
+	"sync/atomic.Pointer.CompareAndSwap": (*atomic.Pointer[int]).CompareAndSwap,
+	"sync/atomic.Pointer.Load":           (*atomic.Pointer[int]).Load,
+	"sync/atomic.Pointer.Store":          (*atomic.Pointer[int]).Store,
+	"sync/atomic.Pointer.Swap":           (*atomic.Pointer[int]).Swap,
 }
 
 var plainFunctions = []any{
@@ -222,6 +227,7 @@ var plainFunctions = []any{
 	(*atomic.Uint32).CompareAndSwap, (*atomic.Uint32).Load, (*atomic.Uint32).Store, (*atomic.Uint32).Swap, (*atomic.Uint64).Add,
 	(*atomic.Uint64).CompareAndSwap, (*atomic.Uint64).Load, (*atomic.Uint64).Store, (*atomic.Uint64).Swap, (*atomic.Uintptr).Add,
 	(*atomic.Uintptr).CompareAndSwap, (*atomic.Uintptr).Load, (*atomic.Uintptr).Store, (*atomic.Uintptr).Swap,
+	(*atomic.Value).CompareAndSwap, (*atomic.Value).Load, (*atomic.Value).Store, (*atomic.Value).Swap, (*sync.Cond).Broadcast, (*sync.Cond).Signal,
 	tabwriter.NewWriter,
 	template.Must, template.New, (*template.Template).Parse,
 	time.After, time.AfterFunc, time.Duration.Hours, time.Duration.Milliseconds, time.Duration.Minutes, time.Duration.Nanoseconds,

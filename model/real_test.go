@@ -27,9 +27,9 @@ import (
 
 var calls = flag.Int("calls", 40, "how often to call each function that has a contract")
 
-// notCalled matches the functions that would open a socket. Those that never
-// return have a test of their own.
-var notCalled = regexp.MustCompile(`^net\.(Dial|Listen)|^net/http\.(Get|Head|Post)|^testing\.`)
+// notCalled matches the functions that would open a socket, or cannot be imported.
+// Those that never return have a test of their own.
+var notCalled = regexp.MustCompile(`^net\.(Dial|Listen)|^net/http\.(Get|Head|Post)|^testing\.|^internal/`)
 
 // trial calls a real function, and holds what happens against a contract.
 type trial struct {
@@ -167,7 +167,7 @@ func (tr *trial) watch(args []reflect.Value, ran [][]string) func(results []refl
 				}
 			}
 			for _, result := range results {
-				if use.Access&Returned == 0 && overlap(blocks[i], blocksOf(result)) {
+				if use.Access&(Returned|Wraps|Reflects) == 0 && overlap(blocks[i], blocksOf(result)) {
 					tr.fault("it returns parameter %d", i)
 				}
 			}

@@ -3,10 +3,8 @@ package pointer
 import (
 	"go/types"
 	"iter"
-	"slices"
 
 	"github.com/sparseflow/sparseflow/ir"
-	"github.com/sparseflow/sparseflow/pointer/internal/layout"
 )
 
 // Callee is a function that a call may reach. With neither field, it is outside
@@ -36,10 +34,11 @@ type Edge struct {
 // Calls yields the call graph in the terms of the source, each edge once and in
 // a fixed order. The instances of a function are one, and a call of a wrapper
 // is a call of the method behind it. A call of a value from outside reaches
-// each escaped function or method of its type, and outside code.
+// each escaped function or method of its type, and outside code. In a whole
+// program, it reaches fewer if it is known where the value was assigned.
 func (r *Result) Calls() iter.Seq[Edge] {
 	return func(yield func(Edge) bool) {
-		g := newCallGraph(r.calls)
+		g := newCallGraph(r)
 		for id := range InstanceID(len(r.instances.all)) {
 			in := &r.instances.all[id]
 			instances := r.instances.byFunc[in.Func]
@@ -64,13 +63,9 @@ func (r *Result) Calls() iter.Seq[Edge] {
 
 // callGraph gathers the callees of one call after another.
 type callGraph struct {
-	calls     *calls
-	instances *instances
-	layouts   *layout.Table
-
-	byName   map[methodKey][]*Layout // the exposed types with a method
-	byType   map[*Layout][]function  // the escaped functions that a value may be
-	byMethod map[methodKey][]*types.Func
+	calls      *calls
+	candidates *candidates
+	origins    *origins // nil unless the program is whole
 
 	callees []Callee
 	round   int
@@ -78,27 +73,16 @@ type callGraph struct {
 	visited map[visit]int
 }
 
-// visit is a wrapper or an interface method that has been looked through.
+// visit is a wrapper that has been looked through, or candidates that have been added.
 type visit struct {
 	wrapper InstanceID
-	method  methodKey
+	key     candidateKey
 }
 
-func newCallGraph(c *calls) *callGraph {
-	g := &callGraph{
-		calls: c, instances: c.instances, layouts: c.heap.layouts,
-		byName: map[methodKey][]*Layout{}, byType: map[*Layout][]function{}, byMethod: map[methodKey][]*types.Func{},
-		listed: map[Callee]int{}, visited: map[visit]int{},
-	}
-	for _, t := range c.reflection.types {
-		if t.Kind == ir.KindInterface {
-			continue
-		}
-		t = g.layouts.Of(types.NewPointer(t.Type)) // it has all the methods of t
-		for selection := range g.layouts.MethodSet(t).Methods() {
-			m, _ := selection.Obj().(*types.Func)
-			g.byName[keyOfMethod(nil, m)] = append(g.byName[keyOfMethod(nil, m)], t)
-		}
+func newCallGraph(r *Result) *callGraph {
+	g := &callGraph{calls: r.calls, candidates: newCandidates(r.calls), listed: map[Callee]int{}, visited: map[visit]int{}}
+	if r.calls.outside.exposed.wholeProgram && r.optimistic == nil {
+		g.origins = newOrigins(r, g.candidates)
 	}
 	return g
 }
@@ -134,33 +118,36 @@ func (g *callGraph) addSite(id siteID) {
 		g.addDeclared(object)
 	}
 	switch {
-	case call.Op() == ir.OpCall && s.outside:
+	case call.Op() == ir.OpCall && len(s.callees) == 0:
 		g.addDeclared(calledObject(call))
+	case s.unknown && g.origins == nil:
+		g.addCandidates(id, origin{anyOf: g.calls.layoutAt(id, call.Arg(0))})
 	case s.unknown:
-		g.add(Callee{})
-		operand := g.calls.layoutAt(id, call.Arg(0))
-		if call.Op() == ir.OpInvoke {
-			g.addExposed(operand, calledObject(call))
-			break
-		}
-		for _, f := range g.escapedOfType(operand) {
-			if f.body == nil {
-				g.addDeclared(f.object)
-			} else {
-				g.addInstance(g.enteredInstance(f))
-			}
+		for _, from := range g.origins.of(id) {
+			g.addCandidates(id, from)
 		}
 	}
 }
 
-// enteredInstance returns an instance of f that outside code calls.
-func (g *callGraph) enteredInstance(f function) InstanceID {
-	instances := g.instances.byFunc[f.body]
-	return instances[slices.IndexFunc(instances, func(i InstanceID) bool { return g.instances.all[i].FromOutside && g.instances.all[i].env == f.env })]
+func (g *callGraph) addCandidates(id siteID, from origin) {
+	key := g.candidates.keyOf(id, from)
+	if !g.firstVisit(visit{NoInstance, key}) {
+		return
+	}
+	if from.anyOf != nil {
+		g.add(Callee{})
+	}
+	for _, c := range g.candidates.of(key) {
+		if c.instance == NoInstance {
+			g.addDeclared(c.object)
+		} else {
+			g.addInstance(c.instance)
+		}
+	}
 }
 
 func (g *callGraph) addInstance(id InstanceID) {
-	in := &g.instances.all[id]
+	in := &g.calls.instances.all[id]
 	if in.Func.Role != ir.Wrapper {
 		g.add(Callee{in.Func, in.Func.Object})
 	} else if g.firstVisit(visit{wrapper: id}) {
@@ -168,65 +155,4 @@ func (g *callGraph) addInstance(id InstanceID) {
 			g.addSite(s)
 		}
 	}
-}
-
-// addExposed adds the method of each exposed type that implements iface.
-func (g *callGraph) addExposed(iface *Layout, method *types.Func) {
-	key := keyOfMethod(iface, method)
-	if !g.firstVisit(visit{NoInstance, key}) {
-		return
-	}
-	methods, known := g.byMethod[key]
-	if !known {
-		for _, t := range g.byName[keyOfMethod(nil, method)] {
-			if g.layouts.Implements(t, iface) {
-				m, _ := g.layouts.MethodSet(t).Lookup(method.Pkg(), method.Name()).Obj().(*types.Func)
-				methods = append(methods, m)
-			}
-		}
-		g.byMethod[key] = methods
-	}
-	for _, m := range methods {
-		if recv := g.layouts.Of(m.Signature().Recv().Type()); recv.Kind == ir.KindInterface {
-			g.addExposed(recv, m) // promoted from an embedded interface
-		} else {
-			g.addDeclared(m)
-		}
-	}
-}
-
-// escapedOfType returns the escaped functions that a value of type t may be.
-func (g *callGraph) escapedOfType(t *Layout) []function {
-	funcs, known := g.byType[t]
-	if known {
-		return funcs
-	}
-	want, _ := ir.CoreType(t.Type).(*types.Signature)
-	for _, c := range g.calls.outside.funcs {
-		sig, _ := ir.CoreType(c.typ.Type).(*types.Signature)
-		if want == nil || g.mayBeAlike(sig.Params(), want.Params()) && g.mayBeAlike(sig.Results(), want.Results()) {
-			funcs = append(funcs, c.function)
-		}
-	}
-	g.byType[t] = funcs
-	return funcs
-}
-
-// mayBeAlike reports whether two lists of types are identical, tags aside, or
-// may become so when their type parameters are bound.
-func (g *callGraph) mayBeAlike(xs, ys *types.Tuple) bool {
-	if xs.Len() != ys.Len() {
-		return false
-	}
-	for i := range xs.Len() {
-		x, y := g.layouts.Of(xs.At(i).Type()), g.layouts.Of(ys.At(i).Type())
-		if x.Open || y.Open {
-			if x.Kind != y.Kind && x.Kind != ir.KindGeneric && y.Kind != ir.KindGeneric {
-				return false
-			}
-		} else if !types.IdenticalIgnoreTags(x.Type, y.Type) {
-			return false
-		}
-	}
-	return true
 }

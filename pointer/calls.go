@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 // siteID is an index into calls.sites.
@@ -19,7 +20,7 @@ type site struct {
 	callSite
 	args    int32 // where the nodes of its operands start in calls.args
 	results node
-	outside bool // it may run code that we cannot see
+	outside bool // it may run code that we cannot see, and that has no contract
 	unknown bool // it may call a function value, or a method, that came from there
 	callees []InstanceID
 }
@@ -38,6 +39,7 @@ type calls struct {
 	instances  *instances
 	outside    *outside
 	reflection *reflection
+	library    *library
 
 	sites     []site // those of one instance are consecutive
 	args      []node
@@ -48,9 +50,9 @@ type calls struct {
 	hidden func(*types.Func) bool // see [Options.Bodiless]
 }
 
-func newCalls(b *boxes, o *outside, r *reflection, size int) *calls {
+func newCalls(b *boxes, o *outside, r *reflection, lib *library, size int) *calls {
 	return &calls{
-		graph: o.heap.graph, heap: o.heap, boxes: b, functions: o.functions, instances: o.instances, outside: o, reflection: r,
+		graph: o.heap.graph, heap: o.heap, boxes: b, functions: o.functions, instances: o.instances, outside: o, reflection: r, library: lib,
 		sites: make([]site, 1, 1+size), linked: pairs{},
 		callbacks: map[siteID][]InstanceID{}, bodiless: map[siteID][]*types.Func{},
 	}
@@ -64,7 +66,7 @@ func (c *calls) add(at callSite, args []node, results node) {
 
 	switch call := c.instr(id); call.Op() {
 	case ir.OpCall:
-		c.call(id, c.functions.declared(calledObject(call), call.TypeArgs(), c.instances.all[at.caller].env), 0, noClosure)
+		c.call(id, c.functions.declared(calledObject(call), call.TypeArgs(), c.instances.all[at.caller].env), 0, noClosure, empty)
 	case ir.OpCallValue:
 		c.graph.AddUse(args[0], use{kind: useCall, site: id})
 	case ir.OpInvoke:
@@ -76,7 +78,7 @@ func (c *calls) add(at callSite, args []node, results node) {
 			c.outside.take(args[0], receiver)
 			c.invoke(id, onlyOutside)
 		} else {
-			c.call(id, c.method(receiver, calledObject(call)), 0, noClosure)
+			c.call(id, c.method(receiver, calledObject(call)), 0, noClosure, empty)
 		}
 	}
 }
@@ -97,27 +99,76 @@ func (c *calls) operands(id siteID) []node {
 }
 
 // call makes a site call f, with its operands from first on as the last
-// parameters. It returns NoInstance if f has no body.
-func (c *calls) call(id siteID, f function, first int, closure ObjectID) InstanceID {
-	if f.body == nil || c.hidden != nil && f.body.Role == ir.Declared && c.hidden(f.object) {
-		if c.instr(id).Op() != ir.OpCall && !slices.Contains(c.bodiless[id], f.object) {
-			c.bodiless[id] = append(c.bodiless[id], f.object)
-		}
-		c.callOutside(id, first)
-		return NoInstance
+// parameters. If f is a method, it may get its receiver from some boxes.
+func (c *calls) call(id siteID, f function, first int, closure ObjectID, boxes Set) {
+	if c.hidden != nil && f.body != nil && f.body.Role == ir.Declared && c.hidden(f.object) {
+		f.body = nil
 	}
+	if f.body == nil && !slices.Contains(c.bodiless[id], f.object) && c.instr(id).Op() != ir.OpCall {
+		c.bodiless[id] = append(c.bodiless[id], f.object)
+	}
+	switch effects := c.library.effectsOf(f); {
+	case effects != nil:
+		c.callLibrary(id, f, effects, first, boxes)
+	case f.body == nil:
+		c.callOutside(id, first)
+		c.graph.Include(world, boxes)
+	default:
+		in := c.link(id, f, closure, c.operands(id)[first:])
+		if boxes != empty && in.sig.params[0].Layout.Pointers > 0 {
+			c.heap.load(in.params, in.sig.params[0].Layout, boxes)
+		}
+	}
+}
+
+// link makes an instance of f a callee of a site, with args as its last
+// parameters. The result is valid until the next instance is made.
+func (c *calls) link(id siteID, f function, closure ObjectID, args []node) *Instance {
 	s := &c.sites[id]
 	callee := c.instances.reach(f, s.callSite, closure)
-	if dynamic := first > 0; dynamic && !c.linked.add(int32(id), int32(callee)) {
-		return callee
+	in := &c.instances.all[callee]
+	if c.instr(id).Op() != ir.OpCall && !c.linked.add(int32(id), int32(callee)) {
+		return in
 	}
 	s.callees = append(s.callees, callee)
-	in, args := &c.instances.all[callee], c.operands(id)[first:]
 	for i, param := range in.sig.params[len(in.sig.params)-len(args):] {
 		c.graph.Flow(in.params.Plus(param.Pointer), args[i], param.Layout.Pointers)
 	}
 	c.graph.Flow(s.results, in.results, in.sig.results.Pointers)
-	return callee
+	return in
+}
+
+// callLibrary is call for a function whose contract has effects.
+func (c *calls) callLibrary(id siteID, f function, effects *model.Effects, first int, boxes Set) {
+	s, call := c.sites[id], c.instr(id)
+	var args []argument
+	if boxes != empty {
+		receiver := c.boxes.first(boxes).Layout
+		args = append(args, argument{c.graph.NewNodes(receiver.Pointers), receiver})
+		c.heap.load(args[0].value, receiver, boxes)
+	}
+	for i, operand := range c.operands(id)[first:] {
+		args = append(args, argument{operand, c.layoutAt(id, call.Arg(first+i))})
+	}
+	result := argument{value: s.results}
+	if call.Kind() != ir.KindVoid {
+		result.layout = c.layoutAt(id, call)
+	}
+
+	lent := c.library.pass(id, f, effects, args, result)
+	if f.body == nil {
+		if result.layout != nil {
+			c.outside.supply(result.value, result.layout, s.caller, s.call)
+		}
+		return
+	}
+	in := c.link(id, f, noClosure, nil)
+	for i, param := range in.sig.params {
+		c.graph.Flow(in.params.Plus(param.Pointer), args[i].value, param.Layout.Pointers)
+	}
+	// To the body, the methods that it calls on what it is lent are outside code,
+	// which might do anything. So it is analysed as if that code called it.
+	in.FromOutside = in.FromOutside || lent&model.Formats != 0
 }
 
 // callOutside makes a site call outside code with its operands from first on.
@@ -151,8 +202,12 @@ func (c *calls) keepsNoFunction(call ir.Instr) bool {
 	}
 	object := calledObject(call)
 	pkg := c.functions.packages[object.Pkg()]
-	return pkg != nil && object.Signature().Recv() == nil && pkg.Source.NoEscape[object.Name()]
+	return pkg != nil && object.Signature().Recv() == nil && (pkg.Source.NoEscape[object.Name()] || isMcall(object))
 }
+
+// isMcall reports whether f is the runtime's switch to the scheduler's stack. It
+// keeps nothing, but is not marked so, since its argument must be on the heap.
+func isMcall(f *types.Func) bool { return f.Name() == "mcall" && f.Pkg().Path() == "runtime" }
 
 // callBack lets the outside code that a site runs call the function value l.
 func (c *calls) callBack(id siteID, l Loc) {
@@ -168,7 +223,7 @@ func (c *calls) callBack(id siteID, l Loc) {
 // callValue makes a site call the function value l.
 func (c *calls) callValue(id siteID, l Loc) {
 	if code := c.heap.objectAt(l).code; code != nil {
-		c.call(id, code.function, 1, c.heap.closureAt(l))
+		c.call(id, code.function, 1, c.heap.closureAt(l), empty)
 		return
 	}
 	c.sites[id].unknown = true
@@ -184,12 +239,7 @@ func (c *calls) invoke(id siteID, boxes Set) {
 		c.callOutside(id, 1)
 		return
 	}
-	receiver := box.Layout
-	if callee := c.call(id, c.method(receiver, method), 1, noClosure); callee == NoInstance {
-		c.graph.Include(world, boxes)
-	} else if receiver.Pointers > 0 {
-		c.heap.load(c.instances.all[callee].params, receiver, boxes)
-	}
+	c.call(id, c.method(box.Layout, method), 1, noClosure, boxes)
 }
 
 // method returns the code of a method. In a program that does not compile, the

@@ -7,13 +7,17 @@ import (
 
 // Access returns the leaves that instruction v itself may read and write in
 // instance i. What a callee does is not counted, nor is the first value of a
-// new object, nor the reading of boxes and closures, which never change.
+// new object, nor the reading of boxes and closures, which never change. A call
+// writes what a contract says, and what it reads counts as read by outside code.
 func (r *Result) Access(i InstanceID, v ir.Value) (reads, writes Set) {
 	in := r.instances.all[i].Func.Instr(v)
 	all := func(k int) Set { return r.leaves(i, in.Arg(k)) }
 	switch in.Op() {
 	case ir.OpLoad, ir.OpLookup, ir.OpRange:
 		return all(0), empty
+	case ir.OpCall, ir.OpCallValue, ir.OpInvoke:
+		call, _ := r.Library(i, v)
+		return empty, call.Writes
 	case ir.OpNext:
 		return r.leaves(i, in.Arg(0).Arg(0)), empty
 	case ir.OpStore, ir.OpMapStore, ir.OpSend:
@@ -102,12 +106,12 @@ func (r *Result) Effects(keep func(Loc) bool) *Effects {
 
 	// First what outside code can start, so that the others can leave it out.
 	byOutside := make([]bool, len(e.effects))
-	all := effectSum{reads: []Set{r.graph.SetOf(world)}, writes: []Set{r.graph.SetOf(world)}}
+	all := effectSum{reads: []Set{r.graph.SetOf(world), r.calls.library.readable()}, writes: []Set{r.graph.SetOf(world)}}
 	for c := range e.effects {
 		var own effectSum
 		members := e.components.Nodes(c)
 		for _, i := range members {
-			byOutside[c] = byOutside[c] || r.instances.all[i].FromOutside
+			byOutside[c] = byOutside[c] || r.instances.all[i].FromOutside || r.instances.all[i].CalledBack
 			own.addInstance(r, i)
 		}
 		e.effects[c] = own.total(r, keep)
@@ -160,7 +164,8 @@ func (s *effectSum) addInstance(r *Result, i InstanceID) {
 		}
 	}
 	for _, call := range r.calls.sitesOf(i) {
-		s.callsOutside = s.callsOutside || call.outside
+		_, outside := r.Callees(i, call.call)
+		s.callsOutside = s.callsOutside || outside
 	}
 }
 

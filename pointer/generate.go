@@ -103,14 +103,16 @@ func (g *generator) instr(in ir.Instr) {
 	case ir.OpComposite:
 		g.composite(in)
 	case ir.OpField:
+		g.calls.library.selects(g.Func.Pkg.Types, g.layout(in.Arg(0)), in.Index())
 		g.field(in)
 	case ir.OpExtract:
 		g.extract(in)
 	case ir.OpIndex, ir.OpIndexAddr:
 		g.index(in)
 	case ir.OpFieldAddr:
-		base := g.valueOf(in.Arg(0))
-		g.define(in, value{base.node, base.offset + g.layout(in.Arg(0)).Elem().Fields[in.Index()].Offset})
+		base, parent := g.valueOf(in.Arg(0)), g.layout(in.Arg(0)).Elem()
+		g.calls.library.selects(g.Func.Pkg.Types, parent, in.Index())
+		g.define(in, value{base.node, base.offset + parent.Fields[in.Index()].Offset})
 	case ir.OpAlloc:
 		contents := g.allocate(in, Object{Kind: Variable, Layout: g.layout(in).Elem()})
 		if len(in.Args()) > 0 {

@@ -31,11 +31,15 @@ type Instance struct {
 	// FromOutside is set if outside code may call it: at any time, on any
 	// goroutine and with any escaped arguments.
 	FromOutside bool
+	// CalledBack is set if a function with a contract may call it, with unknown
+	// arguments: see [LibraryCall].
+	CalledBack bool
 	// Merged is set if it stands in for a clone that the depth or the budget refused.
 	Merged bool
 
 	depth    int32 // how many clones lead to it
 	inFocus  bool
+	entered  bool // outside code supplies its parameters
 	env      *layout.Env
 	sig      *signature
 	byTypeID *[]*Layout // if env is nil; shared by the package

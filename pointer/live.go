@@ -31,11 +31,26 @@ func (l *liveBlocks) compute(fn *ir.Func) {
 // takenSuccs returns the successors of b that its condition allows.
 func takenSuccs(fn *ir.Func, b ir.BlockID) []ir.BlockID {
 	succs, last := fn.Succs(b), fn.Instr(fn.Last(b))
-	switch {
-	case last.Op() != ir.OpIf || last.Arg(0).Op() != ir.OpConst:
+	if last.Op() != ir.OpIf {
 		return succs
-	case last.Arg(0).Const().Bits != 0:
+	}
+	switch holds, constant := constantCondition(last.Arg(0)); {
+	case !constant:
+		return succs
+	case holds:
 		return succs[:1]
 	}
 	return succs[1:2]
+}
+
+// constantCondition evaluates a constant, or a case of "switch runtime.GOOS".
+func constantCondition(cond ir.Instr) (holds, constant bool) {
+	if cond.Op() == ir.OpConst {
+		return cond.Const().Bool(), true
+	}
+	if cond.Op() != ir.OpEq || cond.Arg(0).Op() != ir.OpConst || cond.Arg(1).Op() != ir.OpConst {
+		return false, false
+	}
+	x, y := cond.Arg(0).Const(), cond.Arg(1).Const()
+	return x == y, x.Kind == y.Kind && (x.Kind == ir.KindString || x.Kind.IsInteger())
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/sparseflow/sparseflow/internal/frontend/load"
 	"github.com/sparseflow/sparseflow/internal/testkit/release"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 	"github.com/sparseflow/sparseflow/pointer"
 )
 
@@ -24,12 +25,13 @@ import (
 //	println(p)  // pointsto: x, s.f!   the targets of the operand; "!" if escaped
 //	f()         // calls: main.g       the callees of the line's dynamic calls
 //	f()         // writes: x           its effect, with "+outside" if it calls there; reads too
-//	func f() {  // entered: outside    or "inside", or "never"
+//	func f() {  // entered: outside    or "called back", "inside" or "never"
 var mark = regexp.MustCompile(`// (pointsto|calls|reads|writes|entered): (.*)`)
 
 // Each archive in testdata is a module. Its name starts with the setting.
 var markSettings = map[string]pointer.Options{
 	"sound":      {},
+	"unmodelled": {Models: new(model.Set)},
 	"cloned":     {CloneDepth: 3, CloneBudget: 10_000},
 	"optimistic": {CloneDepth: 3, CloneBudget: 10_000, Optimistic: true},
 }
@@ -127,6 +129,8 @@ func answers(r *pointer.Result, pkgs []*ir.Package) map[markKey]map[string]bool 
 			how := "never"
 			if instances := r.InstancesOf(fn); slices.ContainsFunc(instances, func(i pointer.InstanceID) bool { return r.Instances()[i].FromOutside }) {
 				how = "outside"
+			} else if slices.ContainsFunc(instances, func(i pointer.InstanceID) bool { return r.Instances()[i].CalledBack }) {
+				how = "called back"
 			} else if len(instances) > 0 {
 				how = "inside"
 			}

@@ -32,7 +32,7 @@ func installClientOptions(s *solver, opts Options) {
 	}
 	s.optimistic, s.outside.optimistic, s.heap.optimistic = o, o, o
 	s.exposed.disabled, s.graph.Admit = true, o.admitted
-	s.layouts.Incomplete = false
+	s.layouts.Incomplete, s.library.models = false, nil
 	s.graph.Seed(world, empty)
 }
 
@@ -210,7 +210,7 @@ func (r *Result) Lent(l Loc) []InstanceID {
 func isExported(l *Layout, offset Loc) bool {
 	exported := true
 	l.Descend(offset, func(f *types.Var) {
-		exported = exported && (f == nil || f.Exported() || f.Embedded() || f.Pkg() == nil)
+		exported = exported && (f == nil || isVisible(f))
 	})
 	return exported
 }

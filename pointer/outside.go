@@ -110,17 +110,30 @@ func (o *outside) enterDeclared(object *types.Func) {
 // first on, and take its results.
 func (o *outside) enterInstance(id InstanceID, first int) {
 	in := &o.instances.all[id]
-	if in.FromOutside {
-		return
+	if !in.entered {
+		in.entered, in.FromOutside = true, true
+		o.connect(id, first)
 	}
-	in.FromOutside = true
+}
+
+// callBack returns the instance of f that a library calls. The library supplies
+// its parameters from first on, and takes its results.
+func (o *outside) callBack(f function, closure ObjectID, first int) InstanceID {
+	id := o.instances.reach(f, noCaller, closure)
+	o.instances.all[id].CalledBack = true
+	o.connect(id, first)
+	return id
+}
+
+func (o *outside) connect(id InstanceID, first int) {
+	in := &o.instances.all[id]
 	for instr := range in.Func.Code(ir.Entry) {
 		if instr.Op() == ir.OpParam && instr.Index() >= first {
 			param := in.sig.params[instr.Index()]
 			o.supply(in.params.Plus(param.Pointer), param.Layout, id, instr.Value())
 		}
 	}
-	for _, param := range in.sig.params {
+	for _, param := range in.sig.params[first:] {
 		o.exposed.addStatic(param.Layout)
 	}
 	o.take(in.results, in.sig.results)

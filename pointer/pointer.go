@@ -21,11 +21,16 @@ import (
 
 	"github.com/sparseflow/sparseflow/internal/engine/rules"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 	"github.com/sparseflow/sparseflow/pointer/internal/limit"
 )
 
 // Options trade time, and soundness, for precision. The zero value is sound.
 type Options struct {
+	// Models says what the functions of libraries do with their arguments: see
+	// [Result.Library]. Nil means [model.Standard], and an empty set means none.
+	Models *model.Set
+
 	// CloneDepth and CloneBudget give each call site its own instance of its
 	// callees, with their own objects, and each closure object its own too. Calls
 	// share an instance if the last CloneDepth calls on the way to them are the

@@ -142,19 +142,28 @@ func (r *Result) covers(outer, inner Set) bool {
 }
 
 // Callees returns the instances that a call may start, and whether it may run
-// outside code. If so it may also reach any instance that is FromOutside,
-// listed or not.
+// outside code. If so it may also reach any instance that is FromOutside or
+// CalledBack, listed or not. A function whose contract applies counts as outside
+// code, with or without a body, and [Result.Library] says what it does.
 //
 // The operands of the call are the parameters of each callee, less the function
 // of an OpCallValue. For an OpInvoke on an interface, parameter 0 is the
 // contents of those boxes of operand 0 that have the parameter's layout.
 func (r *Result) Callees(i InstanceID, call ir.Value) (callees []InstanceID, outside bool) {
-	s := &r.calls.sites[r.calls.find(i, call)]
-	return s.callees, s.outside
+	id := r.calls.find(i, call)
+	s := &r.calls.sites[id]
+	return s.callees, s.outside || r.calls.library.calls[id] != nil
+}
+
+// Library returns what a call does by the contracts in [Options.Models], if any applies.
+func (r *Result) Library(i InstanceID, call ir.Value) (LibraryCall, bool) {
+	id := r.calls.find(i, call)
+	return r.calls.library.describe(id, r.calls.sites[id].outside)
 }
 
 // Callbacks returns, under [Options.Optimistic], the instances of the function
-// values that a call passes to outside code. Each is FromOutside.
+// values that a call passes to outside code. Each is FromOutside. For those
+// that a contract promises, see [Result.Library].
 func (r *Result) Callbacks(i InstanceID, call ir.Value) []InstanceID {
 	return r.calls.callbacks[r.calls.find(i, call)]
 }
@@ -164,7 +173,7 @@ func (r *Result) Callbacks(i InstanceID, call ir.Value) []InstanceID {
 func (r *Result) Unseen(i InstanceID, call ir.Value) (funcs []*types.Func, unknown bool) {
 	id := r.calls.find(i, call)
 	s := &r.calls.sites[id]
-	if in := r.instances.all[i].Func.Instr(call); s.outside && in.Op() == ir.OpCall {
+	if in := r.instances.all[i].Func.Instr(call); id != noSite && len(s.callees) == 0 && in.Op() == ir.OpCall {
 		return []*types.Func{calledObject(in).Origin()}, false
 	}
 	return r.calls.bodiless[id], s.unknown

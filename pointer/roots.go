@@ -102,8 +102,14 @@ type unseenUsers struct {
 }
 
 func unseenUsersOf(pkg *ir.Package) unseenUsers {
-	// The compiler calls into the runtime where no source says so.
-	return unseenUsers{&pkg.Source, pkg.Source.UnseenTests, failedToLower(pkg), pkg.Source.Foreign || pkg.Types.Path() == "runtime"}
+	foreign := pkg.Source.Foreign
+	switch pkg.Types.Path() {
+	case "runtime": // the compiler calls into it where no source says so
+		foreign = true
+	case "net", "os/user": // their C code only calls the C library
+		foreign = foreign && !pkg.Source.Standard
+	}
+	return unseenUsers{&pkg.Source, pkg.Source.UnseenTests, failedToLower(pkg), foreign}
 }
 
 // inGo reports whether Go code among them may use a name.
@@ -155,7 +161,9 @@ func (r *roots) shareNames(pkg *ir.Package) {
 		}
 		// The runtime links to main, but only to start it.
 		started := !isMethod && fn.Object.Name() == "init" || fn == r.mainOf(pkg)
-		if (users.foreign || fn.IsLinked()) && !started {
+		// A generic function has no symbol until Go code instantiates it.
+		generic := fn.Sig.TypeParams().Len()+fn.Sig.RecvTypeParams().Len() > 0
+		if (users.foreign && !generic || fn.IsLinked()) && !started {
 			r.outside.enterDeclared(fn.Object)
 		}
 	}

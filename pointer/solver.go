@@ -28,6 +28,7 @@ type solver struct {
 	instances  *instances
 	outside    *outside
 	reflection *reflection
+	library    *library
 	calls      *calls
 	generator  *generator
 	roots      *roots
@@ -60,7 +61,8 @@ func newSolver(pkgs []*ir.Package, opts Options) *solver {
 	s.instances = newInstances(s.heap, newCloning(opts), funcs)
 	s.outside = newOutside(s.heap, s.escaped, s.functions, s.instances, s.exposed)
 	s.reflection = newReflection(s.outside)
-	s.calls = newCalls(s.boxes, s.outside, s.reflection, instrs/16)
+	s.library = newLibrary(opts.Models, s.outside)
+	s.calls = newCalls(s.boxes, s.outside, s.reflection, s.library, instrs/16)
 	s.generator = newGenerator(s.outside, s.calls)
 	s.roots = newRoots(pkgs, s.outside, s.reflection)
 	s.graph.Seed(world, onlyOutside)
@@ -78,6 +80,9 @@ func (s *solver) run(ctx context.Context, enterUnreached bool) {
 		s.roots.enterUnreached(func() { s.settle(ctx) })
 	}
 	s.settle(ctx)
+	for ctx.Err() == nil && s.library.loans.summarise() {
+		s.settle(ctx)
+	}
 }
 
 // settle runs until no instance lacks its constraints and no set grows.
@@ -99,6 +104,7 @@ func (s *solver) settle(ctx context.Context) {
 // generateAt makes the constraints of the instances that wait at one depth of cloning.
 func (s *solver) generateAt(depth int) {
 	for {
+		s.library.loans.follow()
 		s.reflection.follow()
 		id, found := s.instances.nextWaiting(depth)
 		if !found {
@@ -116,7 +122,8 @@ type use struct {
 	offset Loc  // from the location to the field that is meant
 	other  node // what is loaded or stored, or the result
 	site   siteID
-	layout *Layout // of other; for useUnsafe, of the field
+	loan   loanID
+	layout *Layout // of other; for useUnsafe, of the field; for useLend, of the pointer
 }
 
 type useKind uint8
@@ -130,6 +137,7 @@ const (
 	useCall             // site calls the function
 	useCallback         // the outside code that site runs calls the function
 	useInvoke           // site calls a method of the interface
+	useLend             // loan includes the location
 )
 
 // Apply hands a use to the component that knows what it means.
@@ -155,6 +163,8 @@ func (s *solver) Apply(u use, added Set) {
 		for _, boxes := range s.boxes.byDynamicType(added) {
 			s.calls.invoke(u.site, boxes)
 		}
+	case useLend:
+		s.library.loans.gains(u.loan, u.layout, added)
 	}
 }
 
@@ -169,7 +179,7 @@ func (s *solver) Escape(locs Set) {
 func (s *solver) result() *Result {
 	s.graph.Freeze()
 	s.sets.ForgetUnions()
-	s.heap.hubs, s.calls.linked = nil, nil
+	s.heap.hubs, s.calls.linked, s.library.loans.all, s.library.loans.byKey = nil, nil, nil, nil
 	return &Result{
 		sets: s.sets, escaped: s.escaped, graph: s.graph, heap: s.heap, instances: s.instances,
 		calls: s.calls, optimistic: s.optimistic,

@@ -4,13 +4,13 @@ functions:
   - function: encoding/json.{Marshal,MarshalIndent}
     formats: v
     via: &marshal [MarshalJSON, MarshalJSONTo, MarshalText, AppendText, IsZero]
-    returns: v
+    reflects: v
     ensures: result1 == nil => len(result0) >= 1
   # The encoder holds on to the error of its Writer, but not to that of v.
   - function: encoding/json.Encoder.Encode
     formats: v
     via: *marshal
-    returns: v
+    reflects: v
     runs-other-code: true
   # The methods are given parts of data.
   - function: encoding/json.Unmarshal
@@ -18,10 +18,12 @@ functions:
     writes-deep: v
     formats: v
     via: &unmarshal [UnmarshalJSON, UnmarshalJSONFrom, UnmarshalText]
+    reflects: v
   - function: encoding/json.Decoder.Decode
     writes-deep: v
     formats: v
     via: *unmarshal
+    reflects: v
     runs-other-code: true
   - function: encoding/json.Valid
     reads: data

@@ -7,7 +7,7 @@ functions:
     ensures: len(result) >= 1
   - function: fmt.Errorf
     formats: a
-    returns: a
+    wraps: a
     ensures: result != nil
   - function: fmt.{Print,Printf,Println}
     formats: a

@@ -13,6 +13,9 @@ functions:
     writes: receiver
     calls: f
     synchronizes: true
+  - function: sync.Cond.{Broadcast,Signal}
+    writes: receiver
+    synchronizes: true
   - function: sync.{NewCond,OnceFunc,OnceValue,OnceValues}
     ensures: result != nil
   - function: sync.Map.{Load,LoadAndDelete}
@@ -25,6 +28,14 @@ functions:
       - sync/atomic.{Bool,Int32,Int64,Uint32,Uint64,Uintptr}.{CompareAndSwap,Store,Swap}
       - sync/atomic.{Int32,Int64,Uint32,Uint64,Uintptr}.Add
     writes: receiver
+    synchronizes: true
+  # What they return was kept when it was stored.
+  - function: sync/atomic.{Pointer,Value}.Load
+    reads: receiver
+    synchronizes: true
+  - function: sync/atomic.{Pointer,Value}.{CompareAndSwap,Store,Swap}
+    writes: receiver
+    keeps: arguments
     synchronizes: true
   - function: sync/atomic.Load{Int32,Int64,Uint32,Uint64}
     reads: addr

@@ -48,7 +48,7 @@ func (p *Program) Func(i pointer.InstanceID) *ir.Func { return p.Instances[i].Fu
 
 // IsRoot reports whether an instance may run without a call that we can see.
 func (p *Program) IsRoot(i pointer.InstanceID) bool {
-	return p.Instances[i].Entry || p.Instances[i].FromOutside
+	return p.Instances[i].Entry || p.Instances[i].FromOutside || p.Instances[i].CalledBack
 }
 
 // Dominance returns the dominator tree that all instances of a function share.
@@ -95,6 +95,26 @@ func (p *Program) Callees(at Site) (callees []pointer.InstanceID, outside bool) 
 		return nil, false
 	}
 	return p.Pointers.Callees(at.Instance, at.Value)
+}
+
+// Library returns what an instruction does by a contract. One that has none is
+// described as outside code, if it may run any.
+func (p *Program) Library(at Site) (call pointer.LibraryCall, hasContract bool) {
+	if _, outside := p.Callees(at); !outside {
+		return call, false
+	}
+	call, hasContract = p.Pointers.Library(at.Instance, at.Value)
+	call.Outside = call.Outside || !hasContract
+	return call, hasContract
+}
+
+// Started returns the callees of an instruction, and what a library calls back there.
+func (p *Program) Started(at Site) []pointer.InstanceID {
+	callees, _ := p.Callees(at)
+	if library, _ := p.Library(at); len(library.Callbacks) > 0 {
+		return slices.Concat(callees, library.Callbacks)
+	}
+	return callees
 }
 
 // Argument returns the operand of a call that becomes the parameter index. It is

@@ -13,6 +13,7 @@ import (
 )
 
 // Graph is the call graph. It leaves out the calls that outside code makes.
+// What a library calls back by its contract counts as called by the library's caller.
 type Graph struct {
 	*reach.Graph[pointer.InstanceID]
 	prog       *analysed.Program
@@ -74,7 +75,7 @@ func New(prog *analysed.Program) *Graph {
 	return g
 }
 
-// addCall records a call, and returns its callees.
+// addCall records a call, and returns the instances that it may start.
 func (g *Graph) addCall(at analysed.Site, mode ir.Mode) []pointer.InstanceID {
 	caller := &g.nodes[at.Instance]
 	if mode == ir.Defer {
@@ -82,11 +83,13 @@ func (g *Graph) addCall(at analysed.Site, mode ir.Mode) []pointer.InstanceID {
 	}
 	callees, _ := g.prog.Callees(at)
 	for _, i := range callees {
-		callee := &g.nodes[i]
-		callee.callers = append(callee.callers, at)
-		callee.spawned = callee.spawned || mode == ir.Go
+		g.nodes[i].callers = append(g.nodes[i].callers, at)
 	}
-	return callees
+	all := g.prog.Started(at)
+	for _, i := range all {
+		g.nodes[i].spawned = g.nodes[i].spawned || mode == ir.Go
+	}
+	return all
 }
 
 // outermost returns the function whose loop body fn is, or else fn.
@@ -120,7 +123,7 @@ func (g *Graph) RunsOnce(i pointer.InstanceID) bool {
 		n.once = no // for a cycle of calls that leads back here
 		path = append(path, n)
 		switch {
-		case instance.FromOutside:
+		case instance.FromOutside || instance.CalledBack:
 			verdict = no
 		case instance.Entry && len(n.callers) == 0:
 			verdict = yes
@@ -152,8 +155,9 @@ func (g *Graph) Returns(i pointer.InstanceID) (sites []analysed.Site) {
 // MayRecover reports whether a call that an instance defers may stop a panic.
 func (g *Graph) MayRecover(i pointer.InstanceID) bool {
 	return g.Defers(i).Partial || slices.ContainsFunc(g.Defers(i).Calls, func(call ir.Value) bool {
-		callees, outside := g.prog.Callees(analysed.At(i, call))
-		return outside || slices.ContainsFunc(callees, g.stopsPanic)
+		callees, _ := g.prog.Callees(analysed.At(i, call))
+		library, _ := g.prog.Library(analysed.At(i, call))
+		return library.Outside || slices.ContainsFunc(callees, g.stopsPanic)
 	})
 }
 

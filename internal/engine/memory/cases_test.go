@@ -23,3 +23,11 @@ func TestCases(t *testing.T) {
 		}
 	}
 }
+
+func TestContractsHoldWithTheLibraryLoaded(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it analyses much of the standard library")
+	}
+	marks.CheckWithDeps(t, constprop.Analysis{}, "testdata/library.go")
+	marks.CheckWithDeps(t, constprop.Analysis{}, "testdata/library_errors.go")
+}

@@ -202,6 +202,8 @@ func (x *locations) written(w modref.Write, layout *pointer.Layout) Term {
 		}
 	case in.Op() == ir.OpBuiltin && in.Builtin() == ir.BuiltinClear:
 		return zero(layout)
+	case in.Op() != ir.OpBuiltin && in.Op().IsCall():
+		return unknown(layout)
 	case in.Op() == ir.OpBuiltin:
 		return x.elements(w.At, x.prog.Operand(w.At, 1), k, layout)
 	}

@@ -19,7 +19,7 @@ type B struct { n, m int; name string; next *B; items []int; grid [4]int }
 var G, hidden int
 func pure(int) int { return 1 }
 func bump(b *B) int { b.n++; return 1 }
-func Set() { hidden++; os.Getpid() }
+func Set() { hidden++; os.Hostname() }
 func F(b, other *B, s []int, i, j int, c chan int) {`
 	// Each body reads two scalars, as the operands of println.
 	for body, same := range map[string]bool{
@@ -40,7 +40,7 @@ func F(b, other *B, s []int, i, j int, c chan int) {`
 		"println(b.n); if i > 0 { b.n = 1 }; println(b.n)":         false,
 		"println(b.n); for range i { println(b.n); other.n++ }":    false,
 		"println(b.n); bump(other); println(b.n)":                  false,
-		"println(b.n); os.Getpid(); println(b.n)":                  false,
+		"println(b.n); os.Hostname(); println(b.n)":                  false,
 		"println(b.n); <-c; println(b.n)":                          false,
 		"println(b.n); s[0] = 1; println(b.n)":                     false,
 		"println(b.n); println(b.n, bump(b))":                      false,

@@ -84,6 +84,7 @@ func New(prog *analysed.Program, graph *calls.Graph, opts Options) *Index {
 		}
 		for at, in := range prog.Code(i) {
 			x.own[i] |= x.effectsOf(at, in)
+			x.addLibraryWrites(at, in)
 			if through, writes := x.target(at, in); writes {
 				x.addWrite(at, through, unlisted)
 				x.defersOp[i] = x.defersOp[i] || in.Op() == ir.OpBuiltin && in.Mode() == ir.Defer

@@ -1,6 +1,8 @@
 package modref
 
 import (
+	"slices"
+
 	"github.com/sparseflow/sparseflow/internal/engine/analysed"
 	"github.com/sparseflow/sparseflow/internal/engine/modref/access"
 	"github.com/sparseflow/sparseflow/internal/engine/modref/reach"
@@ -37,14 +39,31 @@ func (x *Index) effectsOf(at analysed.Site, in ir.Instr) reach.Effects {
 	case access.Polls(in):
 		return reach.Polls
 	case in.Op().IsCall():
-		if _, outside := x.prog.Callees(at); outside {
-			return reach.AllEffects
-		}
+		library, _ := x.prog.Library(at)
+		effects := x.effectsOfLibrary(library, in.Mode())
 		if in.Op() == ir.OpInvoke {
-			return Dispatches
+			effects |= Dispatches
 		}
+		return effects
 	}
 	return 0
+}
+
+func (x *Index) effectsOfLibrary(call pointer.LibraryCall, mode ir.Mode) (effects reach.Effects) {
+	if call.Outside {
+		return reach.AllEffects
+	}
+	if call.Synchronizes {
+		effects |= Synchronises | WritesOpen
+	}
+	if len(call.Callbacks) > 0 {
+		effects |= Dispatches
+	}
+	written := x.prog.Pointers.Locs(call.Writes)
+	if len(written) > 0 && mode != ir.Now || slices.ContainsFunc(written, x.prog.Pointers.Escaped) {
+		effects |= WritesOpen
+	}
+	return effects
 }
 
 // ReachOf returns what an instruction may run, be that now, deferred or on another goroutine.
@@ -53,9 +72,8 @@ func (x *Index) ReachOf(at analysed.Site) Reach {
 	if in.Op() == ir.OpRunDefers {
 		return x.deferredReach(at.Instance)
 	}
-	callees, _ := x.prog.Callees(at)
 	parts := make([]Reach, 0, 4)
-	for _, callee := range callees {
+	for _, callee := range x.prog.Started(at) {
 		parts = append(parts, x.reaches[x.calls.Rank(callee)])
 	}
 	return reach.Union(parts...).With(x.effectsOf(at, in))

@@ -11,7 +11,8 @@ import (
 	"github.com/sparseflow/sparseflow/pointer"
 )
 
-// A Write says that an instruction may write one leaf of what it stores to a location.
+// A Write says that an instruction may write one leaf of what it stores to a
+// location. The call of a library writes an unknown value.
 type Write struct {
 	Loc   pointer.Loc
 	At    analysed.Site
@@ -84,6 +85,19 @@ func (x *Index) addWrite(at, through analysed.Site, unlisted map[span]bool) {
 			for _, leaf := range under.layout.Leaves {
 				x.writers[base+leaf.Offset] |= writtenUnlisted
 			}
+		}
+	}
+}
+
+// addLibraryWrites lists the writes that a contract allows a call. Under go or
+// defer they come at some later time, so they open the memory instead.
+func (x *Index) addLibraryWrites(at analysed.Site, in ir.Instr) {
+	library, _ := x.prog.Library(at)
+	for _, l := range analysed.Inside(x.prog.Pointers.Locs(library.Writes)) {
+		if in.Mode() == ir.Now {
+			x.writes = append(x.writes, Write{Loc: l, At: at})
+		} else {
+			x.writers[l] |= writtenUnlisted
 		}
 	}
 }

@@ -3,6 +3,7 @@ package marks
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,13 +22,13 @@ import (
 // the last read of a variable must have the fact X, "unknown" or "dead".
 func Check[T any](t *testing.T, a flow.Analysis[T], file string) {
 	t.Helper()
-	check(t, a, file, func(*ir.Package) flow.Solver[T] { return sparse.New(a, flow.Options{}) })
+	check(t, a, file, source.Build, func(*ir.Package) flow.Solver[T] { return sparse.New(a, flow.Options{}) })
 }
 
 // CheckProgram is [Check] at program scope, with the given solver.
 func CheckProgram[T any](t *testing.T, a flow.Analysis[T], solver sparseflow.SolverName, file string) {
 	t.Helper()
-	check(t, a, file, func(pkg *ir.Package) flow.Solver[T] {
+	check(t, a, file, source.Build, func(pkg *ir.Package) flow.Solver[T] {
 		prog := &sparseflow.Program{Packages: []*ir.Package{pkg}}
 		solution, err := sparseflow.SolveProgram(t.Context(), prog, a, sparseflow.Options{Solver: solver})
 		require.NoError(t, err)
@@ -35,12 +36,30 @@ func CheckProgram[T any](t *testing.T, a flow.Analysis[T], solver sparseflow.Sol
 	})
 }
 
-func check[T any](t *testing.T, a flow.Analysis[T], file string, solverFor func(*ir.Package) flow.Solver[T]) {
+// CheckWithDeps is [CheckProgram] with the code of the file's imports loaded.
+func CheckWithDeps[T any](t *testing.T, a flow.Analysis[T], file string) {
+	t.Helper()
+	var prog *sparseflow.Program
+	load := func(string) (_ *ir.Package, err error) {
+		prog, err = sparseflow.Load(t.Context(), sparseflow.Config{Deps: true}, file)
+		if err != nil {
+			return nil, err
+		}
+		return prog.Packages[slices.IndexFunc(prog.Packages, func(pkg *ir.Package) bool { return pkg.Source.Target })], nil
+	}
+	check(t, a, file, load, func(*ir.Package) flow.Solver[T] {
+		solution, err := sparseflow.SolveProgram(t.Context(), prog, a, sparseflow.Options{})
+		require.NoError(t, err)
+		return solution
+	})
+}
+
+func check[T any](t *testing.T, a flow.Analysis[T], file string, load func(text string) (*ir.Package, error), solverFor func(*ir.Package) flow.Solver[T]) {
 	t.Helper()
 	text, err := os.ReadFile(file)
 	require.NoError(t, err)
 	release.SkipIfNewer(t, string(text))
-	pkg, err := source.Build(string(text))
+	pkg, err := load(string(text))
 	require.NoError(t, err)
 
 	got, solver := map[int]string{}, solverFor(pkg)

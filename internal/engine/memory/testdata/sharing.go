@@ -42,7 +42,7 @@ func packageVariables() {
 	println(later)   // want: 5
 	raise()
 	println(level) // want: 9
-	os.Getpid()
+	os.Hostname()
 	println(level) // want: 9
 }
 
@@ -122,7 +122,7 @@ func fromOutside(p, q *record) {
 	a = p.a
 	println(a) // want: unknown
 	p.a = 4
-	os.Getpid()
+	os.Hostname()
 	a = p.a
 	println(a) // want: unknown
 }
