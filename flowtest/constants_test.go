@@ -17,10 +17,13 @@ func TestConstants(t *testing.T) {
 	}
 	for what, n := range map[string]int{
 		"phis": c.Phis, "irreducible loops": c.Irreducible, "dead branches": c.DeadBranches,
-		"computed constants": c.Computed, "merged constants": c.Merged,
+		"computed constants": c.Computed, "merged constants": c.Merged, "guards on memory": c.MemoryGuards,
+		"guards on lengths": c.LengthGuards, "errors": c.Errors, "library calls": c.LibraryCalls, "channels": c.Channels,
 	} {
 		assert.Greater(t, n, c.Programs/10, what)
 	}
+	assert.Greater(t, c.Mutexes, c.Programs/40)
+	assert.Positive(t, c.Exits)
 	assert.Less(t, c.Panics, c.Programs/5)
 	assert.Zero(t, c.CutShort)
 }

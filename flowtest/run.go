@@ -41,6 +41,7 @@ func (c *checker[T]) checkRun(pkg *ir.Package, solutions [][]solution[T], covere
 	outcome, err := interp.Run(pkg, interp.Config{
 		MaxSteps: maxSteps,
 		Block: func(fn *ir.Func, from, to ir.BlockID) {
+			covered.reach(fn, to)
 			for i, r := range resultsOf(fn) {
 				if !r.Executable[to] && found == nil {
 					found = broken("code that ran was called unreachable", "%s rules out the way that a run took from here", claims[i].name)
@@ -69,5 +70,8 @@ func (c *checker[T]) checkRun(pkg *ir.Package, solutions [][]solution[T], covere
 		return broken(engineFault, "%v", err)
 	}
 	covered.Panics, covered.CutShort = count(outcome.Panic != ""), count(err != nil)
+	covered.Exits = count(outcome.Exited)
+	covered.Channels &= covered.Goroutines
+	covered.Mutexes &= covered.Goroutines
 	return found
 }

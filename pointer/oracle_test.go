@@ -168,10 +168,13 @@ func checkRun(src string) (observations, error) {
 		{},
 		{Options: pointer.Options{CloneDepth: 8, CloneBudget: 1 << 16}},
 		{Options: pointer.Options{CloneDepth: 1, CloneBudget: 200, EnterUnreached: true}},
-		{Options: pointer.Options{Optimistic: true}}, // sound here, since no code is missing
+		{Options: pointer.Options{Optimistic: true}}, // sound where no code is missing
 		{Source: ir.Source{Linked: some}, Options: pointer.Options{Bodiless: hidden}},
 		{Source: ir.Source{UnseenTests: true}},
 	} {
+		if setting.Optimistic && len(pkg.Types.Imports()) > 0 {
+			continue
+		}
 		pkg.Source = setting.Source
 		r, err := pointer.Analyze(context.Background(), []*ir.Package{pkg}, setting.Options)
 		if err == nil {

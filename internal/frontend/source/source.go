@@ -5,7 +5,6 @@ package source
 import (
 	"errors"
 	"go/ast"
-	"go/importer"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -35,7 +34,7 @@ func build(src string, done func(*ir.Func)) (*ir.Package, error) {
 		return nil, err
 	}
 	files, info := []*ast.File{file}, lower.NewInfo()
-	config := types.Config{Importer: importer.Default(), Sizes: types.SizesFor("gc", runtime.GOARCH)}
+	config := types.Config{Importer: Importer(file), Sizes: types.SizesFor("gc", runtime.GOARCH)}
 	checked, err := config.Check(file.Name.Name, fset, files, info)
 	if err != nil {
 		return nil, err

@@ -13,6 +13,9 @@ func (g *generator) expression(k kind, depth int, mayBeConstant bool) *node {
 	if depth > 0 && g.wantsMemory() && g.chance(4) {
 		return g.expressionFrom(g.pick(genericRules), k, depth-1)
 	}
+	if rules := g.libraryRulesFor(k); depth > 0 && rules != nil {
+		return g.expressionFrom(g.pick(rules), k, depth-1)
+	}
 	if !k.isScalar() {
 		return g.compositeExpression(k, depth)
 	}
@@ -37,6 +40,18 @@ func (g *generator) expression(k kind, depth int, mayBeConstant bool) *node {
 		rules = integerRules
 	}
 	return g.expressionFrom(g.pick(rules), k, depth-1)
+}
+
+// libraryRulesFor sometimes returns the calls that make a value of kind k.
+func (g *generator) libraryRulesFor(k kind) []rule {
+	switch {
+	case !g.imports:
+	case k.isInteger() && g.chance(3):
+		return libraryRules["int"]
+	case k == "error" && g.chance(40), (k == "bool" || k == "string") && g.chance(5):
+		return libraryRules[k]
+	}
+	return nil
 }
 
 func (g *generator) scalarLeaf(k kind, mayBeConstant bool) *node {

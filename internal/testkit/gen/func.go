@@ -61,6 +61,12 @@ func (g *generator) callTemplate() string {
 		call = holes("?var_", f.results) + " = " + call
 	case len(f.results) > 0:
 		call = holes("?let_", f.results) + " := " + call
+		if f.results[len(f.results)-1] == "error" {
+			call = oneOf(g, []string{
+				"if " + call + "; ?it == nil {\n?body}", "if " + call + "; ?it != nil {\n?body}",
+				call + "\nif ?it != nil {\n" + g.function.returnTemplate() + "}",
+			})
+		}
 	}
 	if guarded {
 		return "if ~tick() {\n" + call + "\n}"
@@ -88,6 +94,9 @@ func (g *generator) newFunction() *function {
 		f.results = append(f.results, g.anyKind())
 		// A named result starts as zero, and nil would soon end the run.
 		f.named = f.named && f.results[len(f.results)-1].isScalar()
+	}
+	if g.chance(20) {
+		f.results = append(f.results, "error")
 	}
 	header := "func "
 	if g.wantsMemory() && g.chance(40) {

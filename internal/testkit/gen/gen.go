@@ -1,15 +1,17 @@
 // Package gen generates Go programs for property tests.
 //
-// A program is one file of package main. It imports nothing, writes with
-// println, type-checks for a 64-bit target, terminates, and does the same in
-// every run. Some end in a panic. Three rules keep that so:
+// A program is one file of package main. It type-checks for a 64-bit target,
+// terminates, and prints the same in every run. Half of them may use the standard
+// library. Some end in a panic, or exit. Four rules keep that so:
 //
 //   - Expressions have no effects. Calls that do are statements, so the open
 //     order of evaluation can only choose between two run-time errors.
 //   - Each cycle that is not bounded by its form, in control flow or in calls,
-//     asks the function tick, which is false for ever after 64 calls. No channel
-//     operation blocks, and no select has two cases.
-//   - Each guard is part of the same template as what it guards, so shrinking
+//     asks the function tick, which is false for ever after 64 calls.
+//   - A goroutine runs code that was drawn freely only while all the others wait.
+//     Its channels and locks are its template's own, and no select has two cases
+//     that are ready. Other channel operations do not block.
+//   - Each such precaution is in the same template as what it protects, so shrinking
 //     cannot part them.
 package gen
 
@@ -95,6 +97,7 @@ type generator struct {
 	budget   int    // statements left
 	integers []kind // the few that this program favours, so that its variables meet
 	element  kind   // the integer inside every composite type
+	imports  bool   // it may use the standard library
 	names    int    // how many were made up
 
 	symbols   map[string]*symbol // at package level
@@ -104,6 +107,7 @@ type generator struct {
 }
 
 func (g *generator) program() *Program {
+	g.imports = g.chance(50)
 	g.element = oneOf(g, integers)
 	g.integers = []kind{g.element, "int", oneOf(g, integers)}
 	g.function = &function{}

@@ -67,7 +67,7 @@ var boolRules = []rule{
 
 var memoryBoolRules = []rule{
 	{2, "$ptr == $ptr"}, {1, "$pair != $pair"}, {1, "$array == $array"}, {1, "$any == $any"},
-	{1, "$pnode.next == nil"}, {1, "$getter != nil"},
+	{1, "$pnode.next == nil"}, {1, "$getter != nil"}, {2, "$error != nil"}, {1, "$error == ~errFixed"},
 }
 
 // A string grows only by literals: s + s in a loop would fill the memory.
@@ -142,6 +142,12 @@ var composites = map[kind]composite{
 	"pipe":  {name: "chan ~E", rules: []rule{{2, "~filled($E)"}, {1, "make(chan ~E, 2)"}}},
 	"queue": {name: "chan *~E", rules: []rule{{2, "~filled($ptr)"}, {1, "make(chan *~E, 2)"}}},
 	"jobs":  {name: "chan ~fn", rules: []rule{{1, "~filled($fn)"}}},
+
+	// A nil pointer makes an error that is not nil.
+	"error": {name: "error", rules: []rule{
+		{3, "error(nil)"}, {3, "error(&~fault{$E})"}, {2, "~errFixed"}, {2, "error(~faulty($bool))"}, {1, "error(~wrapper{$T})"},
+		{2, "~pick($bool, $T, nil)"},
+	}},
 
 	"num": {name: "num", rules: []rule{{1, "~num(#E)"}}},
 	"getter": {name: "getter", rules: []rule{
@@ -270,6 +276,8 @@ var compoundMemoryStatements = []rule{
 	{1, "if c := $jobs; len(c) > 0 {\nf := <-c\nc <- $fn\n?var_fn = f\n}"},
 	{1, "?label for ?let_ptr := range ~closed($ptr) {\n?loop}"},
 	{1, "if ?let_E, ok := $any.(~E); ok {\n?body}"},
+	{1, "if err := $error; err != nil {\nprintln(err.Error())\n?body}"},
+	{1, "if f, ok := $error.(*~fault); ok && f != nil {\n?var_E = f.code\n}"},
 	{1, "if ?let_cell, ok := $getter.(~cell); ok {\n?body}"},
 	{2, "switch ?let_any := $any.(type) {\ncase ~E:\n?as_E?case case *~E:\n?as_ptr?case " +
 		"case ~getter:\n?as_getter?case case nil, string:\n?as_any?case}"},

@@ -23,7 +23,7 @@ var (
 	compositeKinds = []kind{
 		"ptr", "ptr", "ptr", "pptr", "pair", "pair", "ppair", "node", "pnode", "pnode",
 		"array", "slice", "slice", "ptrs", "table", "fn", "fn", "getter", "cell", "any", "num",
-		"refs", "refs", "hooks", "owners", "fns", "pipe", "queue", "jobs",
+		"refs", "refs", "hooks", "owners", "fns", "pipe", "queue", "jobs", "error", "error",
 	}
 )
 

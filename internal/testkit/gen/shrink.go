@@ -5,6 +5,8 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+
+	"github.com/sparseflow/sparseflow/internal/frontend/source"
 )
 
 // Shrink makes p as short as it can while fails holds for its source. It
@@ -105,6 +107,6 @@ func typeCheck(src string) error {
 	if err != nil {
 		return err
 	}
-	_, err = new(types.Config).Check("main", fset, []*ast.File{file}, nil)
+	_, err = (&types.Config{Importer: source.Importer(file)}).Check("main", fset, []*ast.File{file}, nil)
 	return err
 }

@@ -26,6 +26,12 @@ func (g *generator) statement() *node {
 	switch memory := g.wantsMemory(); {
 	case g.nesting > 0 && g.chance(4+2*min(len(g.jumps), 4)):
 		return g.exit()
+	case compound && g.chance(16):
+		return g.guardStatement()
+	case compound && g.chance(5):
+		return g.statementFrom(g.allowed(goroutineStatements))
+	case g.imports && g.budget > 1 && g.chance(3+int(g.mix)/6):
+		return g.statementFrom(g.pick(libraryStatements))
 	case compound && memory:
 		return g.statementFrom(g.pick(compoundMemoryStatements))
 	case compound:

@@ -19,6 +19,7 @@ type expansion struct {
 	declared []variable // not in scope until the next body, or the next statement
 	it       variable   // the last one declared
 	label    *symbol
+	open     []*node // what was being made at each ?begin that has not ended
 }
 
 // expand fills a template. The variables it returns are for the statements that follow.
@@ -46,7 +47,7 @@ func (g *generator) expand(template string, t kind, depth int) (*node, []variabl
 func cutWord(s string) (word, rest string) {
 	rest = strings.TrimLeftFunc(s, func(c rune) bool { return c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) })
 	switch word = s[:len(s)-len(rest)]; word {
-	case "label", "case", "fall", "inner":
+	case "label", "case", "fall", "inner", "begin_block", "begin_bool", "end":
 		rest = strings.TrimPrefix(rest, " ")
 	}
 	return word, rest
@@ -108,6 +109,9 @@ func (g *generator) name(word string) *node {
 		g.symbols[word] = s
 		s.decl, _ = g.expand(template+"\n", "", 0)
 	}
+	if path := imports[word]; path != "" && g.symbols[word] == nil {
+		g.symbols[word] = &symbol{name: word, path: path}
+	}
 	if s := g.symbols[word]; s != nil {
 		return use(s)
 	}
@@ -125,6 +129,15 @@ func (e *expansion) directive(verb string, k kind) {
 		e.out.add(e.literal(k))
 	case "nonzero":
 		e.out.add(text("(" + e.t.format(max(e.integer(e.t), 1)*e.unit(e.t)) + ")"))
+	case "begin": // of text that shrinking may replace as one of its kind
+		part := &node{kind: k}
+		e.out.add(part)
+		e.open, e.out = append(e.open, e.out), part
+	case "end":
+		last := len(e.open) - 1
+		e.open, e.out = e.open[:last], e.open[last]
+	case "small":
+		e.out.add(text(strconv.Itoa(e.rand.IntN(3))))
 	case "probe":
 		e.out.add(e.probe(k))
 	case "count": // of a shift

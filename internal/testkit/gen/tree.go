@@ -2,6 +2,8 @@ package gen
 
 import (
 	"bytes"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -17,10 +19,11 @@ type node struct {
 	ifUnused *symbol // and a variable too
 }
 
-// symbol is a variable, a label or a package-level declaration.
+// symbol is a variable, a label, a package or a package-level declaration.
 type symbol struct {
 	name string
-	decl *node // at package level only
+	decl *node  // at package level only
+	path string // of an imported package
 }
 
 func text(s string) *node { return &node{text: s} }
@@ -61,6 +64,16 @@ func (p *Program) Source() string {
 	used, decls := p.reach()
 	out := printer{used: used, buf: make([]byte, 0, 4096)}
 	out.write("package main\n")
+	var paths []string
+	for s := range used {
+		if s.path != "" {
+			paths = append(paths, strconv.Quote(s.path))
+		}
+	}
+	slices.Sort(paths)
+	if paths != nil {
+		out.write("\nimport (" + strings.Join(paths, "; ") + ")\n")
+	}
 	for _, decl := range decls {
 		out.write("\n")
 		out.print(decl, "")

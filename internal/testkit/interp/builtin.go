@@ -25,6 +25,7 @@ func (m *machine) builtin(fr *frame, in ir.Instr, args []Value) Value {
 		doomed := t.find(args[1])
 		t.remove(func(e *entry) bool { return e == doomed })
 	case ir.BuiltinClose:
+		m.synchronize()
 		c := as[*channel](args[0])
 		if c == nil || c.closed {
 			panic(runtimeError("close of nil or closed channel"))
@@ -33,7 +34,7 @@ func (m *machine) builtin(fr *frame, in ir.Instr, args []Value) Value {
 	case ir.BuiltinPanic:
 		panic(raise(args[0]))
 	case ir.BuiltinRecover:
-		if p := fr.recoverable; p != nil && !p.recovered {
+		if p := fr.recoverable; p != nil && !p.recovered && !p.goexit {
 			p.recovered = true
 			return p.value
 		}

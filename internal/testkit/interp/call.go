@@ -3,6 +3,7 @@ package interp
 import (
 	"go/token"
 	"go/types"
+	"reflect"
 
 	"github.com/sparseflow/sparseflow/ir"
 )
@@ -63,6 +64,7 @@ func (fr *frame) runDefers() {
 type panicking struct {
 	value     Value // an interface
 	recovered bool
+	goexit    bool // it is no panic but runtime.Goexit, which nothing recovers
 }
 
 var runtimeErrorType types.Type = types.NewNamed(types.NewTypeName(token.NoPos, nil, "runtimeError", nil), types.Typ[types.String], nil)
@@ -129,10 +131,14 @@ func (m *machine) run(fr *frame) (results []Value) {
 		}
 		return results
 	}
+	goexit := p.goexit
 	for len(fr.defers) > 0 {
 		if later := fr.try(func() { fr.popDefer()(p) }); later != nil {
-			p = later
+			p, goexit = later, goexit || later.goexit
 		}
+	}
+	if p.recovered && goexit {
+		p = &panicking{goexit: true}
 	}
 	if !p.recovered {
 		panic(p)
@@ -144,10 +150,11 @@ func (m *machine) run(fr *frame) (results []Value) {
 }
 
 func (m *machine) callInstr(fr *frame, in ir.Instr) Value {
-	if in.Mode() == ir.Go {
-		panic(unsupported("goroutines"))
-	}
 	call := m.prepare(fr, in)
+	if in.Mode() == ir.Go {
+		m.start(func() { call(nil) })
+		return Value{}
+	}
 	if in.Mode() == ir.Defer {
 		owner := fr.deferrer()
 		owner.defers = append(owner.defers, func(p *panicking) { call(p) })
@@ -182,10 +189,10 @@ func (m *machine) prepare(fr *frame, in ir.Instr) func(*panicking) Value {
 		if callee == nil {
 			panic(nilDereference())
 		}
-		if m.Call != nil {
+		if m.Call != nil && callee.fn != nil {
 			m.Call(in, callee.fn)
 		}
-		results := m.run(&frame{closure: callee, args: args, recoverable: p})
+		results := m.call(callee, args, p)
 		if len(results) == 1 {
 			return results[0]
 		}
@@ -193,11 +200,22 @@ func (m *machine) prepare(fr *frame, in ir.Instr) func(*panicking) Value {
 	}
 }
 
+// call runs a function of the program's or of the library's.
+func (m *machine) call(callee *closure, args []Value, recoverable *panicking) []Value {
+	if callee.fn == nil {
+		return m.callLibrary(callee.library, args)
+	}
+	return m.run(&frame{closure: callee, args: args, recoverable: recoverable})
+}
+
 // declared returns a function or a method. Its type arguments may mention those of its caller.
 func (m *machine) declared(object types.Object, args *types.TypeList, caller typeArgs) *closure {
 	named, _ := object.(*types.Func)
 	fn := m.funcs[named.Origin()]
-	if fn == nil || !fn.HasBody() {
+	if fn == nil {
+		return &closure{library: m.library(named)}
+	}
+	if !fn.HasBody() {
 		panic(unsupported(object.Name() + " has no body"))
 	}
 	bound := typeArgs{}
@@ -214,6 +232,9 @@ func (m *machine) dispatch(receiver Value, abstract types.Object) (*closure, Val
 	typ, v := receiver.Unbox()
 	if typ == nil {
 		panic(nilDereference())
+	}
+	if typ == libraryError {
+		return &closure{library: reflect.ValueOf(error.Error)}, receiver
 	}
 	object, path, _ := types.LookupFieldOrMethod(typ, false, abstract.Pkg(), abstract.Name())
 	method, ok := object.(*types.Func)

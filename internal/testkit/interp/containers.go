@@ -81,61 +81,6 @@ func (it *iterator) next(intKind ir.Kind) Value {
 	return boolean(false)
 }
 
-// channel is a buffer. With one goroutine, what would block does so for ever.
-type channel struct {
-	site   ir.Instr
-	buffer []Value
-	size   int
-	closed bool
-}
-
-func (c *channel) canSend() bool { return c != nil && (c.closed || len(c.buffer) < c.size) }
-
-func (c *channel) canReceive() bool { return c != nil && (c.closed || len(c.buffer) > 0) }
-
-func (c *channel) send(v Value) {
-	if !c.canSend() {
-		panic(unsupported("a send that blocks"))
-	}
-	if c.closed {
-		panic(runtimeError("send on closed channel"))
-	}
-	c.buffer = append(c.buffer, v)
-}
-
-func (c *channel) receive(zero Value) Value {
-	if !c.canReceive() {
-		panic(unsupported("a receive that blocks"))
-	}
-	if len(c.buffer) == 0 {
-		return zero
-	}
-	v := c.buffer[0]
-	c.buffer, v.ok = c.buffer[1:], true
-	return v
-}
-
-// choose takes the first case of a select that is ready.
-func (m *machine) choose(fr *frame, in ir.Instr) Value {
-	received := make(parts, len(in.Args()))
-	for i := range in.Args() {
-		operands := fr.operands(in.Arg(i))
-		switch c := as[*channel](operands[0]); {
-		case len(operands) == 2 && c.canSend():
-			c.send(operands[1])
-		case len(operands) == 1 && c.canReceive():
-			received[i] = c.receive(m.zero(elemType(fr.typeOf(in.Arg(i).Arg(0)))))
-		default:
-			continue
-		}
-		return Value{Constant: ir.Constant{Kind: in.Kind(), Bits: uint64(i)}, rest: received, ok: received[i].ok}
-	}
-	if !in.HasDefault() {
-		panic(unsupported("a select that blocks"))
-	}
-	return scalar(in.Kind(), ^uint64(0))
-}
-
 func length(x Value) int {
 	switch p := x.rest.(type) {
 	case parts:
@@ -147,7 +92,7 @@ func length(x Value) int {
 	case *table:
 		return len(p.entries)
 	case *channel:
-		return len(p.buffer)
+		return min(len(p.buffer), p.size)
 	}
 	return len(x.Text)
 }

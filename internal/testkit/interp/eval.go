@@ -129,9 +129,9 @@ func (m *machine) access(fr *frame, in ir.Instr, x, y Value) Value {
 		}
 		return reference(ir.KindChan, &channel{site: in, size: int(x.Int())})
 	case ir.OpSend:
-		as[*channel](x).send(y)
+		m.send(as[*channel](x), y)
 	case ir.OpRecv:
-		return as[*channel](x).receive(m.zero(fr.typeOf(in)))
+		return m.receive(as[*channel](x), m.zero(fr.typeOf(in)))
 	case ir.OpCase:
 		return scalar(in.Kind(), 0)
 	case ir.OpSelect:

@@ -2,10 +2,10 @@
 // the optimiser.
 //
 // It computes with Go's own operators on Go's own types, and calls none of the
-// arithmetic that the analyses use. It runs one package on one goroutine,
-// without complex numbers or unsafe. It trusts nothing that it can
-// check: an operand that was not computed, or an assumption that is false, is
-// an error.
+// arithmetic that the analyses use. It runs one package, without complex numbers
+// or unsafe, and its goroutines one at a time. Calls of the library go to the real
+// functions, never to their models. It trusts nothing that it can check: an
+// operand that was not computed, or an assumption that is false, is an error.
 package interp
 
 import (
@@ -13,6 +13,8 @@ import (
 	"errors"
 	"fmt"
 	"go/types"
+	"log"
+	"reflect"
 	"strings"
 
 	"github.com/sparseflow/sparseflow/ir"
@@ -32,7 +34,8 @@ const (
 
 // Config holds the limit of a run and the hooks that watch it. Each is optional.
 type Config struct {
-	MaxSteps int // instructions to run; 0 means five million
+	MaxSteps int    // instructions to run; 0 means five million
+	Schedule uint64 // seeds the choice of where goroutines take turns
 
 	// Block hears of each block entered. From is NoBlock for the entry.
 	Block func(fn *ir.Func, from, to ir.BlockID)
@@ -41,16 +44,20 @@ type Config struct {
 	// Address hears of each pointer, slice, map and channel computed, but nil.
 	Address func(in ir.Instr, a Address)
 	// Call hears of each call as it starts; for a deferred one, site is the
-	// defer. An OpInvoke reaches the declared method, never a wrapper.
+	// defer. An OpInvoke reaches the declared method, never a wrapper. It does
+	// not hear of calls to the library, or from it.
 	Call func(site ir.Instr, callee *ir.Func)
 }
 
 // Result is what a run did.
 type Result struct {
-	Output string // of print and println
+	Output string // of print, println, fmt and log
 	// Panic is empty if main returned. Otherwise it is "runtime error: " and the
 	// cause, or "panic: " and the value.
 	Panic string
+	// Exited says that the program called os.Exit or log.Fatal, and with what Status.
+	Exited bool
+	Status int
 }
 
 // Run initialises pkg and calls its function main. With an error, the result
@@ -62,7 +69,10 @@ func Run(pkg *ir.Package, cfg Config) (result Result, err error) {
 		funcs:   map[types.Object]*ir.Func{},
 		globals: map[types.Object]*cell{},
 		sizes:   pkg.Sizes,
+		twins:   map[*cell]reflect.Value{},
 	}
+	m.chance.Seed(cfg.Schedule, 0)
+	defer m.stopAll()
 	for _, fn := range pkg.Funcs {
 		if fn.Role == ir.Declared {
 			m.funcs[fn.Object] = fn
@@ -78,9 +88,19 @@ func Run(pkg *ir.Package, cfg Config) (result Result, err error) {
 		switch r := recover().(type) {
 		case nil:
 		case *panicking:
-			result.Panic = r.String()
+			if r.goexit {
+				err = unsupported("Goexit in main").error
+			} else {
+				result.Panic = r.String()
+			}
 		case abort:
-			err = fmt.Errorf("%s: in %s: %s: %w", m.at.Position(), m.at.Func().Name(), m.at, r.error)
+			if exit, ok := errors.AsType[exited](r.error); ok {
+				result.Exited, result.Status = true, exit.status
+			} else if crash, ok := errors.AsType[crashed](r.error); ok {
+				result.Panic = crash.String()
+			} else {
+				err = fmt.Errorf("%s: in %s: %s: %w", m.at.Position(), m.at.Func().Name(), m.at, r.error)
+			}
 		default:
 			panic(r)
 		}
@@ -100,6 +120,13 @@ type machine struct {
 	funcs        map[types.Object]*ir.Func
 	globals      map[types.Object]*cell
 	output       strings.Builder
+	scheduler
+
+	// The state of the library.
+	twins   map[*cell]reflect.Value
+	errors  []*errorProxy
+	log     *log.Logger
+	aborted any // what ended the run while the library was calling the program
 }
 
 // abort ends a run, past the program's own deferred calls.

@@ -69,12 +69,14 @@ func TestEnds(t *testing.T) {
 		panic string
 		err   error
 	}{
-		`panic("no")`:              {panic: "panic: no"},
-		`z := 0; println(1 / z)`:   {panic: "runtime error: integer divide by zero"},
-		`for {}`:                   {err: interp.ErrLimit},
-		`main()`:                   {err: interp.ErrLimit},
-		`s := "a"; for { s += s }`: {err: interp.ErrLimit},
-		`go main()`:                {err: interp.ErrUnsupported},
+		`panic("no")`:                       {panic: "panic: no"},
+		`z := 0; println(1 / z)`:            {panic: "runtime error: integer divide by zero"},
+		`for {}`:                            {err: interp.ErrLimit},
+		`main()`:                            {err: interp.ErrLimit},
+		`s := "a"; for { s += s }`:          {err: interp.ErrLimit},
+		`<-make(chan int)`:                  {err: interp.ErrUnsupported},
+		`go panic("far"); select {}`:        {panic: "panic: far"},
+		`go func() { for {} }(); select {}`: {err: interp.ErrLimit},
 	} {
 		result, err := interp.Run(compile(t, "package main\nfunc main() { "+body+" }"), interp.Config{MaxSteps: 100_000})
 		require.ErrorIs(t, err, want.err, body)

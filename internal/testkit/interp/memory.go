@@ -22,15 +22,16 @@ type Address struct {
 // Element stands in a path for an element of an array.
 const Element = -1
 
-// Address returns what a pointer, a slice, a map or a channel refers to.
+// Address returns what a pointer, a slice, a map or a channel refers to, unless
+// the library made that.
 func (v Value) Address() (Address, bool) {
 	switch p := v.rest.(type) {
 	case *cell:
-		return p.address(), true
+		return p.address(), *p.object != Object{}
 	case *slice:
 		a := p.array.address()
 		a.Path = append(a.Path, Element)
-		return a, true
+		return a, a.Object != Object{}
 	case *table:
 		return Address{Object: Object{Site: p.site}}, true
 	case *channel:

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,17 +26,21 @@ import (
 var (
 	programs = flag.Uint64("programs", 250, "how many generated programs to compare with the Go toolchain")
 	first    = flag.Uint64("first", 0, "the seed of the first program")
+	races    = flag.Bool("races", false, "build them with the race detector, whose reports spoil the comparison")
 )
 
 const batchSize = 250
 
-// driver runs each program of a batch, and ends its output as transcript does.
+// driver runs the programs of a batch, but for one for each of its arguments, and ends its output as transcript does.
 const driver = `package main
 
-import "fmt"
+import (
+	"fmt"
+	"os"
+)
 
 func main() {
-	for _, program := range programs {
+	for _, program := range programs[len(os.Args)-1:] {
 		func() {
 			defer func() {
 				switch r := recover().(type) {
@@ -56,6 +61,9 @@ func main() {
 // transcript drops the cause of a run-time error: where one statement has two,
 // Go does not say which comes first.
 func transcript(r interp.Result) string {
+	if r.Exited {
+		return fmt.Sprint(r.Output, "exit ", r.Status)
+	}
 	if strings.HasPrefix(r.Panic, "runtime error") {
 		return r.Output + "runtime error"
 	}
@@ -103,11 +111,22 @@ func runWithGo(t *testing.T, sources []string) []string {
 	write("driver.go", driver+"var programs = []func(){"+list.String()+"}\n")
 
 	// Without optimisation the build is quicker, and nearer to the spec.
-	cmd := exec.CommandContext(t.Context(), "go", "run", "-gcflags=-N -l", ".")
-	cmd.Dir = dir
-	out, err := cmd.CombinedOutput()
+	binary := filepath.Join(dir, "batch.exe")
+	build := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-N -l", fmt.Sprint("-race=", *races), "-o", binary)
+	build.Dir = dir
+	out, err := build.CombinedOutput()
 	require.NoError(t, err, "%s", out)
-	return strings.Split(string(out), "\x00end\x00")
+
+	// After a program that exits, a new process takes up the rest.
+	var transcripts []string
+	for len(transcripts) < len(sources) {
+		run := exec.CommandContext(t.Context(), binary, slices.Repeat([]string{"skip"}, len(transcripts))...)
+		out, err := run.CombinedOutput()
+		require.NotNil(t, run.ProcessState, "%v", err)
+		transcripts = append(transcripts, strings.Split(string(out), "\x00end\x00")...)
+		transcripts[len(transcripts)-1] += fmt.Sprint("exit ", run.ProcessState.ExitCode())
+	}
+	return transcripts[:len(sources)]
 }
 
 func TestGeneratedProgramsRunAsWithGo(t *testing.T) {
@@ -118,9 +137,12 @@ func TestGeneratedProgramsRunAsWithGo(t *testing.T) {
 		}
 		want := runWithGo(t, sources)
 		for i, src := range sources {
-			got, err := interp.Run(compile(t, src), interp.Config{})
-			require.NoError(t, err, "seed %d:\n%s", start+uint64(i), src)
-			require.Equal(t, want[i], transcript(got), "seed %d:\n%s", start+uint64(i), src)
+			pkg := compile(t, src)
+			for schedule := range uint64(3) {
+				got, err := interp.Run(pkg, interp.Config{Schedule: schedule})
+				require.NoError(t, err, "seed %d:\n%s", start+uint64(i), src)
+				require.Equal(t, want[i], transcript(got), "seed %d:\n%s", start+uint64(i), src)
+			}
 		}
 	}
 }

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"go/types"
+	"reflect"
 	"slices"
 
 	"github.com/sparseflow/sparseflow/ir"
@@ -37,6 +38,8 @@ type (
 		bindings []Value
 		typeArgs
 		loop *frame // that a range body defers to
+
+		library reflect.Value // in place of fn
 	}
 )
 
