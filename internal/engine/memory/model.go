@@ -28,6 +28,8 @@
 package memory
 
 import (
+	"sync"
+
 	"github.com/sparseflow/sparseflow/internal/engine/analysed"
 	"github.com/sparseflow/sparseflow/internal/engine/calls"
 	"github.com/sparseflow/sparseflow/internal/engine/dominance"
@@ -75,7 +77,7 @@ type phases struct {
 	sharing     *sharing.Analysis
 	initialised map[pointer.Loc]bool
 	ssa         *memssa.Form
-	copies      copies.Forest
+	copies      func() *copies.Forest // made on demand, since it needs Options.Halts
 	thorough    *thorough // nil in a sound model
 }
 
@@ -103,9 +105,12 @@ func New(pts *pointer.Result, opts Options) *Model {
 	p.sharing = sharing.New(p.prog, p.calls, p.modref)
 	p.initialised = initorder.Initialised(p.prog, p.modref)
 	p.ssa = memssa.New(p.prog, p.calls, p.modref, p.sharing, ssaOpts)
-	if p.thorough == nil {
-		p.copies = copies.Find(p.prog, p.calls, p.modref, p.ssa)
-	}
+	p.copies = sync.OnceValue(func() *copies.Forest {
+		if p.thorough != nil {
+			return new(copies.Forest)
+		}
+		return copies.Find(p.prog, p.calls, p.modref, p.ssa, copies.Options{KeepCrossings: opts.Crossings})
+	})
 	return m
 }
 

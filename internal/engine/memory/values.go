@@ -38,10 +38,10 @@ func (x *values) isJoin(at Site) bool {
 func (x *values) leafEquation(t Term) Equation {
 	at, k := t.site(), int(t.leaf)
 	in := x.prog.Instr(at)
-	if source := x.copies.Source(at, k); source != at {
+	if source := x.copies().Source(at, k); source != at {
 		return Equation{At: Everywhere, Inputs: []Input{{x.leaves.of(source, k, t.layout), source}}}
 	}
-	if x.copies.IsTooCostly(at, in) {
+	if x.copies().IsTooCostly(at, in) {
 		return join(unknown(t.layout))
 	}
 	e, flows := Equation{}, true

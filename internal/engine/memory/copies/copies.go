@@ -32,6 +32,13 @@ const (
 	baseBudget, budgetPerInstr = 1 << 18, 8
 )
 
+// Options configures [Find].
+type Options struct {
+	// KeepCrossings makes a root of each value that comes from a call or from
+	// memory, for an analysis that must see its facts cross those.
+	KeepCrossings bool
+}
+
 // Forest holds the wide values of a program. The zero Forest has none.
 type Forest struct {
 	nodes      map[analysed.Site]node
@@ -49,11 +56,12 @@ type builder struct {
 	calls  *calls.Graph
 	modref *modref.Index
 	ssa    *memssa.Form
+	opts   Options
 }
 
 // Find returns the forest of a program.
-func Find(prog *analysed.Program, graph *calls.Graph, index *modref.Index, ssa *memssa.Form) Forest {
-	b := builder{Forest{nodes: map[analysed.Site]node{}}, prog, graph, index, ssa}
+func Find(prog *analysed.Program, graph *calls.Graph, index *modref.Index, ssa *memssa.Form, opts Options) *Forest {
+	b := builder{Forest{nodes: map[analysed.Site]node{}}, prog, graph, index, ssa, opts}
 	budget := baseBudget
 	for i := range prog.NumInstances() {
 		budget += budgetPerInstr * prog.Func(i).NumValues()
@@ -68,7 +76,7 @@ func Find(prog *analysed.Program, graph *calls.Graph, index *modref.Index, ssa *
 		}
 	}
 	b.overBudget = budget < 0
-	return b.Forest
+	return &b.Forest
 }
 
 func isLiteral(in ir.Instr) bool { return in.Op() == ir.OpComposite || in.Op() == ir.OpZero }
@@ -130,6 +138,7 @@ func (b *builder) parent(at analysed.Site) (parent analysed.Site, changed []int,
 	switch in := b.prog.Instr(at); {
 	case analysed.IsCopy(in.Op()):
 		return b.prog.Operand(at, 0), nil, true
+	case b.opts.KeepCrossings:
 	case in.Op() == ir.OpParam:
 		if callers := b.calls.Callers(at.Instance); len(callers) == 1 && !b.prog.IsRoot(at.Instance) {
 			arg, boxed := b.prog.Argument(callers[0], in.Index())

@@ -22,9 +22,11 @@ func g(b S) S { b.y = 2; return b }
 func main()   { f(S{z: 3}) }`)
 	g := calls.New(p.Program)
 	x := modref.New(p.Program, g, modref.Options{})
-	forest := copies.Find(p.Program, g, x, memssa.New(p.Program, g, x, sharing.New(p.Program, g, x), memssa.Options{}))
+	ssa := memssa.New(p.Program, g, x, sharing.New(p.Program, g, x), memssa.Options{})
+	forest := copies.Find(p.Program, g, x, ssa, copies.Options{})
 	result := p.Sites("main", ir.OpCall)[0]
 	assert.Equal(t, p.Sites("f", ir.OpLoad)[0], forest.Source(result, 0))
 	assert.Equal(t, p.Sites("g", ir.OpLoad)[0], forest.Source(result, 1))
 	assert.Equal(t, p.Sites("main", ir.OpComposite)[0], forest.Source(result, 2))
+	assert.Equal(t, result, copies.Find(p.Program, g, x, ssa, copies.Options{KeepCrossings: true}).Source(result, 2))
 }
