@@ -54,7 +54,7 @@ func TestTutorial(t *testing.T) {
 	run := func(args ...string) (string, error) {
 		cmd := exec.CommandContext(t.Context(), "go", args...)
 		var out bytes.Buffer
-		cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, append(cmd.Environ(), "GOWORK=off", "GOPROXY=off"), &out, t.Output()
+		cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, append(cmd.Environ(), "GOWORK=off", "GOPROXY=off", "SPARSEFLOW_CACHE=off"), &out, t.Output()
 		err := cmd.Run()
 		return out.String(), err
 	}

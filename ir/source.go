@@ -47,6 +47,29 @@ type Source struct {
 	LinkedVars map[types.Object]bool
 	// NoEscape holds the functions without a body that are marked go:noescape.
 	NoEscape map[string]bool
+
+	// Library has the code of its dependencies. It is nil if the package was not
+	// loaded as part of a whole program, as under go vet or in a stream.
+	Library Library
+}
+
+// A Library gives the code of any package of a program, on demand. Any number of
+// goroutines may use it. Follow [types.Package.Imports] to find the packages.
+type Library interface {
+	// Code returns a package with its bodies, in the form that the targets have.
+	// It builds it at most once. With an error, it still returns what it could save.
+	//
+	// A dependency that was loaded without bodies is type-checked afresh, against
+	// the imports that all share. So its own objects and named types are not
+	// identical to those that its importers see: match them by name, with
+	// Types.Scope().Lookup and [types.LookupFieldOrMethod]. Code and Key take either
+	// of the two packages.
+	Code(*types.Package) (*Package, error)
+
+	// Key returns a hash of all that Code depends on, without building it: the
+	// files and their names, the build settings, the toolchain, the links into the
+	// package, and the keys of its imports.
+	Key(*types.Package) (key [32]byte, known bool)
 }
 
 // HasFile reports whether the file of that name is one of Files.

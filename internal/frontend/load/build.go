@@ -16,6 +16,9 @@ import (
 
 // build takes one package from text to SSA.
 func (l *loader) build(ctx context.Context, n *node, sources []source) {
+	if err := fill(sources); err != nil {
+		n.errs, sources = append(n.errs, err), nil
+	}
 	files := l.parse(n, sources)
 	var info *types.Info
 	if n.lowered {
@@ -112,16 +115,21 @@ func (l *loader) lower(n *node, files []*ast.File, info *types.Info) {
 	n.lost, n.analysed = nil, true
 }
 
+// isForeign reads the assembly of n, and reports whether any of its code stays unread.
+func (l *loader) isForeign(n *node, files []*ast.File) bool {
+	// The assembler's flags can define macros, and say where headers are.
+	allRead := n.readAssembly(l.settings.overlay, files) && (len(n.SFiles) == 0 || len(l.settings.argsFor(n, l.settings.asmflags)) == 0)
+	return n.needsCgo() || len(n.SysoFiles) > 0 || !allRead
+}
+
 func (l *loader) describe(n *node, files []*ast.File) ir.Source {
 	overlay := l.settings.overlay
-	// The assembler's flags can define macros, and say where headers are.
-	allRead := n.readAssembly(overlay, files) && (len(n.SFiles) == 0 || len(l.settings.argsFor(n, l.settings.asmflags)) == 0)
 	src := ir.Source{
 		ID: n.ImportPath, Dir: n.Dir, Target: n.isTarget(), Overlay: overlay, Dynamic: l.settings.dynamic,
 		Incomplete: n.incomplete || len(n.lost) > 0, IncompleteImports: n.incompleteImports,
 		Standard:    n.Standard && !strings.HasPrefix(n.ImportPath, "cmd/"),
-		Foreign:     n.needsCgo() || len(n.SysoFiles) > 0 || !allRead,
-		UnseenTests: len(n.testFiles()) > 0 && n.ForTest != n.path(),
+		Foreign:     l.isForeign(n, files),
+		UnseenTests: n.hasUnseenTests(),
 		Linked:      map[string]bool{},
 		NoEscape:    noEscape(files),
 	}

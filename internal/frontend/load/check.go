@@ -34,7 +34,8 @@ func (l *loader) check(ctx context.Context, n *node, files []*ast.File, info *ty
 		return
 	}
 	pkg, faults := l.typeCheck(n, files, info)
-	if len(faults) == 0 && len(n.errs) == 0 && !n.incompleteImports {
+	usesUntypedC := n.withoutCgo && n.lowered
+	if len(faults) == 0 && len(n.errs) == 0 && !n.incompleteImports && !usesUntypedC {
 		n.types = pkg
 		return
 	}

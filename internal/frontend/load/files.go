@@ -25,8 +25,8 @@ const (
 
 // A source is a file on its way to being parsed.
 type source struct {
-	name    string
-	text    []byte
+	stamp
+	text    []byte // nil if it is still to be read
 	base    int    // the token.Pos of its first byte
 	pkg     string // the name of its package
 	skimmed bool   // its function bodies are not wanted
@@ -41,7 +41,10 @@ type source struct {
 // A place is the range of positions that a file has. Files get theirs in a
 // fixed order and keep them in every build, so positions do not vary between
 // runs, and equal ones mean the same text.
-type place struct{ base, size int }
+type place struct {
+	base  int
+	stamp stamp
+}
 
 type fileKey struct {
 	name    string
@@ -66,10 +69,10 @@ func (l *loader) read(n *node) []source {
 	}
 	var sources []source
 	for _, name := range n.GoFiles {
-		sources = append(sources, source{name: filepath.Join(n.Dir, name)})
+		sources = append(sources, source{stamp: stamp{name: filepath.Join(n.Dir, name)}})
 	}
 	for _, name := range l.cgoFiles(n) {
-		sources = append(sources, source{name: name})
+		sources = append(sources, source{stamp: stamp{name: name}})
 	}
 	for i := range sources {
 		sources[i].skimmed, sources[i].pkg = !n.lowered, n.Name
@@ -77,6 +80,7 @@ func (l *loader) read(n *node) []source {
 			n.errs = append(n.errs, err)
 			return nil
 		}
+		n.stamps = append(n.stamps, sources[i].stamp)
 	}
 	return sources
 }
@@ -104,22 +108,49 @@ func (l *loader) cgoFiles(n *node) (names []string) {
 	return names
 }
 
+// readSource stamps a file and gives it its place. One that is skimmed gets a
+// second place too, in case its bodies are asked for later.
 func (l *loader) readSource(s *source) (err error) {
-	if s.text, err = readFile(l.settings.overlay, s.name); err != nil {
+	if s.stamp, s.text, err = l.settings.stamp(s.name); err != nil {
 		return err
 	}
-	at, seen := l.places[fileKey{s.name, s.skimmed}]
-	switch {
-	case seen && at.size != len(s.text):
-		return fmt.Errorf("%s: the file changed while it was being loaded", s.name)
-	case !seen && len(s.text) >= maxTotalSize-l.nextBase:
-		return errors.New("the targets and their dependencies are larger than the limit of 2 GiB of Go source")
-	case !seen:
-		at = place{l.nextBase, len(s.text)}
-		l.places[fileKey{s.name, s.skimmed}] = at
-		l.nextBase += at.size + 1
+	if s.base, err = l.reserve(s.stamp, false); err == nil && s.skimmed {
+		s.base, err = l.reserve(s.stamp, true)
 	}
-	s.base = at.base
+	return err
+}
+
+func (l *loader) reserve(file stamp, skimmed bool) (base int, err error) {
+	at, seen := l.places[fileKey{file.name, skimmed}]
+	switch {
+	case seen && at.stamp != file:
+		return 0, changedError(file.name)
+	case !seen && file.size >= maxTotalSize-l.nextBase:
+		return 0, errors.New("the targets, and their dependencies counted twice, are larger than the limit of 2 GiB of Go source")
+	case !seen:
+		at = place{l.nextBase, file}
+		l.places[fileKey{file.name, skimmed}] = at
+		l.nextBase += file.size + 1
+	}
+	return at.base, nil
+}
+
+func changedError(name string) error {
+	return fmt.Errorf("%s: the file changed while it was being loaded", name)
+}
+
+// fill reads the files that were stamped without it.
+func fill(sources []source) (err error) {
+	for i := range sources {
+		if s := &sources[i]; s.text == nil {
+			if s.text, err = os.ReadFile(s.name); err != nil {
+				return err
+			}
+			if len(s.text) != s.size {
+				return changedError(s.name)
+			}
+		}
+	}
 	return nil
 }
 

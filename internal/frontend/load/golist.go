@@ -69,6 +69,8 @@ func (p *listed) testFiles() []string {
 	return p.TestGoFiles
 }
 
+func (p *listed) hasUnseenTests() bool { return len(p.testFiles()) > 0 && p.ForTest != p.path() }
+
 func (p *listed) needsCgo() bool { return len(p.CgoFiles)+len(p.SwigFiles)+len(p.SwigCXXFiles) > 0 }
 
 // compiled is what go list says once it has run cgo.

@@ -66,36 +66,39 @@ func firstEndingAfter[N ast.Node](nodes []N, pos token.Pos) int {
 	return sort.Search(len(nodes), func(i int) bool { return nodes[i].End() > pos })
 }
 
-// shareLinknames tells each package what the others link to in it.
-func (l *loader) shareLinknames() {
-	names := map[string][]string{}
-	for _, n := range l.nodes {
+// links is what all the packages of a program hand over to the linker.
+type links struct {
+	names     map[string][]string // by the package that they are in
+	variables map[types.Object]bool
+}
+
+func gatherLinks(nodes []*node) links {
+	all := links{map[string][]string{}, map[types.Object]bool{}}
+	for _, n := range nodes {
 		for _, sym := range n.linked {
 			// The runtime's link to main.main is how every program starts, and no second caller.
 			if n.path() != "runtime" || sym != (symbol{"main", "main"}) {
-				names[sym.pkg] = append(names[sym.pkg], sym.name)
+				all.names[sym.pkg] = append(all.names[sym.pkg], sym.name)
 			}
 		}
 	}
-	variables := map[types.Object]bool{}
-	for _, n := range l.nodes {
+	for _, n := range nodes {
 		if n.types == nil {
 			continue
 		}
-		linked := names[n.path()]
-		if n.Name == "main" {
-			linked = slices.Concat(linked, names["main"])
-		}
-		for _, name := range linked {
+		for _, name := range all.into(n) {
 			if v, ok := n.types.Scope().Lookup(name).(*types.Var); ok {
-				variables[v] = true
+				all.variables[v] = true
 			}
-			if n.code != nil {
-				n.code.Source.Linked[name] = true
-			}
-		}
-		if n.code != nil {
-			n.code.Source.LinkedVars = variables
 		}
 	}
+	return all
+}
+
+// into returns the names in n that any package links to.
+func (all links) into(n *node) []string {
+	if n.Name == "main" {
+		return slices.Concat(all.names[n.path()], all.names["main"])
+	}
+	return all.names[n.path()]
 }

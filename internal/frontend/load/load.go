@@ -41,10 +41,11 @@ func Load(ctx context.Context, cfg Config, patterns ...string) ([]*ir.Package, e
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	l.shareLinknames()
+	lib := newLibrary(l)
 	var pkgs []*ir.Package
 	for _, n := range l.nodes {
 		if n.code != nil {
+			lib.adopt(n)
 			pkgs = append(pkgs, n.code)
 		}
 	}

@@ -71,9 +71,11 @@ TEXT ·G(SB),NOSPLIT,$0-8
 DATA ·größe+0(SB)/8, $1
 `
 
-func writeModule(t *testing.T) Config {
+func writeModule(t *testing.T) Config { return writeFiles(t, module) }
+
+func writeFiles(t *testing.T, archive string) Config {
 	t.Helper()
-	files, err := txtar.FS(txtar.Parse([]byte(module)))
+	files, err := txtar.FS(txtar.Parse([]byte(archive)))
 	require.NoError(t, err)
 	dir := t.TempDir()
 	require.NoError(t, os.CopyFS(dir, files))
@@ -176,7 +178,7 @@ func TestLimits(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "big.go")
 	require.NoError(t, os.WriteFile(name, []byte("package big\n\nvar x int\n"), 0o600))
 	nearlyFull := loader{settings: new(settings), places: map[fileKey]place{}, nextBase: math.MaxInt32 - 10}
-	require.ErrorContains(t, nearlyFull.readSource(&source{name: name}), "limit of 2 GiB")
+	require.ErrorContains(t, nearlyFull.readSource(&source{stamp: stamp{name: name}}), "limit of 2 GiB")
 
 	require.NoError(t, os.Truncate(name, maxFileSize+1))
 	_, err := Load(t.Context(), Config{}, name)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/sparseflow/sparseflow/internal/frontend/cache"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -36,6 +37,9 @@ type node struct {
 	imports map[string]*node // by the path in the source
 	height  int              // the longest chain of packages that wait for it
 	lowered bool             // its function bodies are wanted
+
+	stamps []stamp   // of its Go files
+	key    cache.Key // see [loader.keyOf]
 
 	checked chan struct{}  // closed when types is final
 	types   *types.Package // nil if it did not load
@@ -166,6 +170,7 @@ func (l *loader) run(ctx context.Context, finished func(*node)) {
 			break
 		}
 		sources := l.read(n)
+		n.key = l.keyOf(n)
 		running.Go(func() {
 			defer func() { <-window }()
 			l.build(ctx, n, sources)

@@ -20,6 +20,9 @@ import (
 // choice of files that go list makes. docs/commands.md has the table.
 type settings struct {
 	platform
+	release          string // of the go command, such as "go1.26.1"
+	goroot, modcache string
+
 	overlay           ir.Overlay
 	dynamic           bool // see [ir.Source.Dynamic]
 	gcflags, asmflags []toolFlags
@@ -43,11 +46,15 @@ type dialect struct {
 
 // readSettings asks the go command for GOFLAGS, since go env -w may have set it.
 func (cfg *Config) readSettings(ctx context.Context) (*settings, error) {
-	out, _, err := cfg.goCommand(ctx, "env", "GOFLAGS")
+	out, _, err := cfg.goCommand(ctx, "env", "-json", "GOFLAGS", "GOVERSION", "GOROOT", "GOMODCACHE")
 	if err != nil {
 		return nil, err
 	}
-	s := &settings{dir: cfg.Dir, named: map[string]bool{}}
+	var env struct{ GOFLAGS, GOVERSION, GOROOT, GOMODCACHE string }
+	if err := json.Unmarshal(out, &env); err != nil {
+		return nil, fmt.Errorf("reading the output of go env: %w", err)
+	}
+	s := &settings{release: env.GOVERSION, goroot: env.GOROOT, modcache: env.GOMODCACHE, dir: cfg.Dir, named: map[string]bool{}}
 	for _, setting := range slices.Concat(os.Environ(), cfg.Env) {
 		if value, ok := strings.CutPrefix(setting, "GOCOMPILEDEBUG="); ok {
 			s.compileDebug = value
@@ -57,7 +64,7 @@ func (cfg *Config) readSettings(ctx context.Context) (*settings, error) {
 		return nil, refuse("GOCOMPILEDEBUG=" + s.compileDebug)
 	}
 	last := map[string]string{}
-	for _, flag := range splitQuoted(string(out)) {
+	for _, flag := range splitQuoted(env.GOFLAGS) {
 		name, value, hasValue := strings.Cut(strings.TrimLeft(flag, "-"), "=")
 		if !hasValue {
 			value = "true"

@@ -27,7 +27,7 @@ func declared(pkg *types.Package, fset *token.FileSet) (list []string) {
 
 func TestSkim(t *testing.T) {
 	check := func(text string, skimmed bool) ([]string, int) {
-		s := source{name: "a.go", text: []byte(text), base: 1, skimmed: skimmed}
+		s := source{stamp: stamp{name: "a.go"}, text: []byte(text), base: 1, skimmed: skimmed}
 		s.parse()
 		require.NoError(t, s.err, text)
 		fset := token.NewFileSet()
