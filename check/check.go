@@ -28,6 +28,16 @@ type Options struct {
 	Taint taint.Options
 }
 
+// engine leaves the standard models as the default, so that the program's
+// stages are those that other analyses use.
+func (opts Options) engine() sparseflow.Options {
+	engine := sparseflow.Options{Scope: opts.Scope}
+	if opts.Taint.Models != (taint.Models{}) {
+		engine.Models = opts.Taint.Models.Set()
+	}
+	return engine
+}
+
 // A Result is what [Run] found in the targets.
 type Result struct {
 	Rules    []Rule    // those that ran
@@ -66,7 +76,7 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 		running.Go(func() { found[0], gaps, errs[0] = result.taint(ctx, prog, opts.Taint) })
 	}
 	if result.runs(DivZero, Bounds, Nil) {
-		running.Go(func() { found[1], errs[1] = panics(ctx, prog, opts.Scope, exits) })
+		running.Go(func() { found[1], errs[1] = panics(ctx, prog, opts.engine(), exits) })
 	}
 	if result.runs(Condition) {
 		running.Go(func() { found[2], errs[2] = conditions(ctx, prog, exits) })

@@ -12,13 +12,13 @@ import (
 )
 
 // panics finds the operations that panic whenever they run.
-func panics(ctx context.Context, prog *sparseflow.Program, scope sparseflow.Scope, ex func() *exits) ([]Finding, error) {
+func panics(ctx context.Context, prog *sparseflow.Program, opts sparseflow.Options, ex func() *exits) ([]Finding, error) {
 	analysis := withLengths{exact}
 	newSolver := func() flow.Solver[fact] { return sparse.New(analysis, flow.Options{}) }
 	var failures error
-	if scope != sparseflow.FuncScope {
+	if opts.Scope != sparseflow.FuncScope {
 		var solution *sparseflow.Solution[fact]
-		if solution, failures = sparseflow.SolveProgram(ctx, prog, analysis, sparseflow.Options{Scope: scope}); solution == nil {
+		if solution, failures = sparseflow.SolveProgram(ctx, prog, analysis, opts); solution == nil {
 			return nil, failures
 		}
 		newSolver = func() flow.Solver[fact] { return solution }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparseflow/sparseflow"
-	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/internal/ui/output"
 )
@@ -67,8 +65,7 @@ was analysed.`
 		_ = cmd.RegisterFlagCompletionFunc(name, completeRules(without))
 	}
 	cmd.Flags().BoolVar(&flags.list, "list", false, "list the rules that would run, and stop")
-	cmd.Flags().StringVar(&flags.config, "config", "", "read taint models from `FILE`, not from the nearest .sparseflow.yaml")
-	_ = cmd.MarkFlagFilename("config", "yaml", "yml")
+	addConfigFlag(cmd, &flags.config)
 	choiceFlag(cmd, &flags.format, "format", "the output format", "text", "json", "sarif")
 	if !slices.Contains(without, check.ValueGroup) {
 		choiceFlag(cmd, &flags.scope, "scope", "how far the rules about panics follow values", sparseflow.ProgramScope, sparseflow.FuncScope)
@@ -92,7 +89,7 @@ func completeRules(without []string) cobra.CompletionFunc {
 
 func (flags *findingFlags) configure(without []string) (cfg check.Options, err error) {
 	cfg.Scope = flags.scope
-	if cfg.Taint.Models, err = taint.ReadModels(cmp.Or(flags.config, output.Path(taint.FindModels(".")))); err != nil {
+	if cfg.Taint.Models, err = readModels(flags.config); err != nil {
 		return cfg, err
 	}
 	if cfg.Rules, err = check.Select(check.Rules(cfg.Taint.Models), nil, without); err != nil {

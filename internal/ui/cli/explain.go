@@ -46,7 +46,7 @@ func (v valueAnalysis[T]) explain(ctx context.Context, prog *sparseflow.Program,
 // exploreFlags are the flags that explain and report share.
 type exploreFlags struct {
 	targets
-	options  sparseflow.Options
+	engineFlags
 	analysis string
 }
 
@@ -54,7 +54,7 @@ func (flags *exploreFlags) addFlags(cmd *cobra.Command) {
 	flags.targets.addFlags(cmd)
 	flags.addDepsFlag(cmd)
 	choiceFlag(cmd, &flags.analysis, "analysis", "the analysis", constants.name, signs.name, intervals.name)
-	choiceFlag(cmd, &flags.options.Scope, "scope", "how far values are followed", sparseflow.ProgramScope, sparseflow.FuncScope)
+	flags.engineFlags.addFlags(cmd)
 }
 
 func explainCommand() *cobra.Command {

@@ -13,9 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparseflow/sparseflow"
-	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/check"
-	"github.com/sparseflow/sparseflow/internal/ui/output"
 	"github.com/sparseflow/sparseflow/report"
 )
 
@@ -61,12 +59,8 @@ func (flags *reportFlags) run(cmd *cobra.Command, patterns []string) error {
 	}
 	opts := report.Options{Options: flags.options, Title: strings.Join(patterns, " ")}
 	if flags.findings {
-		models, err := taint.ReadModels(output.Path(taint.FindModels(".")))
-		if err != nil {
-			return err
-		}
 		opts.Check = &check.Options{Scope: flags.options.Scope}
-		opts.Check.Taint.Models = models
+		opts.Check.Taint.Models = flags.models
 	}
 	prog, failure := load(cmd, flags.targets, patterns)
 	if len(prog.Packages) == 0 {

@@ -35,8 +35,8 @@ func newValueAnalysis[T any](analysis flow.Analysis[T], w wording) valueAnalysis
 // valueFlags are the flags of a value analysis's command.
 type valueFlags struct {
 	targets
-	options sparseflow.Options
-	format  string
+	engineFlags
+	format string
 }
 
 func (v valueAnalysis[T]) command() *cobra.Command {
@@ -62,7 +62,7 @@ race-free run of the build that was analysed.`,
 func (flags *valueFlags) addFlags(cmd *cobra.Command, moreFormats ...string) {
 	flags.targets.addFlags(cmd)
 	flags.addDepsFlag(cmd)
-	choiceFlag(cmd, &flags.options.Scope, "scope", "how far values are followed", sparseflow.ProgramScope, sparseflow.FuncScope)
+	flags.engineFlags.addFlags(cmd)
 	choiceFlag(cmd, &flags.options.Solver, "solver", "the solver", sparseflow.Solvers()...)
 	choiceFlag(cmd, &flags.format, "format", "the output format", append([]string{"text", "json"}, moreFormats...)...)
 }
