@@ -2,28 +2,32 @@ package analyzers
 
 import (
 	"context"
-	"errors"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/sparse"
+	"github.com/sparseflow/sparseflow/internal/errlist"
 )
 
-// New turns an analysis into an analyzer. It solves each function outside
-// generated files, and hands the result to report, which must not keep it.
+// New turns an analysis into an analyzer. It solves each package at program
+// scope, and hands report the result for each function outside generated files.
 // A function that cannot be solved gets a diagnostic that says so.
 func New[T any](name, doc string, a flow.Analysis[T], report func(*analysis.Pass, flow.Result[T])) *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name: name, Doc: doc, Requires: []*analysis.Analyzer{lowered},
 		Run: reportingFailure(func(pass *analysis.Pass) error {
-			pkg, notLowered := packageOf(pass)
+			prog, notLowered := programOf(pass)
+			pkg := prog.Packages[0]
 			generated := map[string]bool{}
 			for _, file := range pkg.Source.Files {
 				generated[file.Name] = file.Generated
 			}
-			errs := []error{notLowered}
-			solver := sparse.New(a, flow.Options{})
+			solver, unsolved := sparseflow.SolveProgram(context.Background(), prog, a, sparseflow.Options{})
+			if solver == nil {
+				return unsolved
+			}
+			errs := []error{notLowered, unsolved}
 			for _, fn := range pkg.Funcs {
 				if !fn.HasBody() || generated[pkg.Position(fn.Pos).Filename] {
 					continue
@@ -34,7 +38,7 @@ func New[T any](name, doc string, a flow.Analysis[T], report func(*analysis.Pass
 					report(pass, result)
 				}
 			}
-			return errors.Join(errs...)
+			return errlist.Join(errs...)
 		}),
 	}
 }

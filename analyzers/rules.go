@@ -2,7 +2,7 @@
 // own, to the drivers of go/analysis, such as go vet.
 //
 // A driver shows an analyzer one package at a time. [Taint] passes a summary of
-// each function on as a fact, and the other rules look at single functions.
+// each function on as a fact, and the other rules see only the package itself.
 package analyzers
 
 import (
@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/internal/errlist"
@@ -35,7 +34,7 @@ func All() []*analysis.Analyzer {
 }
 
 var valueFindings = prerequisite("sparseflowvalues", "run the rules about values", func(pass *analysis.Pass) (*check.Result, error) {
-	return run(pass, check.Options{Scope: sparseflow.FuncScope}, check.ValueGroup, check.Ignore)
+	return run(pass, check.Options{}, check.ValueGroup, check.Ignore)
 }, lowered)
 
 func valueRule(name, rule, doc string) *analysis.Analyzer {
@@ -61,9 +60,7 @@ func run(pass *analysis.Pass, cfg check.Options, rules ...string) (_ *check.Resu
 	if cfg.Rules, err = check.Select(check.Rules(cfg.Taint.Models), rules, nil); err != nil {
 		return new(check.Result), err
 	}
-	pkg, notLowered := packageOf(pass)
-	prog := new(sparseflow.Program)
-	prog.Packages = append(prog.Packages, pkg)
+	prog, notLowered := programOf(pass)
 	result, err := check.Run(context.Background(), prog, cfg)
 	return result, errlist.Join(notLowered, err)
 }

@@ -10,6 +10,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/internal/frontend/load"
+	"github.com/sparseflow/sparseflow/internal/frontend/provenance"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/lower"
 	"github.com/sparseflow/sparseflow/ssa"
@@ -30,13 +33,17 @@ func prerequisite[T any](name, doc string, compute func(*analysis.Pass) (T, erro
 
 var lowered = prerequisite("sparseflowssa", "lower a package to SSA form", build)
 
-func packageOf(pass *analysis.Pass) (*ir.Package, error) {
-	return pass.ResultOf[lowered].(lazy[*ir.Package])()
+// programOf returns the program of the one package, which all the analyzers share.
+func programOf(pass *analysis.Pass) (*sparseflow.Program, error) {
+	return pass.ResultOf[lowered].(lazy[*sparseflow.Program])()
 }
 
-func build(pass *analysis.Pass) (*ir.Package, error) {
+func build(pass *analysis.Pass) (*sparseflow.Program, error) {
 	pkg := ir.NewPackage(pass.Pkg, pass.Fset, pass.TypesSizes)
 	pkg.Source = ir.Source{ID: pass.Pkg.Path(), Dir: dirOf(pass), Target: true, Foreign: len(pass.OtherFiles) > 0}
+	pkg.Source.Standard = provenance.IsStandard(pkg.Source.Dir, pkg.Source.ID)
+	pkg.Source.UnseenTests = true // a driver does not say whether it has left any out
+	pkg.Source.Linked = load.LinkedNames(pkg.Source.ID, pass.Files)
 	for _, syntax := range pass.Files {
 		file := ir.SourceFile{Name: pkg.Position(syntax.Package).Filename, Generated: ast.IsGenerated(syntax)}
 		if file.Cgo = file.Name != pass.Fset.File(syntax.Package).Name(); file.Cgo {
@@ -46,7 +53,7 @@ func build(pass *analysis.Pass) (*ir.Package, error) {
 		pkg.Source.Files = append(pkg.Source.Files, file)
 	}
 	var converter ssa.Converter
-	return pkg, lower.Package(pkg, pass.Files, pass.TypesInfo, func(fn *ir.Func) {
+	return &sparseflow.Program{Packages: []*ir.Package{pkg}}, lower.Package(pkg, pass.Files, pass.TypesInfo, func(fn *ir.Func) {
 		if err := converter.Convert(fn); err != nil {
 			panic(err) // lowering reports it, and takes the body away
 		}

@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"go/types"
 	"math"
 
 	"github.com/sparseflow/sparseflow/analyses/interval"
@@ -14,7 +13,7 @@ import (
 
 func (p *prover) index(in ir.Instr) (string, ir.Instr) {
 	x, i := in.Arg(0), in.Arg(1)
-	length := p.lengthAt(p.result, in, x)
+	length := p.lengthOf(x)
 	switch index := p.rangeOf(i); {
 	case always(index, ir.OpLt, exactly(0)):
 		return "index out of range: it is " + spell(index), i
@@ -41,7 +40,7 @@ func (p *prover) slice(in ir.Instr) (string, ir.Instr) {
 		if always(at, ir.OpLt, exactly(0)) {
 			return lead(), bound
 		}
-		if length := p.lengthAt(p.result, in, x); lengthLimits && always(at, ir.OpGt, length) {
+		if length := p.lengthOf(x); lengthLimits && always(at, ir.OpGt, length) {
 			return lead() + ", and the length is " + spell(length), bound
 		}
 		if earlier >= 0 {
@@ -70,9 +69,9 @@ func (p *prover) size(in ir.Instr) (string, ir.Instr) {
 
 func (p *prover) toArray(in ir.Instr) (string, ir.Instr) {
 	if x := in.Arg(0); x.Kind() == ir.KindSlice {
-		n, isArray := arrayLength(in.Type())
-		if length := p.lengthAt(p.result, in, x); isArray && always(length, ir.OpLt, exactly(n)) {
-			return fmt.Sprintf("slice too short: the length is %s, and the array needs %d", spell(length), n), x
+		needed := interval.Length(in, interval.AtLeast(0))
+		if length := p.lengthOf(x); always(length, ir.OpLt, needed) {
+			return fmt.Sprintf("slice too short: the length is %s, and the array needs %s", spell(length), spell(needed)), x
 		}
 	}
 	return "", in
@@ -80,6 +79,10 @@ func (p *prover) toArray(in ir.Instr) (string, ir.Instr) {
 
 func (p *prover) rangeOf(in ir.Instr) interval.Interval {
 	return rangeOf(p.Fact(in.Value())).Meet(interval.Whole(in.Kind()))
+}
+
+func (p *prover) lengthOf(x ir.Instr) interval.Interval {
+	return interval.Length(x, rangeOf(p.Fact(x.Value())))
 }
 
 // always reports whether there are values in x and y, and all are so related.
@@ -90,17 +93,6 @@ func always(x interval.Interval, relation ir.Op, y interval.Interval) bool {
 func isLengthOf(n, x ir.Instr) bool {
 	n = origin(n)
 	return n.Op() == ir.OpLen && origin(n.Arg(0)) == origin(x)
-}
-
-// arrayLength returns the length of an array, or of one that t points to.
-func arrayLength(t types.Type) (int64, bool) {
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	if array, ok := t.Underlying().(*types.Array); ok {
-		return array.Len(), true
-	}
-	return 0, false
 }
 
 // spell puts a range in words. A bound as far out as the end of a word says nothing.

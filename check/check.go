@@ -8,6 +8,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"go/types"
@@ -17,6 +18,7 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/internal/errlist"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 // Options configures [Run]. The zero value runs every rule with the built-in models.
@@ -71,7 +73,7 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 	var errs [3]error
 	var gaps []taint.Gap
 	var running sync.WaitGroup
-	exits := newExits(prog)
+	exits := newExits(prog, cmp.Or(opts.engine().Models, model.Standard()))
 	if result.runs(TaintGroup) {
 		running.Go(func() { found[0], gaps, errs[0] = result.taint(ctx, prog, opts.Taint) })
 	}

@@ -1,29 +1,29 @@
 package check
 
-// This file infers which calls never return: those of a few functions of the
-// standard library, and those of a body in which no path reaches a return.
+// The rules that look at one function at a time have no call graph. This file
+// follows the calls that name their callee, to tell which of them never return.
 
 import (
 	"go/types"
-	"regexp"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/internal/engine/guard"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 )
-
-var standardExits = regexp.MustCompile(`^(os\.Exit|syscall\.Exit|runtime\.(Goexit|throw|fatal)` +
-	`|(log|\(\*log\.Logger\))\.(Fatal|Panic)(f|ln)?` +
-	`|\((\*testing\.common|testing\.TB)\)\.(FailNow|Fatalf?|SkipNow|Skipf?))$`)
 
 // exits answers for one goroutine.
 type exits struct {
+	models *model.Set
 	bodies func() map[types.Object]*ir.Func
 	never  map[*ir.Func]bool
 }
 
 // newExits returns a source of exits that share one index of the program.
-func newExits(prog *sparseflow.Program) func() *exits {
+func newExits(prog *sparseflow.Program, models *model.Set) func() *exits {
 	bodies := sync.OnceValue(func() map[types.Object]*ir.Func {
 		bodies := map[types.Object]*ir.Func{}
 		for _, pkg := range prog.Packages {
@@ -35,7 +35,7 @@ func newExits(prog *sparseflow.Program) func() *exits {
 		}
 		return bodies
 	})
-	return func() *exits { return &exits{bodies, map[*ir.Func]bool{}} }
+	return func() *exits { return &exits{models, bodies, map[*ir.Func]bool{}} }
 }
 
 // calleeName returns the qualified name of the function or method that in calls, or "".
@@ -64,14 +64,18 @@ func (e *exits) neverReturns(in ir.Instr) bool {
 	if !in.Op().IsCall() || in.Op() == ir.OpBuiltin || in.Mode() != ir.Now {
 		return false
 	}
-	if standardExits.MatchString(calleeName(in)) {
-		return true
+	if in.Op() == ir.OpCall {
+		if contract := e.models.Contract(in.Object().(*types.Func)); contract != nil && contract.Ending != model.Returns {
+			return true
+		}
+	} else if method, ofTest := strings.CutPrefix(calleeName(in), "(testing.TB)."); ofTest {
+		// A type that embeds the interface could override these, so no contract says it.
+		return slices.Contains([]string{"FailNow", "Fatal", "Fatalf", "Skip", "SkipNow", "Skipf"}, method)
 	}
 	fn := e.callee(in)
 	if _, known := e.never[fn]; !known && fn != nil {
 		e.never[fn] = false // a recursive call is taken to return
-		reached := e.survivors(fn, func(ir.BlockID) bool { return true })
-		e.never[fn] = !contains(fn, func(in ir.Instr) bool { return in.Op() == ir.OpReturn && reached[in.Value()] })
+		e.never[fn] = guard.FindHalts(fn, e.neverReturns, true).Always
 	}
 	return e.never[fn]
 }

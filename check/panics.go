@@ -13,18 +13,17 @@ import (
 
 // panics finds the operations that panic whenever they run.
 func panics(ctx context.Context, prog *sparseflow.Program, opts sparseflow.Options, ex func() *exits) ([]Finding, error) {
-	analysis := withLengths{exact}
-	newSolver := func() flow.Solver[fact] { return sparse.New(analysis, flow.Options{}) }
+	newSolver := func() flow.Solver[fact] { return sparse.New(exact, flow.Options{}) }
 	var failures error
 	if opts.Scope != sparseflow.FuncScope {
 		var solution *sparseflow.Solution[fact]
-		if solution, failures = sparseflow.SolveProgram(ctx, prog, analysis, opts); solution == nil {
+		if solution, failures = sparseflow.SolveProgram(ctx, prog, exact, opts); solution == nil {
 			return nil, failures
 		}
 		newSolver = func() flow.Solver[fact] { return solution }
 	}
 	found, err := inTargets(ctx, prog, func(pkg *ir.Package) ([]Finding, error) {
-		p := &prover{exits: ex(), guards: guards{bySubject: map[ir.Value][]guard{}}, blamed: map[ir.Instr]bool{}}
+		p := &prover{exits: ex(), blamed: map[ir.Instr]bool{}}
 		err := solveEach(ctx, pkg, newSolver(), p.visit)
 		return p.found, err
 	})
@@ -34,7 +33,6 @@ func panics(ctx context.Context, prog *sparseflow.Program, opts sparseflow.Optio
 // A prover looks for panics in the functions of one package.
 type prover struct {
 	result
-	guards
 	blamed map[ir.Instr]bool // a nil value is reported at its first use alone
 	found  []Finding
 	exits  *exits
@@ -44,7 +42,6 @@ type prover struct {
 
 func (p *prover) visit(r result) {
 	p.result, p.excuses = r, nil
-	p.find(r)
 	for block := range r.Func.Blocks() {
 		if !r.Executable[block] {
 			continue

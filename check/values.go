@@ -29,6 +29,7 @@ type values interface {
 	flow.Analysis[fact]
 	flow.Decider[fact]
 	flow.Refiner[fact]
+	flow.Assumer[fact]
 	flow.Matcher[fact]
 	lattice.Widener[fact]
 	lattice.Narrower[fact]
@@ -38,13 +39,7 @@ var exact = sign.New().(values)
 
 func rangeOf(f fact) interval.Interval { return f.First.Second }
 
-func withRange(f fact, x interval.Interval) fact {
-	if x.IsEmpty() {
-		return exact.Bottom()
-	}
-	f.First = sign.Bounded{First: sign.Of(x), Second: x}
-	return f
-}
+func exactly(n int64) interval.Interval { return interval.Between(n, n) }
 
 func isBottom(f fact) bool { return rangeOf(f).IsEmpty() }
 

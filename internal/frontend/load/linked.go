@@ -35,6 +35,19 @@ func linkedSymbols(pkg string, file *ast.File) []symbol {
 	return symbols
 }
 
+// LinkedNames returns the [ir.Source.Linked] of a package, as far as its own directives say.
+func LinkedNames(pkg string, files []*ast.File) map[string]bool {
+	names := map[string]bool{}
+	for _, file := range files {
+		for _, sym := range linkedSymbols(pkg, file) {
+			if sym.pkg == pkg {
+				names[sym.name] = true
+			}
+		}
+	}
+	return names
+}
+
 // parseSymbol splits "a.b/c%2ev2.T.m" into "a.b/c.v2" and "T.m".
 func parseSymbol(text string) symbol {
 	last := strings.LastIndexByte(text, '/') + 1
