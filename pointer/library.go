@@ -49,8 +49,8 @@ type library struct {
 }
 
 type libraryCall struct {
-	loan                               loanID
-	synchronizes, runsOtherCode, keeps bool
+	loan                                        loanID
+	synchronizes, runsOtherCode, keeps, formats bool
 }
 
 // argument is a value that is passed to a function.
@@ -113,6 +113,7 @@ func (lib *library) pass(id siteID, f function, effects *model.Effects, args []a
 		call := lib.callAt(id)
 		call.synchronizes = call.synchronizes || effects.Synchronizes
 		call.runsOtherCode = call.runsOtherCode || effects.RunsOtherCode
+		call.formats = call.formats || all&model.Formats != 0
 		call.keeps = call.keeps || all&(model.Keeps|model.Wraps) != 0
 	}
 	return lent

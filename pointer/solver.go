@@ -83,6 +83,9 @@ func (s *solver) run(ctx context.Context, enterUnreached bool) {
 	for ctx.Err() == nil && s.library.loans.summarise() {
 		s.settle(ctx)
 	}
+	if ctx.Err() == nil {
+		s.calls.markRecoveries()
+	}
 }
 
 // settle runs until no instance lacks its constraints and no set grows.

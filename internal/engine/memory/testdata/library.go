@@ -36,6 +36,25 @@ func printed() {
 	println(got) // want: 2
 }
 
+type (
+	panicking struct{}
+	thrown    struct{}
+)
+
+var timesPrinted int
+
+func (panicking) String() string { throw(); return "" }
+func (thrown) Error() string     { timesPrinted++; return "" }
+func throw()                     { panic(thrown{}) }
+
+// fmt recovers from the panic, and prints its value.
+func printedPanic() {
+	timesPrinted = 1
+	_ = fmt.Sprint(panicking{})
+	got := timesPrinted
+	println(got) // want: unknown
+}
+
 func printedBehindAPointer() {
 	inner := plain{n: 3}
 	outer := plain{Next: &inner}
@@ -345,6 +364,7 @@ func printedByReflection() {
 func main() {
 	data, _ := io.ReadAll(os.Stdin)
 	printed()
+	printedPanic()
 	printedBehindAPointer()
 	stringWrites()
 	stringWritesDeepDown()
