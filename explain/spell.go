@@ -18,8 +18,10 @@ var symbols = map[ir.Op]token.Token{
 	ir.OpNeg: token.SUB, ir.OpCom: token.XOR, ir.OpNot: token.NOT, ir.OpRecv: token.ARROW,
 }
 
+const maxDepth = 5
+
 // spelling returns the expression that an instruction computes, with … for its deeper parts.
-func spelling(in ir.Instr) string { return spell(in, 5) }
+func spelling(in ir.Instr) string { return spell(in, maxDepth) }
 
 func spell(in ir.Instr, depth int) string {
 	op := in.Op()
@@ -34,15 +36,21 @@ func spell(in ir.Instr, depth int) string {
 		return "…"
 	}
 	arg := func(i int) string { return spell(in.Arg(i), depth-1) }
-	tight := func(i, precedence int) string {
-		if operand := in.Arg(i).Op(); operand.IsBinary() && symbols[operand].IsOperator() && symbols[operand].Precedence() < precedence {
-			return "(" + arg(i) + ")"
-		}
-		return arg(i)
-	}
+	tight := func(i, precedence int) string { return spellOperand(in.Arg(i), precedence, depth-1) }
 	switch op {
-	case ir.OpGet, ir.OpSet, ir.OpCopy, ir.OpBox, ir.OpAssume, ir.OpRange:
+	case ir.OpGet, ir.OpAssume:
+		return spell(in.Arg(0), depth) // they lead to a definition in a few steps, and add nothing to it
+	case ir.OpSet, ir.OpCopy, ir.OpBox, ir.OpRange:
 		return arg(0)
+	case ir.OpParam:
+		return spellUnnamedParam(in)
+	case ir.OpFreeVar:
+		return spellBinding(in)
+	case ir.OpPhi:
+		if in.Kind().IsInteger() {
+			return spellCounter(in, depth)
+		}
+		return spellLogical(in, depth)
 	case ir.OpMin, ir.OpMax:
 		return op.String() + "(" + arg(0) + ", " + arg(1) + ")"
 	case ir.OpLen, ir.OpCap:
@@ -86,11 +94,26 @@ func spell(in ir.Instr, depth int) string {
 		return "range " + arg(0)
 	case ir.OpSelect:
 		return "select"
+	case ir.OpCase:
+		if len(in.Args()) > 1 {
+			return "case " + arg(0) + " <- " + arg(1)
+		}
+		return "case <-" + arg(0)
 	}
 	if symbol := symbols[op]; op.IsBinary() {
 		return tight(0, symbol.Precedence()) + " " + symbol.String() + " " + tight(1, symbol.Precedence()+1)
 	}
 	return "a temporary"
+}
+
+// spellOperand puts an operand in parentheses if it binds less tightly than its operator.
+func spellOperand(in ir.Instr, precedence, depth int) string {
+	op, text := in.Op(), spell(in, depth)
+	isLogical := op == ir.OpGet && in.VarName() == "" && in.Arg(0).Op() == ir.OpPhi && in.Kind() == ir.KindBool
+	if isLogical || op.IsBinary() && symbols[op].IsOperator() && symbols[op].Precedence() < precedence {
+		return "(" + text + ")"
+	}
+	return text
 }
 
 // spellPointee returns the variable that an address stands for.

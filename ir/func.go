@@ -73,6 +73,7 @@ type Var struct {
 	Type      TypeID
 	AddrTaken bool // it lives in memory; otherwise it is top-level
 	Outer     bool // a package variable or a captured one, which is only loaded and stored
+	Captured  bool // a closure's bindings are the addresses of these, in order
 }
 
 // Span is a run of statements of one list that all start in one block.

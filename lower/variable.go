@@ -43,10 +43,11 @@ func (l *lowerer) variable(object *types.Var) ir.VarID {
 	if v, known := l.varIDs[object]; known {
 		return v
 	}
-	v := l.addVar(ir.Var{Name: object.Name(), Type: l.pkg.TypeID(object.Type()), AddrTaken: true, Outer: true})
+	global := object.Pkg() != nil && object.Parent() == object.Pkg().Scope()
+	v := l.addVar(ir.Var{Name: object.Name(), Type: l.pkg.TypeID(object.Type()), AddrTaken: true, Outer: true, Captured: !global})
 	l.varIDs[object] = v
 	switch {
-	case object.Pkg() != nil && object.Parent() == object.Pkg().Scope():
+	case global:
 		l.homes[v].global = object
 	case l.parent == nil:
 		panic("no declaration of " + object.Name())
