@@ -163,6 +163,7 @@ func spellCalleeTo(call ir.Instr, depth int) string {
 		return spell(call.Arg(0), depth)
 	}
 	switch fn, _ := call.Object().(*types.Func); {
+	case call.Func().Role == ir.Wrapper: // the source has no call, and so no receiver to spell
 	case fn.Signature().Recv() != nil:
 		return strings.TrimPrefix(spell(call.Arg(0), depth), "&") + "." + fn.Name()
 	case fn.Pkg() == call.Func().Pkg.Types:

@@ -41,7 +41,7 @@ func F(x, y int) int {
 	for _, test := range []struct{ body, want string }{
 		{"var u, t T; func() { global = u.n; t.next(1) }()", "passed to t.next"},
 		{"var t T; func() { func() { t.n++ }() }()", "t.n + 1"},
-		{"f := new(T).next; f(x)", "the receiver is"},
+		{"f := new(T).next; f(x)", "passed to (*main.T).next"},
 		{"func(int, int) {}(1, x)", "parameter 2 is"},
 		{"for i := range s { x += i }", "assigned the index of range s"},
 		{"for range y { x++ }", "the condition the index < y"},

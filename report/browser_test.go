@@ -87,7 +87,7 @@ func TestHugeFunctions(t *testing.T) {
 	b.open(newPage(t, constprop.Analysis{}, report.Options{}, file))
 
 	b.click("#entries .row", "Large")
-	assert.Regexp(t, `the nearest 80 of \d{4} blocks`, b.text("#legend"))
+	assert.Regexp(t, `^80 of \d{4} blocks`, b.text("#extent"))
 	assert.NotEmpty(t, b.texts("#graph .cut"))
 	assert.Contains(t, b.text("#runs"), "Not recorded")
 	assert.Less(t, len(b.texts(".row")), 400)

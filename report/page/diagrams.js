@@ -58,8 +58,9 @@ const diagrams = {
  * @param {Diagram} diagram @param {number} centre
  */
 function excerpt(diagram, centre) {
-  const whole = diagram.ids.length <= 200, limit = 80, maxLinks = 400; // beyond them layout takes too long
-  const ids = whole ? new Set(diagram.ids) : neighbourhood(diagram.links, centre, limit);
+  const maxNodes = 200, maxLinks = 400; // beyond them layout takes too long
+  const nearest = diagram.noun === "blocks" ? 80 : 40; // values have more links, which tangle sooner
+  const ids = diagram.ids.length <= maxNodes ? new Set(diagram.ids) : neighbourhood(diagram.links, centre, nearest);
   /** @type {Link[]} */
   const links = [];
   /** @type {Map<number, number>} */

@@ -71,8 +71,8 @@ const mover = (state, pick) => (/** @type {number} */ distance) => () => {
 function scrollWithin(view, element, centred = false) {
   if (!element) return;
   const box = element.getBoundingClientRect(), { left, top } = view.getBoundingClientRect();
-  const right = left + view.clientWidth, bottom = top + view.clientHeight;
-  if (centred || box.left < left || box.right > right) view.scrollLeft += (box.left + box.right - left - right) / 2;
+  const right = left + view.clientWidth, bottom = top + view.clientHeight, covered = parseFloat(getComputedStyle(view).scrollPaddingLeft) || 0;
+  if (centred || box.left < left + covered || box.right > right) view.scrollLeft += (box.left + box.right - left - right) / 2;
   if (centred || box.top < top || box.bottom > bottom) view.scrollTop += (box.top + box.bottom - top - bottom) / 2;
 }
 

@@ -122,7 +122,7 @@ class Graph {
 
     const all = `${diagram.ids.length} ${diagram.noun}`;
     byId("keys").replaceChildren(...diagram.legend.map((style) => span(`key ${style}`, style)));
-    byId("extent").textContent = ids.size < diagram.ids.length ? `the nearest ${ids.size} of ${all}` : ids.size > 1 ? `all ${all}` : "";
+    byId("extent").textContent = ids.size < diagram.ids.length ? `${ids.size} of ${all}` : ids.size > 1 ? `all ${all}` : "";
   }
 
   /** @param {number} id @param {Box} box @param {Point & Size} at */

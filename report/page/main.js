@@ -66,7 +66,7 @@ class Explorer {
       this.ssa.show(func);
       const { name = "", package: path = "" } = this.catalog.funcs[func.number] ?? {};
       byId("func").textContent = shortName(name);
-      byId("package").textContent = byId("package").title = path;
+      byId("package").textContent = path;
     }
     this.func = func;
     this.source.light(at, this.outlines(func, value, at), !value && view.func !== undefined);

@@ -97,7 +97,7 @@ class Source {
     this.lights = lights;
     if (!this.meanings(this.cursor).some((place) => comparePlaces(place, at) === 0)) this.cursor = at;
     this.rows.reveal(at[1] - 1, atTop);
-    scrollWithin(this.rows.view, this.rows.view.querySelector(".current .selected") ?? this.rows.view.querySelector(".current .gutter"));
+    scrollWithin(this.rows.view, this.rows.view.querySelector(".current .selected") ?? this.rows.view.querySelector(".current .text > *"));
   }
 
   /** @param {Place} [at] */
