@@ -1,7 +1,8 @@
 package pointer
 
 import (
-	"github.com/sparseflow/sparseflow/graph"
+	"github.com/sparseflow/sparseflow/internal/engine/modref/access"
+	"github.com/sparseflow/sparseflow/internal/engine/modref/reach"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -11,45 +12,46 @@ import (
 // writes what a contract says, and what it reads counts as read by outside code.
 func (r *Result) Access(i InstanceID, v ir.Value) (reads, writes Set) {
 	in := r.instances.all[i].Func.Instr(v)
+	if access.WriteOf(in) != access.None {
+		writes = r.leaves(i, access.Written(in))
+	} else if in.Op().IsCall() && in.Op() != ir.OpBuiltin {
+		call, _ := r.Library(i, v)
+		writes = call.Writes
+	}
+	return r.reads(i, in), writes
+}
+
+func (r *Result) reads(i InstanceID, in ir.Instr) Set {
 	all := func(k int) Set { return r.leaves(i, in.Arg(k)) }
 	switch in.Op() {
-	case ir.OpLoad, ir.OpLookup, ir.OpRange:
-		return all(0), empty
-	case ir.OpCall, ir.OpCallValue, ir.OpInvoke:
-		call, _ := r.Library(i, v)
-		return empty, call.Writes
+	case ir.OpLoad, ir.OpLookup, ir.OpRange, ir.OpRecv, ir.OpCase:
+		return all(0)
 	case ir.OpNext:
-		return r.leaves(i, in.Arg(0).Arg(0)), empty
-	case ir.OpStore, ir.OpMapStore, ir.OpSend:
-		return empty, all(0)
-	case ir.OpRecv, ir.OpCase:
-		return all(0), all(0)
+		return r.leaves(i, in.Arg(0).Arg(0))
 	case ir.OpLen:
 		if kind := r.Layout(i, in.Args()[0]).Kind; kind == ir.KindMap || kind == ir.KindChan || kind == ir.KindGeneric {
-			return all(0), empty
+			return all(0)
 		}
 	case ir.OpIndex, ir.OpIndexAddr:
 		if indexing(in, r.Layout(i, in.Args()[0])) != inPlace {
-			return all(0), empty
+			return all(0)
 		}
 	case ir.OpConvert:
-		from, to := r.Layout(i, in.Args()[0]).Kind, r.Layout(i, v).Kind
+		from, to := r.Layout(i, in.Args()[0]).Kind, r.Layout(i, in.Value()).Kind
 		if (from == ir.KindSlice || from == ir.KindGeneric) && (to == ir.KindString || to == ir.KindArray || to == ir.KindGeneric) {
-			return all(0), empty
+			return all(0)
 		}
 	case ir.OpBuiltin:
 		switch in.Builtin() {
 		case ir.BuiltinAppend:
-			return r.union(all(0), all(1)), r.leaves(i, in)
+			return r.union(all(0), all(1))
 		case ir.BuiltinCopy:
-			return all(1), all(0)
-		case ir.BuiltinClear, ir.BuiltinClose, ir.BuiltinDelete:
-			return empty, all(0)
+			return all(1)
 		case ir.BuiltinString:
-			return all(0), empty
+			return all(0)
 		}
 	}
-	return empty, empty
+	return empty
 }
 
 func (r *Result) union(parts ...Set) Set { return r.escaped.Canonical(r.sets.UnionAll(parts)) }
@@ -83,69 +85,53 @@ type Effect struct {
 // Effects holds the effect of each instance. A call under go or defer counts
 // in the function that holds the statement.
 type Effects struct {
-	r          *Result
-	components graph.Components[InstanceID]
-	effects    []Effect // by component
-	outside    Effect
+	r       *Result
+	calls   *reach.Graph[InstanceID]
+	effects []Effect // by rank
+	outside Effect
 }
 
 // Effects computes the effects on the locations that keep accepts, or on all if
 // it is nil. Outside is always kept.
 func (r *Result) Effects(keep func(Loc) bool) *Effects {
-	e := &Effects{r: r}
-	var calls callees
-	for i := range InstanceID(len(r.instances.all)) {
-		var all []InstanceID
+	instances := r.instances.all
+	callees := make([][]InstanceID, len(instances))
+	for i := range InstanceID(len(instances)) {
 		for _, s := range r.calls.sitesOf(i) {
-			all = append(all, s.callees...)
+			callees[i] = append(callees[i], s.callees...)
 		}
-		calls = append(calls, all)
 	}
-	e.components.Compute(&calls)
-	e.effects = make([]Effect, e.components.Len())
+	e := &Effects{r: r, calls: reach.NewGraph(callees)}
+	e.effects = make([]Effect, e.calls.NumRanks())
 
 	// First what outside code can start, so that the others can leave it out.
-	byOutside := make([]bool, len(e.effects))
+	byOutside := e.calls.Below(func(i InstanceID) bool { return instances[i].FromOutside || instances[i].CalledBack })
 	all := effectSum{reads: []Set{r.graph.SetOf(world), r.calls.library.readable()}, writes: []Set{r.graph.SetOf(world)}}
-	for c := range e.effects {
+	for rank := range e.calls.NumRanks() {
 		var own effectSum
-		members := e.components.Nodes(c)
-		for _, i := range members {
-			byOutside[c] = byOutside[c] || r.instances.all[i].FromOutside || r.instances.all[i].CalledBack
+		for _, i := range e.calls.Members(rank) {
 			own.addInstance(r, i)
 		}
-		e.effects[c] = own.total(r, keep)
-		if byOutside[c] {
-			all.add(e.effects[c])
-			for _, i := range members {
-				for _, callee := range calls.Succs(i) {
-					byOutside[e.components.Of(callee)] = true
-				}
-			}
+		e.effects[rank] = own.total(r, keep)
+		if byOutside[rank] {
+			all.add(e.effects[rank])
 		}
 	}
 	e.outside = all.total(r, nil)
 	e.outside.CallsOutside = false
 
-	for c := len(e.effects) - 1; c >= 0; c-- {
+	for rank := range e.calls.NumRanks() {
 		var sum effectSum
-		for _, i := range e.components.Nodes(c) {
-			for _, callee := range calls.Succs(i) {
+		for _, i := range e.calls.Members(rank) {
+			for _, callee := range callees[i] {
 				sum.add(e.Of(callee))
 			}
 		}
-		sum.add(e.effects[c])
-		e.effects[c] = e.total(sum)
+		sum.add(e.effects[rank])
+		e.effects[rank] = e.total(sum)
 	}
 	return e
 }
-
-// callees is the call graph of instances.
-type callees [][]InstanceID
-
-func (c callees) Len() int                        { return len(c) }
-func (c callees) Preds(InstanceID) []InstanceID   { return nil }
-func (c callees) Succs(i InstanceID) []InstanceID { return c[i] }
 
 type effectSum struct {
 	reads, writes []Set
@@ -189,7 +175,7 @@ func (e *Effects) total(s effectSum) Effect {
 }
 
 // Of returns the effect of an instance.
-func (e *Effects) Of(i InstanceID) Effect { return e.effects[e.components.Of(i)] }
+func (e *Effects) Of(i InstanceID) Effect { return e.effects[e.calls.Rank(i)] }
 
 // OfOutside returns the effect of outside code, and of all that it can call.
 func (e *Effects) OfOutside() Effect { return e.outside }

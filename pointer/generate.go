@@ -203,7 +203,7 @@ func (g *generator) pointTo(in ir.Instr, l Loc) {
 func (g *generator) allocate(in ir.Instr, o Object) node {
 	o.Instance, o.Site = g.id, in
 	base := g.heap.add(o)
-	g.allocated = append(g.allocated, g.heap.cells[base].object)
+	g.allocated = append(g.allocated, g.heap.objectOf(base))
 	g.pointTo(in, base)
 	return g.heap.contents(base)
 }

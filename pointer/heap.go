@@ -3,6 +3,7 @@ package pointer
 import (
 	"go/types"
 
+	"github.com/sparseflow/sparseflow/internal/engine/rankset"
 	"github.com/sparseflow/sparseflow/pointer/internal/layout"
 	"github.com/sparseflow/sparseflow/pointer/internal/limit"
 	"github.com/sparseflow/sparseflow/pointer/internal/locset"
@@ -16,7 +17,9 @@ type heap struct {
 	layouts *layout.Table
 
 	objects    []Object
-	cells      []cell // by Loc
+	firstNodes []node           // by object; the nodes of its contents are consecutive
+	bases      rankset.Set[Loc] // of the objects but the World, so that a location has no entry of its own
+	numLocs    int
 	globals    map[types.Object]Loc
 	funcValues map[function]Loc
 	hubs       map[hubKey]node
@@ -24,48 +27,44 @@ type heap struct {
 	optimistic *optimistic
 }
 
-// cell describes one location.
-type cell struct {
-	object ObjectID
-	// contents is the node of the first leaf at or after the location that can
-	// point. Those of one object are consecutive.
-	contents node
-}
-
 func newHeap(graph *constraintGraph, sets *locset.Table, layouts *layout.Table) *heap {
 	return &heap{
 		graph: graph, sets: sets, layouts: layouts,
-		objects: []Object{{Kind: World, Instance: NoInstance, Layout: layouts.Of(types.Typ[types.Invalid])}},
-		cells:   []cell{Outside: {contents: world}},
+		objects:    []Object{{Kind: World, Instance: NoInstance, Layout: layouts.Of(types.Typ[types.Invalid])}},
+		firstNodes: []node{world}, numLocs: 1,
 		globals: map[types.Object]Loc{}, funcValues: map[function]Loc{}, hubs: map[hubKey]node{},
 	}
 }
 
 // add gives an object its locations, and returns the first.
 func (h *heap) add(o Object) Loc {
-	if len(h.cells) > limit.Locations {
+	if h.numLocs > limit.Locations {
 		limit.Exceed("it has more than %d locations", limit.Locations)
 	}
-	id, first := ObjectID(len(h.objects)), h.graph.NewNodes(o.Layout.Pointers)
-	o.Base = Loc(len(h.cells))
-	h.objects = append(h.objects, o)
-	for _, s := range o.Layout.Slots {
-		h.cells = append(h.cells, cell{id, first.Plus(s.Pointer)})
-	}
+	o.Base = Loc(h.numLocs)
+	h.objects, h.firstNodes = append(h.objects, o), append(h.firstNodes, h.graph.NewNodes(o.Layout.Pointers))
+	h.bases.Append(o.Base)
+	h.numLocs += len(o.Layout.Slots)
 	h.sets.AddLocs(len(o.Layout.Slots))
 	return o.Base
 }
 
+func (h *heap) objectOf(l Loc) ObjectID { return ObjectID(h.bases.Rank(l + 1)) }
+
 // objectAt returns the object that l is a part of. It is valid until the next add.
-func (h *heap) objectAt(l Loc) *Object { return &h.objects[h.cells[l].object] }
+func (h *heap) objectAt(l Loc) *Object { return &h.objects[h.objectOf(l)] }
 
 func (h *heap) slotAt(l Loc) layout.Slot {
 	o := h.objectAt(l)
 	return o.Layout.Slots[l-o.Base]
 }
 
-// contents returns the nodes of the value at l.
-func (h *heap) contents(l Loc) node { return h.cells[l].contents }
+// contents returns the nodes of the value at l: that of the first leaf at or after l that can point.
+func (h *heap) contents(l Loc) node {
+	id := h.objectOf(l)
+	o := &h.objects[id]
+	return h.firstNodes[id].Plus(o.Layout.Slots[l-o.Base].Pointer)
+}
 
 // global returns the location of a package variable. One of a package that is
 // not loaded has escaped.
@@ -99,7 +98,7 @@ func (h *heap) closureAt(l Loc) ObjectID {
 	if h.objectAt(l).Kind != Closure {
 		return noClosure
 	}
-	return h.cells[l].object
+	return h.objectOf(l)
 }
 
 // letEscape has l escape in the next wave.

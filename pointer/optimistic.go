@@ -75,7 +75,7 @@ type invention struct {
 }
 
 func (o *optimistic) familyOf(l Loc) family {
-	id := o.heap.cells[l].object
+	id := o.heap.objectOf(l)
 	if f, invented := o.families[id]; invented {
 		return f
 	}
@@ -107,7 +107,7 @@ func (o *optimistic) inventTarget(pointer *Layout, origin family) Loc {
 		object.Site = o.outside.instances.all[origin.instance].Func.Instr(origin.site)
 	}
 	base = o.heap.add(object)
-	o.invented[invention{origin, pointer}], o.families[o.heap.cells[base].object] = base, origin
+	o.invented[invention{origin, pointer}], o.families[o.heap.objectOf(base)] = base, origin
 	o.heap.letEscape(base)
 	return base
 }
@@ -154,7 +154,7 @@ func (r *Result) Refused() iter.Seq2[Loc, Set] {
 // values that it finds, and fill the pointers that it can name.
 func (o *optimistic) lend(l Loc, value *Layout) {
 	object := *o.heap.objectAt(l)
-	o.heap.graph.Flow(world, o.heap.cells[l].contents, value.Pointers)
+	o.heap.graph.Flow(world, o.heap.contents(l), value.Pointers)
 	for i, part := range value.Slots {
 		at := l + Loc(i)
 		if object.Kind != Box && part.Layout.CanPoint() && (object.Opaque || isExported(value, Loc(i))) {
@@ -174,7 +174,7 @@ func (o *optimistic) lend(l Loc, value *Layout) {
 			case byAddress:
 				o.heap.graph.Include(o.outside.instances.all[callee].params, o.heap.sets.Singleton(at))
 			default:
-				o.heap.graph.Flow(o.outside.instances.all[callee].params, o.heap.cells[at].contents, part.Layout.Pointers)
+				o.heap.graph.Flow(o.outside.instances.all[callee].params, o.heap.contents(at), part.Layout.Pointers)
 			}
 		}
 	}
@@ -186,7 +186,7 @@ func (o *optimistic) lendMethod(receiver Loc, m *types.Func) InstanceID {
 		return NoInstance
 	}
 	if o.perObject != nil && o.perObject(m) {
-		owner = o.heap.cells[receiver].object
+		owner = o.heap.objectOf(receiver)
 	}
 	id := o.outside.instances.choose(f, noCaller, owner)
 	o.outside.enterInstance(id, 1)
@@ -219,7 +219,7 @@ func isExported(l *Layout, offset Loc) bool {
 // that only it can have filled. It reports whether there was any.
 func (o *optimistic) fillUnset() (filled bool) {
 	o.unset = slices.DeleteFunc(o.unset, func(l Loc) bool {
-		contents := o.heap.cells[l].contents
+		contents := o.heap.contents(l)
 		if !o.heap.objectAt(l).Opaque && o.heap.graph.SetOf(contents) != empty {
 			return true
 		}

@@ -62,10 +62,10 @@ func (r *Result) Position(id ObjectID) token.Position {
 }
 
 // NumLocs returns one more than the highest Loc.
-func (r *Result) NumLocs() int { return len(r.heap.cells) }
+func (r *Result) NumLocs() int { return r.heap.numLocs }
 
 // ObjectOf returns the object that l is a part of.
-func (r *Result) ObjectOf(l Loc) ObjectID { return r.heap.cells[l].object }
+func (r *Result) ObjectOf(l Loc) ObjectID { return r.heap.objectOf(l) }
 
 // LayoutAt returns the type of l, which is never an array.
 func (r *Result) LayoutAt(l Loc) *Layout { return r.heap.slotAt(l).Layout }

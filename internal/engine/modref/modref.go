@@ -24,10 +24,13 @@
 package modref
 
 import (
+	"github.com/bits-and-blooms/bitset"
+
 	"github.com/sparseflow/sparseflow/internal/engine/analysed"
 	"github.com/sparseflow/sparseflow/internal/engine/calls"
 	"github.com/sparseflow/sparseflow/internal/engine/modref/access"
 	"github.com/sparseflow/sparseflow/internal/engine/modref/reach"
+	"github.com/sparseflow/sparseflow/internal/engine/rankset"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
@@ -54,11 +57,13 @@ type Index struct {
 	calls *calls.Graph
 	opts  Options
 
-	writes  []Write                      // by location, and then by rank, instance and value
-	bySite  []Write                      // the same by instance and value, made on demand
-	starts  []int32                      // by location, into writes
-	writers []Writers                    // by location
-	ranks   map[pointer.Loc][]reach.Rank // of the writers of a location, made on demand
+	writes   []Write                      // by location, and then by rank, instance and value
+	bySite   []Write                      // the same by instance and value, made on demand
+	written  rankset.Set[pointer.Loc]     // the locations that have listed writes
+	starts   []int32                      // by rank in written, into writes
+	writers  []Writers                    // by rank in written
+	unlisted bitset.BitSet                // by location: it has a write that is not listed
+	ranks    map[pointer.Loc][]reach.Rank // of the writers of a location, made on demand
 
 	own      []reach.Effects              // by instance, without its callees
 	defersOp []bool                       // by instance: it defers a built-in function that writes
@@ -71,7 +76,6 @@ func New(prog *analysed.Program, graph *calls.Graph, opts Options) *Index {
 	x := &Index{
 		prog: prog, calls: graph, opts: opts,
 		writes:   opts.Extra,
-		writers:  make([]Writers, prog.Pointers.NumLocs()),
 		ranks:    map[pointer.Loc][]reach.Rank{},
 		own:      make([]reach.Effects, prog.NumInstances()),
 		defersOp: make([]bool, prog.NumInstances()),

@@ -30,7 +30,6 @@ const (
 	WrittenConcurrently
 	WrittenByOthers
 	WrittenByOthersConcurrently
-	writtenUnlisted
 )
 
 // A span is the memory under a write: a value of some layout, at each member of a set.
@@ -83,7 +82,7 @@ func (x *Index) addWrite(at, through analysed.Site, unlisted map[span]bool) {
 		unlisted[under] = true
 		for _, base := range analysed.Inside(targets) {
 			for _, leaf := range under.layout.Leaves {
-				x.writers[base+leaf.Offset] |= writtenUnlisted
+				x.unlisted.Set(uint(base + leaf.Offset))
 			}
 		}
 	}
@@ -97,7 +96,7 @@ func (x *Index) addLibraryWrites(at analysed.Site, in ir.Instr) {
 		if in.Mode() == ir.Now {
 			x.writes = append(x.writes, Write{Loc: l, At: at})
 		} else {
-			x.writers[l] |= writtenUnlisted
+			x.unlisted.Set(uint(l))
 		}
 	}
 }
@@ -117,9 +116,11 @@ func (x *Index) sortWrites() {
 		}
 		return cmp.Or(x.compareSites(a.At, b.At), cmp.Compare(a.Leaf, b.Leaf))
 	})
-	x.starts = make([]int32, len(x.writers)+1)
-	for _, w := range x.writes {
-		x.starts[w.Loc+1]++
+	for k, w := range x.writes {
+		if !x.written.Contains(w.Loc) {
+			x.written.Append(w.Loc)
+			x.starts, x.writers = append(x.starts, int32(k)), append(x.writers, 0)
+		}
 		kinds, ifConcurrent := Written, WrittenConcurrently
 		if !w.Own {
 			kinds, ifConcurrent = kinds|WrittenByOthers, ifConcurrent|WrittenByOthersConcurrently
@@ -130,27 +131,31 @@ func (x *Index) sortWrites() {
 		if x.calls.IsConcurrent(w.At.Instance) {
 			kinds |= ifConcurrent
 		}
-		x.writers[w.Loc] |= kinds
+		x.writers[len(x.writers)-1] |= kinds
 	}
-	for l := range x.writers {
-		x.starts[l+1] += x.starts[l]
-	}
+	x.starts = append(x.starts, int32(len(x.writes)))
 }
 
 // IsOpen reports whether a location may be written by more than its listed writes.
 func (x *Index) IsOpen(l pointer.Loc) bool {
-	return x.Is(l, writtenUnlisted) || x.prog.Pointers.Escaped(l)
+	return x.unlisted.Test(uint(l)) || x.prog.Pointers.Escaped(l)
 }
 
 // Is reports whether a location has a listed write of one of the given kinds.
-func (x *Index) Is(l pointer.Loc, kinds Writers) bool { return x.writers[l]&kinds != 0 }
+func (x *Index) Is(l pointer.Loc, kinds Writers) bool {
+	return x.written.Contains(l) && x.writers[x.written.Rank(l)]&kinds != 0
+}
 
 // WritesTo returns the listed writes to a location. Do not modify them.
-func (x *Index) WritesTo(l pointer.Loc) []Write { return x.writes[x.starts[l]:x.starts[l+1]] }
+func (x *Index) WritesTo(l pointer.Loc) []Write { return x.writesToRange(l, l+1) }
+
+func (x *Index) writesToRange(from, end pointer.Loc) []Write {
+	return x.writes[x.starts[x.written.Rank(from)]:x.starts[x.written.Rank(end)]]
+}
 
 // WritesInto returns the listed writes to all the locations of an object. Do not modify them.
 func (x *Index) WritesInto(object *pointer.Object) []Write {
-	return x.writes[x.starts[object.Base]:x.starts[object.Base+pointer.Loc(object.Layout.Size)]]
+	return x.writesToRange(object.Base, object.Base+pointer.Loc(object.Layout.Size))
 }
 
 // WritesIn returns those of the listed writes to l that lie in one instance.

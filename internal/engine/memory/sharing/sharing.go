@@ -29,7 +29,7 @@ type Analysis struct {
 	calls  *calls.Graph
 	modref *modref.Index
 
-	published bitset.BitSet                    // by location
+	published bitset.BitSet                    // by object
 	inherited map[pointer.InstanceID]objectSet // what its parameters and bindings lead to
 	given     map[analysed.Site]objectSet      // what the operands of a call lead to
 }
@@ -65,16 +65,16 @@ func (a *Analysis) publish(object *pointer.Object) (isNew bool) {
 	if a.IsPublished(object.Base) {
 		return false
 	}
-	for l := range pointer.Loc(object.Layout.Size) {
-		a.published.Set(uint(object.Base + l))
-	}
+	a.published.Set(uint(a.prog.Pointers.ObjectOf(object.Base)))
 	return true
 }
 
 // IsPublished reports whether code that runs at a time we cannot place may get
 // hold of l: it can be reached from a package variable, from the operands of a
 // go statement, or from the inputs of a function that outside code calls.
-func (a *Analysis) IsPublished(l pointer.Loc) bool { return a.published.Test(uint(l)) }
+func (a *Analysis) IsPublished(l pointer.Loc) bool {
+	return a.published.Test(uint(a.prog.Pointers.ObjectOf(l)))
+}
 
 // IsRaced reports whether a goroutine other than the one that runs instance i
 // may write a variable at l. In a race-free run, that shows only after a
