@@ -37,20 +37,20 @@ func printed() {
 }
 
 type (
-	panicking struct{}
-	thrown    struct{}
+	throwing struct{}
+	thrown   struct{}
 )
 
 var timesPrinted int
 
-func (panicking) String() string { throw(); return "" }
-func (thrown) Error() string     { timesPrinted++; return "" }
-func throw()                     { panic(thrown{}) }
+func (throwing) String() string { throw(); return "" }
+func (thrown) Error() string    { timesPrinted++; return "" }
+func throw()                    { panic(thrown{}) }
 
 // fmt recovers from the panic, and prints its value.
 func printedPanic() {
 	timesPrinted = 1
-	_ = fmt.Sprint(panicking{})
+	_ = fmt.Sprint(throwing{})
 	got := timesPrinted
 	println(got) // want: unknown
 }
