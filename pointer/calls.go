@@ -107,17 +107,17 @@ func (c *calls) call(id siteID, f function, first int, closure ObjectID, boxes S
 	if f.body == nil && !slices.Contains(c.bodiless[id], f.object) && c.instr(id).Op() != ir.OpCall {
 		c.bodiless[id] = append(c.bodiless[id], f.object)
 	}
-	switch effects := c.library.effectsOf(f); {
-	case effects != nil:
-		c.callLibrary(id, f, effects, first, boxes)
-	case f.body == nil:
+	if effects := c.library.effectsOf(f); effects != nil && c.callLibrary(id, f, effects, first, boxes) {
+		return
+	}
+	if f.body == nil {
 		c.callOutside(id, first)
 		c.graph.Include(world, boxes)
-	default:
-		in := c.link(id, f, closure, c.operands(id)[first:])
-		if boxes != empty && in.sig.params[0].Layout.Pointers > 0 {
-			c.heap.load(in.params, in.sig.params[0].Layout, boxes)
-		}
+		return
+	}
+	in := c.link(id, f, closure, c.operands(id)[first:])
+	if boxes != empty && in.sig.params[0].Layout.Pointers > 0 {
+		c.heap.load(in.params, in.sig.params[0].Layout, boxes)
 	}
 }
 
@@ -138,8 +138,9 @@ func (c *calls) link(id siteID, f function, closure ObjectID, args []node) *Inst
 	return in
 }
 
-// callLibrary is call for a function whose contract has effects.
-func (c *calls) callLibrary(id siteID, f function, effects *model.Effects, first int, boxes Set) {
+// callLibrary is call for a function whose contract has effects. It reports
+// whether it has used the contract.
+func (c *calls) callLibrary(id siteID, f function, effects *model.Effects, first int, boxes Set) bool {
 	s, call := c.sites[id], c.instr(id)
 	var args []argument
 	if boxes != empty {
@@ -155,20 +156,22 @@ func (c *calls) callLibrary(id siteID, f function, effects *model.Effects, first
 		result.layout = c.layoutAt(id, call)
 	}
 
-	lent := c.library.pass(id, f, effects, args, result)
+	if f.body != nil && !improvesOnBody(usesOf(effects, args, result), args) {
+		return false
+	}
+	callsBack := c.library.pass(id, f.object.Pkg(), effects, args, result)
 	if f.body == nil {
 		if result.layout != nil {
 			c.outside.supply(result.value, result.layout, s.caller, s.call)
 		}
-		return
+		return true
 	}
 	in := c.link(id, f, noClosure, nil)
-	for i, param := range in.sig.params {
-		c.graph.Flow(in.params.Plus(param.Pointer), args[i].value, param.Layout.Pointers)
-	}
-	// To the body, the methods that it calls on what it is lent are outside code,
-	// which might do anything. So it is analysed as if that code called it.
-	in.FromOutside = in.FromOutside || lent&model.Formats != 0
+	c.graph.Flow(in.params, world, in.sig.pointers)
+	// To the body, its callbacks are outside code, which might write anything
+	// that it can see. So it is analysed as if that code called it.
+	in.FromOutside = in.FromOutside || callsBack
+	return true
 }
 
 // callOutside makes a site call outside code with its operands from first on.

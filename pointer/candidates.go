@@ -2,6 +2,7 @@ package pointer
 
 import (
 	"go/types"
+	"slices"
 
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer/internal/layout"
@@ -11,7 +12,7 @@ import (
 // its fields is set.
 type origin struct {
 	dynamic  *Layout   // an interface with this dynamic type
-	function *callable // this escaped function
+	function *callable // this function
 	anyOf    *Layout   // anything of this static type that outside code can have
 }
 
@@ -28,9 +29,10 @@ type candidates struct {
 	calls   *calls
 	layouts *layout.Table
 
-	exposed map[methodKey][]*Layout // by name: the exposed types with such a method
-	lent    map[lentKey][]InstanceID
-	known   map[candidateKey][]candidate
+	exposed       map[methodKey][]*Layout // by name: the exposed types with such a method
+	lent          map[lentKey][]InstanceID
+	lentFunctions map[*types.Package][]*callable // by the package that may call them
+	known         map[candidateKey][]candidate
 }
 
 // lentKey names the calls of a method that one package makes.
@@ -44,13 +46,14 @@ type candidateKey struct {
 	from    origin
 	operand *Layout
 	method  *types.Func    // nil for a function value
-	library *types.Package // the caller's, if it may be lent values with that method
+	library *types.Package // the caller's, if it may call something that is lent
 }
 
 func newCandidates(c *calls) *candidates {
 	cs := &candidates{
 		calls: c, layouts: c.heap.layouts,
 		exposed: map[methodKey][]*Layout{}, lent: map[lentKey][]InstanceID{}, known: map[candidateKey][]candidate{},
+		lentFunctions: map[*types.Package][]*callable{},
 	}
 	for _, t := range c.reflection.types {
 		if t.Kind == ir.KindInterface {
@@ -64,10 +67,11 @@ func newCandidates(c *calls) *candidates {
 	}
 	// Only a library and its dependencies get hold of what it is lent.
 	for _, t := range c.library.loans.allTerms {
-		if len(t.called) == 0 {
+		if len(t.called)+len(t.functions) == 0 {
 			continue
 		}
 		for _, pkg := range withImports(t.library) {
+			cs.lentFunctions[pkg] = append(cs.lentFunctions[pkg], t.functions...)
 			for _, i := range t.called {
 				key := lentKey{pkg, c.instances.all[i].Func.Object.Name()}
 				cs.lent[key] = append(cs.lent[key], i)
@@ -79,12 +83,13 @@ func newCandidates(c *calls) *candidates {
 
 func (cs *candidates) addressOf(t *Layout) *Layout { return cs.layouts.Of(types.NewPointer(t.Type)) }
 
-// withImports returns a package and all that it depends on.
+// withImports returns a package and all that it depends on, but for the runtime.
+// What that calls, such as a finalizer, has been kept.
 func withImports(pkg *types.Package) []*types.Package {
 	all, seen := []*types.Package{pkg}, map[*types.Package]bool{}
 	for i := 0; i < len(all); i++ {
 		for _, imported := range all[i].Imports() {
-			if !seen[imported] {
+			if !seen[imported] && imported.Path() != "runtime" {
 				seen[imported] = true
 				all = append(all, imported)
 			}
@@ -97,11 +102,14 @@ func withImports(pkg *types.Package) []*types.Package {
 func (cs *candidates) keyOf(id siteID, from origin) candidateKey {
 	call := cs.calls.instr(id)
 	key := candidateKey{from: from, operand: cs.calls.layoutAt(id, call.Arg(0))}
+	caller := call.Func().Pkg.Types
+	isLent := cs.lentFunctions[caller] != nil
 	if call.Op() == ir.OpInvoke {
 		key.method = calledObject(call)
-		if caller := call.Func().Pkg.Types; cs.lent[lentKey{caller, key.method.Name()}] != nil {
-			key.library = caller
-		}
+		isLent = cs.lent[lentKey{caller, key.method.Name()}] != nil
+	}
+	if isLent {
+		key.library = caller
 	}
 	return key
 }
@@ -114,9 +122,9 @@ func (cs *candidates) of(key candidateKey) []candidate {
 	}
 	switch from := key.from; {
 	case from.function != nil:
-		found = []candidate{cs.function(from.function.function)}
+		found = cs.function(from.function.function)
 	case key.method == nil:
-		found = cs.escapedFunctions(key.operand)
+		found = cs.functions(slices.Concat(cs.calls.outside.funcs, cs.lentFunctions[key.library]), key.operand)
 	case from.dynamic != nil:
 		found = cs.methods([]*Layout{from.dynamic}, key.operand, key.operand, key.method)
 	default:
@@ -132,14 +140,17 @@ func (cs *candidates) of(key candidateKey) []candidate {
 	return found
 }
 
-// function returns the candidate for a function that has escaped.
-func (cs *candidates) function(f function) candidate {
+// function returns the candidates for a function, if it has escaped or is lent.
+func (cs *candidates) function(f function) (found []candidate) {
+	if f.body == nil {
+		return []candidate{{NoInstance, f.object}}
+	}
 	for _, i := range cs.calls.instances.byFunc[f.body] {
-		if in := &cs.calls.instances.all[i]; in.entered && in.env == f.env {
-			return candidate{instance: i}
+		if in := &cs.calls.instances.all[i]; (in.entered || in.CalledBack) && in.env == f.env {
+			found = append(found, candidate{instance: i})
 		}
 	}
-	return candidate{NoInstance, f.object}
+	return found
 }
 
 // methods returns the method of each of some types that implements iface, and
@@ -173,13 +184,13 @@ func (cs *candidates) mayRun(f *types.Func) bool {
 	return body == nil || len(cs.calls.instances.byFunc[body]) > 0
 }
 
-// escapedFunctions returns the escaped functions that a value of type t may be.
-func (cs *candidates) escapedFunctions(t *Layout) (found []candidate) {
+// functions returns those of some functions that a value of type t may be.
+func (cs *candidates) functions(among []*callable, t *Layout) (found []candidate) {
 	want, _ := ir.CoreType(t.Type).(*types.Signature)
-	for _, c := range cs.calls.outside.funcs {
+	for _, c := range among {
 		sig, _ := ir.CoreType(c.typ.Type).(*types.Signature)
 		if want == nil || cs.mayBeAlike(sig.Params(), want.Params()) && cs.mayBeAlike(sig.Results(), want.Results()) {
-			found = append(found, cs.function(c.function))
+			found = append(found, cs.function(c.function)...)
 		}
 	}
 	return found

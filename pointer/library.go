@@ -2,6 +2,7 @@ package pointer
 
 import (
 	"go/types"
+	"slices"
 
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
@@ -9,7 +10,7 @@ import (
 
 // LibraryCall is what the functions with contracts that a call may run do
 // there. Any of them that has a body is also one of the [Result.Callees], where
-// it gets Outside in place of the pointers that it may not keep.
+// it gets Outside in place of each pointer.
 type LibraryCall struct {
 	// Writes holds the leaves that they may write, with unknown values.
 	Writes Set
@@ -31,8 +32,8 @@ type LibraryCall struct {
 // and calls some of its methods, so p is lent instead: see [loans].
 //
 // A body that is loaded still runs, since it holds real calls and may write the
-// library's own variables. It gets Outside for each argument that is lent, so
-// that it neither lets that escape nor mixes the arguments of its callers.
+// library's own variables. It gets Outside for each pointer, so that it neither
+// lets an argument escape nor mixes those of its callers.
 type library struct {
 	models  *model.Set
 	outside *outside
@@ -87,47 +88,70 @@ func (lib *library) effectsOf(f function) *model.Effects {
 	return effects
 }
 
-// pass hands the arguments of a site to f. It replaces each that it lends with
-// what f's body gets in its place, and returns the accesses of those loans.
-// A body to which nothing need be lent speaks for itself.
-func (lib *library) pass(id siteID, f function, effects *model.Effects, args []argument, result argument) (lent model.Access) {
-	var all model.Access
+// usesOf returns what a call does with each argument. Where an argument cannot
+// be followed into a result, or its type is not known, it is kept.
+func usesOf(effects *model.Effects, args []argument, result argument) []model.Use {
+	uses := slices.Clone(effects.Params)
 	for i, arg := range args {
-		use := effects.Params[i]
-		if use.Access&model.Returned != 0 && !lib.returnAsItIs(arg, result) || arg.layout.Open {
-			use.Access = model.Keeps
-		}
-		all |= use.Access
-		switch {
-		case f.body != nil && (use.Access&(model.Keeps|model.Calls) != 0 || arg.layout.Pointers == 0):
-			// The body shows what becomes of it.
-		case use.Access&model.Keeps != 0:
-			lib.outside.take(arg.value, arg.layout)
-		default:
-			lib.lend(lib.callAt(id).loan, f.object.Pkg(), use, arg)
-			lib.lent = append(lib.lent, arg)
-			args[i].value, lent = world, lent|use.Access
+		if uses[i].Access&model.Returned != 0 && !returnsAsItIs(arg.layout, result.layout) || arg.layout.Open {
+			uses[i].Access = model.Keeps
 		}
 	}
-	if f.body == nil || lib.calls[id] != nil {
-		call := lib.callAt(id)
-		call.synchronizes = call.synchronizes || effects.Synchronizes
-		call.runsOtherCode = call.runsOtherCode || effects.RunsOtherCode
-		call.formats = call.formats || all&model.Formats != 0
-		call.keeps = call.keeps || all&(model.Keeps|model.Wraps) != 0
-	}
-	return lent
+	return uses
 }
 
-func (lib *library) callAt(id siteID) *libraryCall {
-	if lib.calls[id] == nil {
-		lib.calls[id] = &libraryCall{loan: lib.loans.add()}
+// returnsAsItIs reports whether a result can refer to an argument only by being
+// it: the argument leads to no further pointers, and every result that can point
+// has its type. Otherwise a result may be the library's memory, and hold it.
+func returnsAsItIs(arg, result *Layout) bool {
+	if elem := arg.Elem(); elem == nil || elem.Pointers > 0 || !arg.CanPoint() {
+		return false
 	}
-	return lib.calls[id]
+	return result == nil || !slices.ContainsFunc(result.Leaves, func(leaf Leaf) bool { return leaf.Layout.CanPoint() && leaf.Layout != arg })
+}
+
+// improvesOnBody reports whether a contract is worth using where the body is
+// loaded. A body shows well enough what it keeps and what it calls.
+func improvesOnBody(uses []model.Use, args []argument) bool {
+	for i, use := range uses {
+		if args[i].layout.Pointers > 0 && use.Access&(model.Keeps|model.Calls) == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// pass hands the arguments of a site to a function of pkg. It reports whether
+// the function may call any of them.
+func (lib *library) pass(id siteID, pkg *types.Package, effects *model.Effects, args []argument, result argument) (callsBack bool) {
+	call := lib.calls[id]
+	if call == nil {
+		call = &libraryCall{loan: lib.loans.add()}
+		lib.calls[id] = call
+	}
+	call.synchronizes = call.synchronizes || effects.Synchronizes
+	call.runsOtherCode = call.runsOtherCode || effects.RunsOtherCode
+	for i, use := range usesOf(effects, args, result) {
+		call.keeps = call.keeps || use.Access&(model.Keeps|model.Wraps) != 0
+		call.formats = call.formats || use.Access&model.Formats != 0
+		if use.Access&model.Keeps != 0 {
+			lib.outside.take(args[i].value, args[i].layout)
+			continue
+		}
+		lib.lend(call.loan, pkg, use, args[i])
+		callsBack = callsBack || use.Access&(model.Calls|model.Formats) != 0
+		if use.Access&model.Returned != 0 && result.layout != nil {
+			for k := range result.layout.Pointers {
+				lib.outside.heap.graph.Flow(result.value.Plus(k), args[i].value, 1)
+			}
+		}
+	}
+	return callsBack
 }
 
 // lend makes one loan of an argument for each thing that a function of pkg does with it.
 func (lib *library) lend(loan loanID, pkg *types.Package, use model.Use, arg argument) {
+	lib.lent = append(lib.lent, arg)
 	for _, access := range []model.Access{model.Writes, model.WritesDeep, model.Calls, model.Formats} {
 		if use.Access&access != 0 {
 			lib.loans.lendValue(loan, lib.loans.termsFor(pkg, access, use), arg)
@@ -141,28 +165,6 @@ func (lib *library) lend(loan loanID, pkg *types.Package, use model.Use, arg arg
 	} else if use.Access&model.Reflects != 0 {
 		lib.reflected[pkg] = append(lib.reflected[pkg], arg)
 	}
-}
-
-// returnAsItIs lets the results of a call alias an argument, if that is the only
-// way in which they can refer to it: it leads to no further pointers, and every
-// result that can point has its type. Otherwise a result may be memory of the
-// library's that holds the argument, which must then escape.
-func (lib *library) returnAsItIs(arg, result argument) bool {
-	if elem := arg.layout.Elem(); elem == nil || elem.Pointers > 0 || !arg.layout.CanPoint() {
-		return false
-	}
-	if result.layout == nil {
-		return true
-	}
-	for _, leaf := range result.layout.Leaves {
-		if leaf.Layout.CanPoint() && leaf.Layout != arg.layout {
-			return false
-		}
-	}
-	for i := range result.layout.Pointers {
-		lib.outside.heap.graph.Flow(result.value.Plus(i), arg.value, 1)
-	}
-	return true
 }
 
 // keepErrors lets the errors in an interface, or in a slice of them, escape.

@@ -63,7 +63,10 @@ type terms struct {
 	termsKey
 	methods []string
 	plans   map[*Layout]*plan
-	called  []InstanceID // every method that a loan on these terms calls
+
+	// All that the loans on these terms call.
+	called    []InstanceID // methods
+	functions []*callable
 }
 
 type termsKey struct {
@@ -198,9 +201,12 @@ func (ls *loans) callFunction(id loanID, l Loc) {
 	code := ls.heap.objectAt(l).code
 	if code == nil || code.body == nil {
 		ls.all[id].outside = true
+		ls.heap.letEscape(l)
 		return
 	}
+	t := ls.all[id].terms
 	ls.all[id].callbacks = []InstanceID{ls.outside.callBack(code.function, ls.heap.closureAt(l), 0)}
+	t.functions = append(t.functions, code)
 }
 
 // loanSummary is what a library may do under some loans.

@@ -271,13 +271,11 @@ func (o *origins) originsOf(set Set) Set {
 	if known {
 		return seed
 	}
-	// What has not escaped is among the callees of each call that it gets to.
 	var parts []Set
 	for _, l := range o.r.Locs(set) {
-		switch object := o.r.heap.objectAt(l); {
-		case object.Kind == Box:
+		if object := o.r.heap.objectAt(l); object.Kind == Box {
 			parts = append(parts, o.setOf(origin{dynamic: object.Layout}))
-		case o.r.Escaped(l):
+		} else {
 			parts = append(parts, o.setOf(origin{function: object.code}))
 		}
 	}

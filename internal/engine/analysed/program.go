@@ -108,6 +108,13 @@ func (p *Program) Library(at Site) (call pointer.LibraryCall, hasContract bool) 
 	return call, hasContract
 }
 
+// HasUnseenCallee reports whether the results of a call may come from a
+// function that is not among its callees.
+func (p *Program) HasUnseenCallee(call Site) bool {
+	funcs, unknown := p.Pointers.Unseen(call.Instance, call.Value)
+	return len(funcs) > 0 || unknown
+}
+
 // Started returns the callees of an instruction, and what a library calls back there.
 func (p *Program) Started(at Site) []pointer.InstanceID {
 	callees, _ := p.Callees(at)

@@ -192,7 +192,7 @@ func (x *values) returned(at, call Site, index, k int, layout *pointer.Layout) (
 	if len(callees) == 0 {
 		return e, false
 	}
-	if outside {
+	if outside && x.prog.HasUnseenCallee(call) {
 		unseen := x.leaves.opaque(at, layout)
 		if x.absorbs(unseen) {
 			return e, false
