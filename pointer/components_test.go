@@ -119,7 +119,7 @@ func (other) Name() {}`)
 }
 
 func TestAConstantConditionHidesACall(t *testing.T) {
-	b := newBench(t, Options{}, "func f() { if false { g() } else { h() } }; func g() {}; func h() {}")
+	b := newBench(t, Options{}, "func f() { switch 1 { case 2: g() }; if false { g() } else { h() } }; func g() {}; func h() {}")
 	f := b.instances.reach(b.function("f"), noCaller, noClosure)
 	b.generator.generate(f)
 	sites := b.calls.sitesOf(f)

@@ -243,7 +243,7 @@ func (ls *loans) summarise() (escapes bool) {
 			}
 		}
 		slices.Sort(callbacks)
-		sum.writes, sum.callbacks = ls.outside.escaped.Canonical(ls.heap.sets.UnionAll(writes)), slices.Clone(slices.Compact(callbacks))
+		sum.writes, sum.callbacks = ls.outside.escaped.Canonical(ls.heap.sets.UnionAll(writes)), append(sum.callbacks, slices.Compact(callbacks)...)
 		if len(sum.callbacks) > maxCallbacks {
 			for _, callback := range sum.callbacks {
 				ls.outside.instances.all[callback].FromOutside = true

@@ -146,7 +146,7 @@ func declaration(pkg *ir.Package, object *types.Func) *ir.Func {
 
 // checkRun compares a run with the analysis in each sound setting. In the
 // last ones, some functions can be called only by way of outside code, or all
-// can be called from there.
+// can be called from there, or all package variables have escaped.
 func checkRun(src string) (observations, error) {
 	pkg, err := source.Build(src)
 	if err != nil {
@@ -156,9 +156,10 @@ func checkRun(src string) (observations, error) {
 	if err != nil {
 		return seen, err
 	}
-	some := map[string]bool{}
+	some, variables := map[string]bool{}, map[string]bool{}
 	for i, name := range pkg.Types.Scope().Names() {
 		some[name] = i%3 == 0
+		_, variables[name] = pkg.Types.Scope().Lookup(name).(*types.Var)
 	}
 	hidden := func(fn *types.Func) bool { return fn.Signature().Recv() == nil && some[fn.Name()] }
 	for _, setting := range []struct {
@@ -171,6 +172,7 @@ func checkRun(src string) (observations, error) {
 		{Options: pointer.Options{Optimistic: true}}, // sound where no code is missing
 		{Source: ir.Source{Linked: some}, Options: pointer.Options{Bodiless: hidden}},
 		{Source: ir.Source{UnseenTests: true}},
+		{Source: ir.Source{Target: true, Linked: variables}}, // a whole program, if it imports nothing
 	} {
 		if setting.Optimistic && len(pkg.Types.Imports()) > 0 {
 			continue
