@@ -101,6 +101,8 @@ func validate[T any](prog *Program, a flow.Analysis[T], opts Options) error {
 		return errors.New("the program is nil")
 	case prog.Config.NoSSA:
 		return errors.New("the program was loaded with NoSSA")
+	case !slices.ContainsFunc(prog.Packages, isTarget):
+		return errors.New("the program has no target: load one, or set Source.Target in a package")
 	case opts.Scope != "" && opts.Scope != ProgramScope && opts.Scope != FuncScope:
 		return fmt.Errorf("unknown scope %q", opts.Scope)
 	}

@@ -24,6 +24,10 @@ type collector[T any] struct {
 	dead    []flow.Ranges // by build
 	funcs   []token.Pos
 
+	// Code that was built by hand may have no positions to tell things apart by.
+	unplaced      []read[T]
+	unplacedFuncs int
+
 	listens bool
 	effects []flow.Effect[T]
 }
@@ -43,12 +47,18 @@ func newCollector[T any](a flow.Analysis[T], builds []*ir.Package) *collector[T]
 }
 
 func (c *collector[T]) add(build int, r flow.Result[T]) {
-	if role := r.Func.Role; (role == ir.Declared || role == ir.Literal) && c.places.isUsers(r.Func.Pos, "func") {
+	switch role := r.Func.Role; {
+	case role != ir.Declared && role != ir.Literal:
+	case !c.places.isInFile(r.Func.Pos):
+		c.unplacedFuncs++
+	case c.places.isUsers(r.Func.Pos, "func"):
 		c.funcs = append(c.funcs, r.Func.Pos)
 	}
 	top := c.analysis.Top()
 	for in, fact := range r.Reads() {
 		switch {
+		case !c.places.isInFile(in.Pos()):
+			c.unplaced = append(c.unplaced, read[T]{in, fact})
 		case !c.places.isUsers(in.Pos(), in.VarName()):
 		case !c.topShows[in.Kind()] && c.analysis.Equal(fact, top):
 			c.unknown = append(c.unknown, in.Pos())
@@ -77,9 +87,9 @@ func (c *collector[T]) result() *Result[T] {
 	}
 	dead := deadInAll(c.builds, c.dead)
 	unknown := slices.DeleteFunc(distinct(c.unknown), dead.Contains)
-	result := &Result[T]{Packages: 1, Funcs: len(distinct(c.funcs)), Reads: len(unknown)}
+	result := &Result[T]{Packages: 1, Funcs: len(distinct(c.funcs)) + c.unplacedFuncs, Reads: len(unknown)}
 
-	for _, r := range c.joined() {
+	for _, r := range append(c.joined(), c.unplaced...) {
 		if _, found := slices.BinarySearch(unknown, r.in.Pos()); found || dead.Contains(r.in.Pos()) {
 			continue
 		}

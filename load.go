@@ -23,15 +23,25 @@ type Config struct {
 }
 
 // Load loads the packages that the patterns name: import paths, patterns such
-// as "./...", directories, or Go files. It needs the go command.
+// as "./...", directories, or Go files. It needs the go command, unless all
+// the patterns are files of IR, whose names end in ".ir": see package irtext.
 //
 // The error lists all that went wrong. Even then the program is not nil, and
 // holds all that could be saved: an error costs only the functions that depend
 // on it, which are then [ir.Func.Discarded], and its package is marked
 // [ir.Source.Incomplete]. The error names each target that lost any, or is absent.
 func Load(ctx context.Context, cfg Config, patterns ...string) (*Program, error) {
-	pkgs, err := load.Load(ctx, load.Config(cfg), patterns...)
-	return &Program{Packages: pkgs, Config: cfg, Patterns: patterns}, err
+	prog := &Program{Config: cfg, Patterns: patterns}
+	files, err := irFiles(cfg, patterns)
+	if len(files) > 0 {
+		err = parseEach(ctx, cfg, files, func(pkgs []*ir.Package) error {
+			prog.Packages = append(prog.Packages, pkgs...)
+			return nil
+		})
+	} else if err == nil {
+		prog.Packages, err = load.Load(ctx, load.Config(cfg), patterns...)
+	}
+	return prog, err
 }
 
 // Stream is [Load] in little memory, for work at [FuncScope]. It calls work,
@@ -42,5 +52,13 @@ func Stream[R any](ctx context.Context, cfg Config, patterns []string, work func
 	if work == nil || emit == nil {
 		return errors.New("work or emit is nil")
 	}
-	return load.Stream(ctx, load.Config(cfg), patterns, func(pkgs []*ir.Package) R { return work(&Program{Packages: pkgs, Config: cfg, Patterns: patterns}) }, emit)
+	onTarget := func(pkgs []*ir.Package) R { return work(&Program{Packages: pkgs, Config: cfg, Patterns: patterns}) }
+	files, err := irFiles(cfg, patterns)
+	if err != nil {
+		return err
+	}
+	if len(files) > 0 {
+		return parseEach(ctx, cfg, files, func(pkgs []*ir.Package) error { return emit(onTarget(pkgs)) })
+	}
+	return load.Stream(ctx, load.Config(cfg), patterns, onTarget, emit)
 }

@@ -36,6 +36,11 @@ func newLocator(builds []*ir.Package) *locator {
 	return &locator{builds[max(foreign, 0)], map[*token.File]*rewrite{}}
 }
 
+// isInFile is false in a package that was built by hand without positions.
+func (l *locator) isInFile(pos token.Pos) bool {
+	return l.pkg.Source.ID != "" || l.pkg.Fset != nil && l.pkg.Fset.File(pos) != nil
+}
+
 func (l *locator) isRewritten(pos token.Pos) bool {
 	return l.pkg.Source.Foreign && position.IsCgoOutput(l.pkg.Fset.File(pos))
 }

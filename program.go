@@ -16,7 +16,8 @@ import (
 type Program struct {
 	// Packages holds the targets, and with [Config.Deps] their dependencies, each
 	// after its imports. With [Config.Tests], a package is here once for each
-	// way in which it is built.
+	// way in which it is built. A package that you build yourself is a target,
+	// once package ssa has converted its functions.
 	Packages []*ir.Package
 
 	// Config and Patterns are what it was loaded with.
@@ -35,7 +36,7 @@ func (p *Program) Funcs() iter.Seq[*ir.Func] {
 	return func(yield func(*ir.Func) bool) {
 		for _, pkg := range p.Packages {
 			for _, fn := range pkg.Funcs {
-				if pkg.Source.Target && fn.HasBody() && !yield(fn) {
+				if isTarget(pkg) && fn.HasBody() && !yield(fn) {
 					return
 				}
 			}
@@ -88,11 +89,14 @@ func (p *Program) FileNamed(path string) (string, error) {
 	return "", errors.New(path + " is not part of the build: check the targets and the build tags")
 }
 
+// isTarget takes in a package that was built by hand, which no loader has described.
+func isTarget(pkg *ir.Package) bool { return pkg.Source.Target || pkg.Source.ID == "" }
+
 // targets returns the builds of each target together.
 func (p *Program) targets() [][]*ir.Package {
 	byDir := map[string][]*ir.Package{}
 	for _, pkg := range p.Packages {
-		if pkg.Source.Target {
+		if isTarget(pkg) {
 			byDir[pkg.Source.Dir] = append(byDir[pkg.Source.Dir], pkg)
 		}
 	}

@@ -8,9 +8,11 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"path/filepath"
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/irtext"
 )
 
 // conditions finds the conditions that never vary. It looks at one function at
@@ -87,6 +89,9 @@ type judge struct {
 }
 
 func (j *judge) read() error {
+	if filepath.Ext(j.file.Name()) == irtext.Extension {
+		return nil // only Go shows what a condition was meant for
+	}
 	syntax, err := parser.ParseFile(token.NewFileSet(), j.pkg.Source.Overlay.Actual(j.file.Name()), nil, parser.SkipObjectResolution|parser.ParseComments)
 	if err != nil {
 		return err

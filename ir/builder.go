@@ -96,6 +96,12 @@ func (b *Builder) MarkNamed(v Value) {
 	}
 }
 
+// MarkRead makes [Instr.IsRead] hold for v, which must read a variable.
+func (b *Builder) MarkRead(v Value) { b.fn.instrs[v].sub = marked }
+
+// MarkCommaOK makes [Instr.CommaOK] hold for v, for an OpOK that comes later.
+func (b *Builder) MarkCommaOK(v Value) { b.fn.instrs[v].sub = marked }
+
 // MarkWrite makes [Instr.IsWrite] hold for v, which must be a write.
 func (b *Builder) MarkWrite(v Value) { b.fn.instrs[v].sub |= spelled }
 

@@ -269,6 +269,9 @@ func (b *Builder) RemoveBlock(id BlockID) {
 // each read is the definition of its variable that reaches it.
 func (b *Builder) MarkSSA() { b.fn.inSSA, b.fn.watched, b.fn.edited = true, true, false }
 
+// MarkEdited makes [Func.Edited] hold for a function in SSA form.
+func (b *Builder) MarkEdited() { b.fn.edited = true }
+
 // Discard drops the body of f, so that nothing can be concluded from it. Its
 // listeners hear each block go, and then listen no more.
 func (f *Func) Discard() {

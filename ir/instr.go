@@ -222,15 +222,20 @@ func (in Instr) Bounds() [3]Value {
 // A fact about the read must hold for both orders.
 func (in Instr) UnorderedWith() iter.Seq[Instr] {
 	return func(yield func(Instr) bool) {
-		i, found := slices.BinarySearchFunc(in.fn.unordered, in.id, func(u unordered, v Value) int { return cmp.Compare(u.read, v) })
-		if !found {
-			return
-		}
-		for u := in.fn.unordered[i]; u.lo <= u.hi; u.lo++ {
-			other := Instr{in.fn, u.lo}
+		for v, hi := in.unorderedRange(); v <= hi; v++ {
+			other := Instr{in.fn, v}
 			if op := other.Op(); (op.IsCall() || op == OpRecv) && other.Block() != NoBlock && !yield(other) {
 				return
 			}
 		}
 	}
+}
+
+// unorderedRange returns an empty range for most instructions.
+func (in Instr) unorderedRange() (lo, hi Value) {
+	i, found := slices.BinarySearchFunc(in.fn.unordered, in.id, func(u unordered, v Value) int { return cmp.Compare(u.read, v) })
+	if !found {
+		return 0, NoValue
+	}
+	return in.fn.unordered[i].lo, in.fn.unordered[i].hi
 }

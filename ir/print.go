@@ -1,7 +1,6 @@
 package ir
 
 import (
-	"go/types"
 	"strconv"
 	"strings"
 )
@@ -15,20 +14,81 @@ func (in Instr) Name() string {
 	return string(p.value(in.id).out)
 }
 
-// String returns the instruction as a line of a listing.
+// String returns the instruction as a line of a listing, without what only the
+// whole function can say: the number that tells equal names apart, and the
+// marks that tie it to the source.
 func (in Instr) String() string {
 	if in.fn == nil {
 		return "<no instruction>"
 	}
-	p := printer{fn: in.fn, out: make([]byte, 0, 64)}
+	own := in.fn.Pkg.Types
+	p := printer{fn: in.fn, speller: speller{out: make([]byte, 0, 64), own: own, home: own}}
 	p.instr(in)
 	return string(p.out)
 }
 
-// String returns the listing of the function.
+// String returns the listing of the function. [Package.Listing] adds the
+// declarations that make it a program.
 func (f *Func) String() string {
-	p := printer{fn: f, out: make([]byte, 0, 40*len(f.instrs)), typeNames: map[TypeID]string{}}
-	p.text("func ").text(f.Name()).text(strings.TrimPrefix(f.Pkg.typeString(f.Sig), "func")).text("\n")
+	p := newPrinter(f.Pkg)
+	p.out = make([]byte, 0, 40*len(f.instrs))
+	p.header(f)
+	p.body()
+	return string(p.out)
+}
+
+// A printer writes functions in the form that package irtext reads.
+type printer struct {
+	speller
+	fn        *Func
+	separator string // before the next operand
+
+	// These are nil for a single line.
+	typeNames map[TypeID]string
+	varNames  []string // by VarID, once it has been printed
+	namesakes map[string]int
+	assigned  []bool // by VarID: a parameter or a set of it has been printed
+}
+
+func newPrinter(pkg *Package) *printer {
+	return &printer{speller: speller{names: newNames(pkg.Types), own: pkg.Types, home: pkg.Types}}
+}
+
+func (p *printer) text(s string) *printer {
+	p.speller.text(s)
+	return p
+}
+
+func (p *printer) number(n int) *printer {
+	p.speller.number(n)
+	return p
+}
+
+func (p *printer) mark(on bool, name string) *printer {
+	if on {
+		p.text(" !").text(name)
+	}
+	return p
+}
+
+func (p *printer) header(f *Func) {
+	p.fn = f
+	p.names.enter(f)
+	if f.Role == Declared {
+		p.declaration(f.Object)
+	} else {
+		p.text("func ").function(f).signature(f.Sig)
+	}
+	if f.Role == Wrapper {
+		p.mark(true, "wraps ").object(f.Object)
+	}
+	p.mark(f.Role == RangeBody, "rangebody").mark(f.edited, "edited").mark(f.lost, "discarded").text("\n")
+}
+
+func (p *printer) body() {
+	f := p.fn
+	p.typeNames, p.namesakes = map[TypeID]string{}, map[string]int{}
+	p.varNames, p.assigned = make([]string, len(f.vars)), make([]bool, len(f.vars))
 	for b := range f.Blocks() {
 		p.block(b).text(":")
 		for i, pred := range f.Preds(b) {
@@ -40,46 +100,25 @@ func (f *Func) String() string {
 		p.text("\n")
 		for in := range f.Code(b) {
 			p.text("    ").instr(in)
+			p.marks(in)
 			p.text("\n")
 		}
 	}
-	return string(p.out)
-}
-
-func (p *Package) typeString(t types.Type) string {
-	return types.TypeString(t, func(pkg *types.Package) string {
-		if pkg == p.Types {
-			return ""
-		}
-		return pkg.Name()
-	})
-}
-
-// printer appends to one buffer, since a listing can have a million lines.
-type printer struct {
-	fn        *Func
-	out       []byte
-	typeNames map[TypeID]string // nil for a single line
-	separator string            // before the next operand
-}
-
-func (p *printer) text(s string) *printer {
-	p.out = append(p.out, s...)
-	return p
-}
-
-func (p *printer) number(n int) *printer {
-	p.out = strconv.AppendInt(p.out, int64(n), 10)
-	return p
 }
 
 func (p *printer) block(b BlockID) *printer { return p.text("b").number(int(b)) }
 
 func (p *printer) variable(v VarID) *printer {
-	if name := p.fn.vars[v].Name; name != "" {
+	switch name := p.fn.vars[v].Name; {
+	case name == "":
+		return p.text("~").number(int(v))
+	case p.varNames == nil:
 		return p.text(name)
+	case p.varNames[v] == "":
+		p.namesakes[name]++
+		p.varNames[v] = numbered(name, p.namesakes[name])
 	}
-	return p.text("~").number(int(v))
+	return p.text(p.varNames[v])
 }
 
 func (p *printer) value(id Value) *printer {
@@ -92,15 +131,16 @@ func (p *printer) value(id Value) *printer {
 	return p.text("v").number(int(id))
 }
 
-func (p *printer) typeName(t TypeID) *printer {
-	name, known := p.typeNames[t]
-	if !known {
-		name = p.fn.Pkg.typeString(p.fn.Pkg.Type(t))
-		if p.typeNames != nil {
-			p.typeNames[t] = name
-		}
+func (p *printer) typeName(t TypeID) {
+	if name, known := p.typeNames[t]; known {
+		p.text(name)
+		return
 	}
-	return p.text(name)
+	start := len(p.out)
+	p.typ(p.fn.Pkg.Type(t))
+	if p.typeNames != nil {
+		p.typeNames[t] = string(p.out[start:])
+	}
 }
 
 // operand starts the next operand.
@@ -110,24 +150,25 @@ func (p *printer) operand() *printer {
 }
 
 func (p *printer) instr(in Instr) {
+	op, v := in.Op(), in.Var()
 	if in.Kind() != KindVoid {
 		p.value(in.id).text(" = ")
 	}
-	if in.Op().IsCall() {
+	if op.IsCall() {
 		p.text([...]string{Go: "go ", Defer: "defer "}[in.Mode()])
 	}
-	p.text(in.Op().String()).separator = " "
-	v := in.Var()
-	if v != NoVar && !p.fn.inSSA && in.Op() < OpAlloc {
+	p.text(op.String()).separator = " "
+	if v != NoVar && !p.fn.inSSA && op < OpAlloc {
 		p.operand().variable(v)
 	}
 	p.operands(in)
 	if in.Kind() != KindVoid {
 		p.text(" : ").typeName(in.TypeID())
 	}
-	if v != NoVar && in.Op() >= OpAlloc {
-		p.text("  // ").variable(v)
+	if v != NoVar && op >= OpAlloc || p.varNames != nil && op == OpGet && len(in.Args()) == 1 && in.Arg(0).Defines() != v {
+		p.text("  @").variable(v)
 	}
+	p.mark((op == OpTypeAssert || op == OpLookup || op == OpRecv) && in.CommaOK(), "commaok")
 }
 
 func (p *printer) operands(in Instr) {
@@ -143,11 +184,11 @@ func (p *printer) operands(in Instr) {
 	case OpConst:
 		p.operand().text(in.Const().String())
 	case OpGlobal, OpFunc, OpCall, OpInvoke:
-		p.operand().text(ObjectName(in.Object()))
+		p.operand().object(in.Object()).typeArgs(in.TypeArgs())
 	case OpBuiltin:
 		p.operand().text(in.Builtin().String())
 	case OpClosure:
-		p.operand().text(in.Closure().Name())
+		p.operand().function(in.Closure())
 	}
 
 	for i, arg := range args {
@@ -172,4 +213,47 @@ func (p *printer) operands(in Instr) {
 			p.operand().block(succ)
 		}
 	}
+}
+
+// marks writes where an instruction differs from what its line suggests.
+func (p *printer) marks(in Instr) {
+	spelled, usually := in.IsRead() || in.IsWrite(), in.LooksSpelled()
+	p.mark(usually && !spelled, "implicit").mark(spelled && !usually, "spelled").mark(in.IsNamed(), "named")
+	if op, v := in.Op(), in.Var(); op == OpSet || op == OpParam {
+		first := !p.assigned[v]
+		p.assigned[v] = true
+		p.mark(!first && in.Declares(), "declares").mark(first && op == OpSet && !in.Declares(), "assigns")
+	}
+	if lo, hi := p.unorderedRange(in); lo < hi {
+		p.mark(true, "unordered ").value(lo).text(" ").value(hi)
+	}
+}
+
+// unorderedRange returns the ends of what a read is unordered with, as values
+// that the listing has names for.
+func (p *printer) unorderedRange(read Instr) (lo, hi Value) {
+	hasName := func(v Value) bool { return p.fn.instrs[v].block != NoBlock && p.fn.instrs[v].kind != KindVoid }
+	lo, hi = read.unorderedRange()
+	for lo < hi && !hasName(lo) {
+		lo++
+	}
+	for lo < hi && !hasName(hi) {
+		hi--
+	}
+	return lo, hi
+}
+
+// LooksSpelled reports whether an instruction of this form is usually an
+// [Instr.IsRead] or an [Instr.IsWrite]. A listing marks only the exceptions.
+func (in Instr) LooksSpelled() bool {
+	named := in.VarName() != "" && !strings.HasPrefix(in.VarName(), "&")
+	switch in.Op() {
+	case OpGet, OpLoad, OpSet:
+		return named
+	case OpAlloc:
+		return named && len(in.Args()) > 0
+	case OpStore:
+		return named || in.Var() == NoVar
+	}
+	return in.Op() == OpMapStore
 }

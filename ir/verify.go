@@ -49,10 +49,10 @@ func verifyBlock(f *Func, b BlockID) error {
 	prev := NoValue
 	for in := range f.Code(b) {
 		if err := verifyPlace(in, b, prev); err != nil {
-			return fmt.Errorf("%s %s: %w", in.Op(), in.Name(), err)
+			return fmt.Errorf("%s %s: %w", in.Op(), in.Name(), &Fault{in.Pos(), err})
 		}
 		if err := verifyTypes(in); err != nil {
-			return fmt.Errorf("%s: %s: %w", in.Position(), in, err)
+			return fmt.Errorf("%s: %s: %w", in.Position(), in, &Fault{in.Pos(), err})
 		}
 		prev = in.id
 	}

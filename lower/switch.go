@@ -122,7 +122,7 @@ func (l *lowerer) typeSwitchStmt(s *ast.TypeSwitchStmt, name string) {
 		} else {
 			asserted[i], ok = l.EmitCommaOK(ir.OpTypeAssert, l.pkg.TypeID(l.info.TypeOf(e)), x)
 		}
-		l.fork(ok, c.at(i), edge{}, miss, edge{})
+		l.branch(ok, c.at(i), miss)
 	})
 	for i, clause := range s.Body.List {
 		clause := clause.(*ast.CaseClause)

@@ -82,11 +82,11 @@ func Example() {
 	// replace b2: v8 = const 2 : int  =>  v16 = const 2 : int
 	// update  b2: v10 = mul v9, v16 : int
 	// erase   b2: v8 = const 2 : int
-	// func main.grow(n int) int
+	// func main.grow(n int) int !edited
 	// b0:
 	//     n.0 = param #0 : int
 	//     v1 = const 1 : int
-	//     x.2 = set v1 : int
+	//     x.2 = set v1 : int !implicit
 	//     v16 = const 2 : int
 	//     jump b1
 	// b1: <- b0 b2
@@ -98,7 +98,7 @@ func Example() {
 	// b2: <- b1
 	//     v9 = get x.15 : int
 	//     v10 = mul v9, v16 : int
-	//     x.11 = set v10 : int
+	//     x.11 = set v10 : int !implicit
 	//     jump b1
 	// b3: <- b1
 	//     v13 = get x.15 : int

@@ -32,12 +32,12 @@ func f(p **int) int {
 	//     p.0 = param #0 : **int
 	//     v1 = const 10 : int
 	//     v2 = const 0 : int
-	//     v3 = alloc v1 : *int  // a
+	//     v3 = alloc v1 : *int  @a
 	//     n.4 = set v2 : int
 	//     v5 = get p.0 : **int
 	//     v6 = copy v3 : *int
 	//     store v5, v6
-	//     v8 = load v3 : int  // a
+	//     v8 = load v3 : int  @a
 	//     v9 = const 0 : int
 	//     v10 = gt v8, v9 : bool
 	//     if v10, b1, b2

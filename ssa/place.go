@@ -85,8 +85,9 @@ func (c *Converter) findDefs() {
 				if v := &c.vars[in.Var()]; v.definedIn != b {
 					v.crosses = true
 				}
-			case ir.OpSet, ir.OpParam, ir.OpAssume:
+			case ir.OpSet, ir.OpParam, ir.OpAssume, ir.OpPhi:
 				v := &c.vars[in.Var()]
+				v.crosses = v.crosses || op == ir.OpPhi
 				if op == ir.OpParam || in.Declares() {
 					v.declarations++
 					v.declaredIn = b

@@ -1,7 +1,6 @@
 package ssa
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/sparseflow/sparseflow/ir"
@@ -35,7 +34,7 @@ func (c *Converter) markUsed() error {
 		p := c.phis[^d]
 		for _, operand := range c.operandsOf(p) {
 			if operand == undefined {
-				return fmt.Errorf("the variable %q has no value on some path to %s", c.fn.Vars()[p.variable].Name, p.block)
+				return faultAt(c.fn.Instr(c.fn.First(p.block)), "the variable %q has no value on some path to "+p.block.String(), p.variable)
 			}
 			c.use(operand)
 		}

@@ -1,7 +1,6 @@
 package ssa
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/sparseflow/sparseflow/internal/engine/reuse"
@@ -32,23 +31,18 @@ func (c *Converter) rename() error {
 	f := c.fn
 	c.undo, c.reads, c.assumes, c.work = c.undo[:0], c.reads[:0], c.assumes[:0], c.work[:0]
 	c.used = reuse.Filled(c.used, f.NumValues(), false)
-	c.findSlots()
+	if len(c.phis) > 0 {
+		c.findSlots()
+	}
 	for _, b := range c.dom.Preorder() {
-		depth := int32(c.dom.Depth(b))
-		for n := len(c.undo) - 1; n >= 0 && c.undo[n].depth >= depth; n-- {
-			c.vars[c.undo[n].variable].current = c.undo[n].def
-			c.undo = c.undo[:n]
-		}
-		for p := c.firstPhi[b]; p != none; p = c.phis[p].next {
-			c.define(c.phis[p].variable, ^def(p), depth)
-		}
+		depth := c.open(b)
 		for in := range f.Code(b) {
 			switch in.Op() {
 			case ir.OpGet:
 				d := c.vars[in.Var()].current
 				switch {
 				case d == undefined:
-					return fmt.Errorf("%s reads a variable that has no value", in)
+					return faultAt(in, "the variable %q has no value here", in.Var())
 				case d < 0:
 					c.reads = append(c.reads, read{in.Value(), d})
 				default:
@@ -71,15 +65,26 @@ func (c *Converter) rename() error {
 	return c.markUsed()
 }
 
+// open makes current the definitions at the start of b, the next block of the
+// walk, and returns its depth.
+func (c *Converter) open(b ir.BlockID) int32 {
+	depth := int32(c.dom.Depth(b))
+	for n := len(c.undo) - 1; n >= 0 && c.undo[n].depth >= depth; n-- {
+		c.vars[c.undo[n].variable].current = c.undo[n].def
+		c.undo = c.undo[:n]
+	}
+	for p := c.firstPhi[b]; p != none; p = c.phis[p].next {
+		c.define(c.phis[p].variable, ^def(p), depth)
+	}
+	return depth
+}
+
 func (c *Converter) define(v ir.VarID, d def, depth int32) {
 	c.undo = append(c.undo, shadowed{v, c.vars[v].current, depth})
 	c.vars[v].current = d
 }
 
 func (c *Converter) findSlots() {
-	if len(c.phis) == 0 {
-		return
-	}
 	c.slots = reuse.Filled(c.slots, c.fn.Len(), [2]int32{})
 	for b := range c.fn.Blocks() {
 		for slot, pred := range c.fn.Preds(b) {

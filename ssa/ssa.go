@@ -67,7 +67,7 @@ func Convert(f *ir.Func) error { return new(Converter).Convert(f) }
 //
 // If f is too large, or reads a variable that has no value, it is left without
 // a body and the error says so. Convert checks nothing else: give a function
-// that you built to [ir.Verify] first.
+// that you built to [Converter.Check] first.
 func (c *Converter) Convert(f *ir.Func) error {
 	if f.InSSA() || !f.HasBody() {
 		return nil

@@ -196,7 +196,7 @@ func TestReadingAVariableWithNoValueIsAnError(t *testing.T) {
 	f, b := newFunc()
 	b.Get(b.NewVar(ir.Var{Name: "x", Type: ir.IntType}), false)
 	b.Emit(ir.OpReturn, ir.NoType)
-	require.ErrorContains(t, ssa.Convert(f), "cannot analyse p.f: v0 = get x : int reads a variable that has no value")
+	require.ErrorContains(t, ssa.Convert(f), "cannot analyse p.f: the variable \"x\" has no value here")
 	assert.False(t, f.HasBody())
 }
 

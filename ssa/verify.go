@@ -17,16 +17,20 @@ func Verify(f *ir.Func) error {
 	if !f.InSSA() {
 		return fmt.Errorf("%s: not in SSA form", f.Name())
 	}
+	return verify(f, new(graph.Dominators[ir.BlockID]))
+}
+
+// verify takes either form, and leaves the dominators of f in dom.
+func verify(f *ir.Func, dom *graph.Dominators[ir.BlockID]) error {
 	if err := ir.Verify(f); err != nil {
 		return err
 	}
-	var dom graph.Dominators[ir.BlockID]
 	dom.Compute(f, ir.Entry)
 	seen := make([]bool, f.NumValues())
 	for _, b := range dom.Preorder() {
 		for in := range f.Code(b) {
-			if v := in.Var(); v != ir.NoVar && in.Op() > ir.OpParam && in.Op() <= ir.OpPhi && f.Vars()[v].AddrTaken {
-				return fmt.Errorf("%s: %s: its variable is address-taken", f.Name(), in)
+			if v := in.Var(); f.InSSA() && v != ir.NoVar && in.Op() > ir.OpParam && in.Op() <= ir.OpPhi && f.Vars()[v].AddrTaken {
+				return fmt.Errorf("%s: %s: %w", f.Name(), in, faultAt(in, "the variable %s is address-taken", v))
 			}
 			for i, arg := range in.Args() {
 				home := f.Instr(arg).Block()
@@ -36,7 +40,7 @@ func Verify(f *ir.Func) error {
 					available = !dom.Reached(pred) || dom.Reached(home) && dom.Dominates(home, pred)
 				}
 				if !available {
-					return fmt.Errorf("%s: %s: operand %d does not dominate its use", f.Name(), in, i)
+					return fmt.Errorf("%s: %s: %w", f.Name(), in, &ir.Fault{Pos: in.Pos(), Cause: fmt.Errorf("operand %d does not dominate its use", i)})
 				}
 			}
 			seen[in.Value()] = true

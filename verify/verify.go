@@ -19,11 +19,13 @@ import (
 	"go/token"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/internal/frontend/position"
+	"github.com/sparseflow/sparseflow/irtext"
 )
 
 // Options say how to run the program. The zero value runs its tests, or else its main.
@@ -94,6 +96,9 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options, claims ...
 	}
 	if prog == nil {
 		return nil, errors.New("the program is nil")
+	}
+	if files := prog.Files(); len(files) > 0 && filepath.Ext(files[0]) == irtext.Extension {
+		return nil, errors.New(files[0] + " cannot be run: verify needs Go source")
 	}
 	for _, c := range claims {
 		if c.err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"go/token"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/sparseflow/sparseflow/irtext"
 )
 
 const checkout = "../.."
@@ -90,6 +93,23 @@ func TestDocsCode(t *testing.T) {
 			quoted := regexp.QuoteMeta(strings.TrimSpace(normal(block)))
 			excerpt := regexp.MustCompile(`(?ms)^` + strings.ReplaceAll(quoted, "\n\\.\\.\\.\n", "\n.*?^"))
 			assert.True(t, slices.ContainsFunc(compiled, excerpt.MatchString), "%s: no test compiles\n%s", page, block)
+		}
+	}
+}
+
+// TestDocsIR requires each block of IR in the manual to be a program, and the README's a sample.
+func TestDocsIR(t *testing.T) {
+	var samples []string
+	for _, name := range glob(t, "testdata/samples/teaching/*/*.ir") {
+		samples = append(samples, read(t, name))
+	}
+	for _, page := range pages(t) {
+		for _, block := range fenced(read(t, page), "ir") {
+			_, err := irtext.Parse(token.NewFileSet(), page, []byte(block))
+			require.NoError(t, err)
+			if page == "README.md" {
+				assert.True(t, slices.ContainsFunc(samples, func(s string) bool { return strings.HasSuffix(s, block) }), block)
+			}
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,7 +33,9 @@ func dumpCommand() *cobra.Command {
   dfs     the depth-first tree, and the class of each edge
   dom     dominators, post-dominators and dominance frontiers
   ssa     the blocks and instructions, with phis
-  defuse  each value and its uses`,
+  defuse  each value and its uses
+
+The text of ir and of ssa is a program: save it as a .ir file to use it as a target.`,
 		Example: `  sparseflow dump --stage=ssa --func main main.go
   sparseflow dump --stage=dom --func Reader.Read bufio
   sparseflow dump --stage=dfs --func Index --format=dot strings | dot -Tsvg -o dfs.svg`,
@@ -53,12 +56,11 @@ func dump(cmd *cobra.Command, flags dumpFlags, patterns []string) error {
 	}
 	shown := false
 	err := stream(cmd, flags.targets, patterns, func(prog *sparseflow.Program) []byte {
+		chosen := slices.DeleteFunc(slices.Collect(output.DistinctFuncs(prog)), func(fn *ir.Func) bool {
+			return flags.function != "" && !isNamed(fn, flags.function)
+		})
 		var out bytes.Buffer
-		for fn := range output.DistinctFuncs(prog) {
-			if flags.function == "" || isNamed(fn, flags.function) {
-				show(&out, fn)
-			}
-		}
+		show(&out, chosen)
 		return out.Bytes()
 	}, func(w io.Writer, text []byte) error {
 		if len(text) > 0 && !shown {

@@ -20,6 +20,7 @@ import (
 	"github.com/sparseflow/sparseflow/explain"
 	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/internal/ui/output"
+	"github.com/sparseflow/sparseflow/irtext"
 	"github.com/sparseflow/sparseflow/report"
 )
 
@@ -116,7 +117,7 @@ var positionSyntax = regexp.MustCompile(`^(.+?):([1-9]\d{0,8})(?::([1-9]\d{0,8})
 
 func parsePosition(text string) (at token.Position, err error) {
 	parts := positionSyntax.FindStringSubmatch(text)
-	if parts == nil || filepath.Ext(parts[1]) != ".go" {
+	if parts == nil || filepath.Ext(parts[1]) != ".go" && filepath.Ext(parts[1]) != irtext.Extension {
 		return at, fmt.Errorf("%q is not a position: write FILE.go:LINE or FILE.go:LINE:COL, counting from 1", text)
 	}
 	at.Filename = parts[1]
@@ -132,6 +133,9 @@ func (flags *exploreFlags) loadAround(cmd *cobra.Command, file string, patterns 
 	t.Tests = t.Tests || strings.HasSuffix(file, "_test.go")
 	if len(patterns) > 0 {
 		return load(cmd, t, patterns)
+	}
+	if filepath.Ext(file) == irtext.Extension {
+		return load(cmd, t, []string{file})
 	}
 	// Relative paths in GOFLAGS start from the working directory, so that comes first.
 	if dir, err := filepath.Abs(filepath.Dir(file)); err == nil {

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/sparseflow/sparseflow/irtext"
 )
 
 // withHints adds to the error of a load what the user may
@@ -27,7 +29,7 @@ func hintFor(message, pattern string) string {
 	root := strings.TrimSuffix(filepath.ToSlash(pattern), "/...")
 	info, err := os.Stat(root)
 	switch {
-	case err != nil:
+	case err != nil || filepath.Ext(root) == irtext.Extension:
 	case !info.IsDir() && filepath.Ext(root) != ".go":
 		return pattern + " is not a Go file: the name of one ends in .go"
 	case !info.IsDir():

@@ -26,13 +26,28 @@ const (
 	DefUse Stage = "defuse"
 )
 
-// Text writes the stage of fn as a listing or a table.
-func (s Stage) Text(out *bytes.Buffer, fn *ir.Func) {
-	defer out.WriteByte('\n')
-	if s == IR || s == SSA {
-		out.WriteString(fn.String())
+// Text writes the stage of the functions as a program, or as a table for each.
+func (s Stage) Text(out *bytes.Buffer, funcs []*ir.Func) {
+	if s != IR && s != SSA {
+		for _, fn := range funcs {
+			s.table(out, fn)
+		}
 		return
 	}
+	chosen := map[*ir.Func]bool{}
+	for _, fn := range funcs {
+		chosen[fn] = true
+	}
+	for i, fn := range funcs {
+		if i == 0 || fn.Pkg != funcs[i-1].Pkg {
+			out.Write(fn.Pkg.Listing(func(fn *ir.Func) bool { return chosen[fn] }))
+			out.WriteByte('\n')
+		}
+	}
+}
+
+func (s Stage) table(out *bytes.Buffer, fn *ir.Func) {
+	defer out.WriteByte('\n')
 	fmt.Fprintf(out, "func %s\n", fn.Name())
 	switch s {
 	case DFS:
@@ -50,8 +65,14 @@ func (s Stage) Text(out *bytes.Buffer, fn *ir.Func) {
 	}
 }
 
-// DOT writes the stage of fn as a cluster of a Graphviz graph.
-func (s Stage) DOT(out *bytes.Buffer, fn *ir.Func) {
+// DOT writes the stage of each function as a cluster of a Graphviz graph.
+func (s Stage) DOT(out *bytes.Buffer, funcs []*ir.Func) {
+	for _, fn := range funcs {
+		s.cluster(out, fn)
+	}
+}
+
+func (s Stage) cluster(out *bytes.Buffer, fn *ir.Func) {
 	// Names repeat: init, _, and those in main packages.
 	c := cluster{out, fmt.Sprintf("%s@%d", fn.Name(), fn.Pos)}
 	fmt.Fprintf(out, "\tsubgraph %s {\n\t\tlabel=%s\n", dotString("cluster "+c.id), dotString(fn.Name()))

@@ -142,10 +142,19 @@ func (env *Env) signature(t *types.Signature) *types.Signature {
 }
 
 func (env *Env) named(t *types.Named) types.Type {
-	if name := t.Obj(); name.Pkg() == env.owner.Pkg() && env.owner.Scope().Contains(name.Pos()) {
+	if isLocalTo(env.owner, t.Obj()) {
 		return env.local(t)
 	}
 	return env.withArguments(t)
+}
+
+// isLocalTo reports whether a function declares a type. One that was not checked
+// from Go has no scope, and gives such types its own position.
+func isLocalTo(fn *types.Func, name *types.TypeName) bool {
+	if fn.Scope() == nil {
+		return name.Pos() == fn.Pos() && name.Pos().IsValid()
+	}
+	return name.Pkg() == fn.Pkg() && fn.Scope().Contains(name.Pos())
 }
 
 func (env *Env) withArguments(t *types.Named) types.Type {
