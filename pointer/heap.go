@@ -45,7 +45,6 @@ func (h *heap) add(o Object) Loc {
 	h.objects, h.firstNodes = append(h.objects, o), append(h.firstNodes, h.graph.NewNodes(o.Layout.Pointers))
 	h.bases.Append(o.Base)
 	h.numLocs += len(o.Layout.Slots)
-	h.sets.AddLocs(len(o.Layout.Slots))
 	return o.Base
 }
 

@@ -289,7 +289,6 @@ func (o *origins) setOf(from origin) Set {
 	if !known {
 		number = Loc(len(o.all))
 		o.numbers[from], o.all = number, append(o.all, from)
-		o.sets.AddLocs(1)
 	}
 	return o.sets.Singleton(number)
 }

@@ -37,7 +37,6 @@ type program struct {
 
 func newProgram(variables int32) *program {
 	p := &program{sets: locset.NewTable()}
-	p.sets.AddLocs(int(variables))
 	p.escaped = locset.NewEscaped(p.sets)
 	p.Graph = New(p, p.sets, p.escaped, 0)
 	p.Seed(World, locset.OnlyOutside)

@@ -11,6 +11,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/bits-and-blooms/bitset"
+
 	"github.com/sparseflow/sparseflow/pointer/internal/limit"
 )
 
@@ -34,14 +36,13 @@ type Table struct {
 	chunks     [][]Loc // never moved, so that growing copies nothing
 	stored     int
 	spans      []span // by Set
-	singletons []Set  // by Loc
+	singletons map[Loc]Set
 	byHash     map[uint64]Set
 	growths    map[[2]Set]Growth
 	shifts     map[shift]Set
 
-	seen        []uint32 // by Loc: the last round of UnionAll that met it
-	round       uint32
-	both, added []Loc // scratch
+	seen        bitset.BitSet // scratch, by Loc; empty between calls
+	both, added []Loc         // scratch
 }
 
 // span says where the members of a set are stored.
@@ -63,18 +64,11 @@ func NewTable() *Table {
 	return &Table{
 		chunks:     [][]Loc{{Outside}},
 		spans:      []span{Empty: {}, OnlyOutside: {size: 1}},
-		singletons: []Set{Outside: OnlyOutside},
-		seen:       []uint32{Outside: 0},
+		singletons: map[Loc]Set{Outside: OnlyOutside},
 		byHash:     map[uint64]Set{},
 		shifts:     map[shift]Set{},
 		growths:    map[[2]Set]Growth{},
 	}
-}
-
-// AddLocs makes room for n more locations.
-func (s *Table) AddLocs(n int) {
-	s.singletons = append(s.singletons, make([]Set, n)...)
-	s.seen = append(s.seen, make([]uint32, n)...)
 }
 
 // Locs returns the members of a set in order. Do not modify them.
@@ -195,15 +189,17 @@ func (s *Table) UnionAll(parts []Set) Set {
 	case 2:
 		return s.Grow(parts[0], parts[1]).Union
 	}
-	s.round++
 	all := s.both[:0]
 	for _, part := range parts {
 		for _, l := range s.Locs(part) {
-			if s.seen[l] != s.round {
-				s.seen[l] = s.round
+			if !s.seen.Test(uint(l)) {
+				s.seen.Set(uint(l))
 				all = append(all, l)
 			}
 		}
+	}
+	for _, l := range all {
+		s.seen.Clear(uint(l))
 	}
 	slices.Sort(all)
 	s.both = all

@@ -15,7 +15,6 @@ func TestSetsAgreeWithMaps(t *testing.T) {
 	const size = 12
 	seeded.Check(t, 300, func(t *rapid.T) {
 		s := NewTable()
-		s.AddLocs(size)
 		name := func(members map[Loc]bool) Set {
 			locs := slices.Sorted(maps.Keys(members))
 			set := s.Intern(locs)
@@ -40,14 +39,12 @@ func TestSetsAgreeWithMaps(t *testing.T) {
 
 func TestShiftLeavesOutsideAlone(t *testing.T) {
 	s := NewTable()
-	s.AddLocs(10)
 	require.Equal(t, []Loc{Outside, 4, 7}, s.Locs(s.Shift(s.Intern([]Loc{Outside, 2, 5}), 2)))
 	require.Equal(t, s.Singleton(5), s.Shift(s.Singleton(2), 3))
 }
 
 func TestOutsideStandsForWhatHasEscapedSoFar(t *testing.T) {
 	s := NewTable()
-	s.AddLocs(10)
 	escaped := NewEscaped(s)
 	open, closed := s.Intern([]Loc{Outside, 2, 3, 5}), s.Intern([]Loc{2, 3})
 	require.Equal(t, open, escaped.Canonical(open))
