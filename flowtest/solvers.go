@@ -47,16 +47,16 @@ func settingsFor[T any](a flow.Analysis[T]) []setting[T] {
 		{name: "dense on all edges", solve: eachFunc(dense.New(a, allEdges))},
 		{name: "def-use on all edges", solve: eachFunc(sparse.NewReaching(a, allEdges))},
 	}, {
-		wholeProgram("sparse at program scope", a, sparseflow.Sparse),
-		wholeProgram("dense at program scope", a, sparseflow.Dense),
+		wholeProgram("sparse at program scope", a, sparseflow.Options{Solver: sparseflow.Sparse}),
+		wholeProgram("dense at program scope", a, sparseflow.Options{Solver: sparseflow.Dense}),
 	}}
 }
 
 // wholeProgram follows values through memory and calls.
-func wholeProgram[T any](name string, a flow.Analysis[T], algorithm sparseflow.SolverName) solver[T] {
+func wholeProgram[T any](name string, a flow.Analysis[T], options sparseflow.Options) solver[T] {
 	return solver[T]{name: name, whole: true, solve: func(pkg *ir.Package) (results[T], error) {
 		prog := &sparseflow.Program{Packages: []*ir.Package{pkg}}
-		solution, err := sparseflow.SolveProgram(context.Background(), prog, a, sparseflow.Options{Solver: algorithm})
+		solution, err := sparseflow.SolveProgram(context.Background(), prog, a, options)
 		if err != nil {
 			return nil, err
 		}

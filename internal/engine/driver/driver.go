@@ -132,7 +132,7 @@ func (p *Prepared) dropIfStale(pkgs []*ir.Package) {
 const minCloneBudget = 100_000
 
 func newStages(ctx context.Context, pkgs []*ir.Package, key setting) (*stages, error) {
-	opts := pointer.Options{EnterUnreached: true, CloneDepth: key.callDepth, CloneTargetsOnly: true}
+	opts := pointer.Options{EnterUnreached: true, CloneDepth: key.callDepth, CloneTargetsOnly: true, Models: key.models}
 	if key.callDepth > 0 {
 		opts.CloneBudget = max(minCloneBudget, countInstrs(pkgs))
 	}
