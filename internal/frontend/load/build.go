@@ -16,6 +16,10 @@ import (
 
 // build takes one package from text to SSA.
 func (l *loader) build(ctx context.Context, n *node, sources []source) {
+	if l.recall(ctx, n, sources) {
+		close(n.checked)
+		return
+	}
 	if err := fill(sources); err != nil {
 		n.errs, sources = append(n.errs, err), nil
 	}
@@ -25,12 +29,17 @@ func (l *loader) build(ctx context.Context, n *node, sources []source) {
 		info = newInfo(sources)
 	}
 	l.check(ctx, n, files, info)
-	close(n.checked)
 	if n.types == nil {
+		close(n.checked)
 		return
 	}
 	for _, file := range files {
 		n.linked = append(n.linked, linkedSymbols(n.path(), file)...)
+	}
+	entry := l.declare(n, sources)
+	close(n.checked)
+	if entry != nil {
+		l.cache.Put(n.key, entry)
 	}
 	if n.lowered && n.types != types.Unsafe && len(files) > 0 && ctx.Err() == nil {
 		l.lower(n, files, info)

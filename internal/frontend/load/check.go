@@ -22,10 +22,7 @@ func (l *loader) check(ctx context.Context, n *node, files []*ast.File, info *ty
 		}
 		n.incomplete = len(n.errs) > 0
 	}()
-	for _, dep := range n.imports {
-		<-dep.checked
-		n.incompleteImports = n.incompleteImports || dep.incomplete || dep.incompleteImports
-	}
+	n.awaitImports()
 	if n.path() == "unsafe" {
 		n.types = types.Unsafe
 		return
@@ -66,6 +63,13 @@ func (l *loader) check(ctx context.Context, n *node, files []*ast.File, info *ty
 			l.spoilt.Store(object, true)
 		}
 		n.types, n.lost = pkg, damage.Lost
+	}
+}
+
+func (n *node) awaitImports() {
+	for _, dep := range n.imports {
+		<-dep.checked
+		n.incompleteImports = n.incompleteImports || dep.incomplete || dep.incompleteImports
 	}
 }
 

@@ -92,7 +92,8 @@ type platform struct {
 func (cfg *Config) goCommand(ctx context.Context, args ...string) (stdout []byte, stderr string, err error) {
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = cfg.Dir
-	cmd.Env = append(cmd.Environ(), cfg.Env...)
+	// The go command keeps most of what it allocates, so collecting less often costs little memory.
+	cmd.Env = slices.Concat([]string{"GOGC=400"}, cmd.Environ(), cfg.Env)
 	var messages strings.Builder
 	cmd.Stderr = &messages
 	stdout, err = cmd.Output()

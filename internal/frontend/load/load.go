@@ -2,8 +2,9 @@
 //
 // The go command supplies only metadata. Packages are parsed and type-checked
 // in parallel, each is lowered as soon as it is checked, and its syntax is then
-// dropped. A dependency is checked from source, without its function bodies:
-// export data would have to be compiled first whenever the build cache is cold.
+// dropped. A dependency is checked from source, without its function bodies, and
+// its declarations are cached. The compiler's export data would have to be
+// compiled first whenever the build cache is cold.
 package load
 
 import (

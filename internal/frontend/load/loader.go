@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/sparseflow/sparseflow/internal/frontend/cache"
+	"github.com/sparseflow/sparseflow/internal/frontend/decls"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -21,6 +22,7 @@ type loader struct {
 	nodes     []*node // each after its imports
 	unmatched []error
 	settings  *settings
+	cache     *cache.Cache
 	spoilt    sync.Map // the set of objects that salvage has found so
 	sizes     types.Sizes
 	cgo       func() (map[string]*compiled, error)
@@ -43,6 +45,7 @@ type node struct {
 
 	checked chan struct{}  // closed when types is final
 	types   *types.Package // nil if it did not load
+	decls   *decls.Package // the same, for the cache
 
 	withoutCgo                    bool              // its files that import "C" are checked as they are
 	incomplete, incompleteImports bool              // it, or a dependency, has an error
@@ -74,7 +77,7 @@ func newLoader(ctx context.Context, cfg Config, patterns []string) (*loader, err
 	}
 	settings.platform = target
 	l := &loader{
-		Config: cfg, settings: settings, unmatched: unmatched, sizes: types.SizesFor("gc", target.arch),
+		Config: cfg, settings: settings, cache: cache.Open(cfg.Env), unmatched: unmatched, sizes: types.SizesFor("gc", target.arch),
 		fset: token.NewFileSet(), places: map[fileKey]place{}, nextBase: 1,
 	}
 	if l.sizes == nil {

@@ -99,9 +99,11 @@ func lastOfToken(text []byte, i int) int {
 // mayBeEmpty reports whether each offset opens a function body, or a literal
 // whose type does not depend on its elements.
 func mayBeEmpty(syntax *ast.File, opens []int) bool {
-	for node := range ast.Preorder(syntax) {
+	ast.Inspect(syntax, func(node ast.Node) bool {
 		brace := token.NoPos
 		switch node := node.(type) {
+		case *ast.FieldList: // one that holds a literal is too rare to look for
+			return false
 		case *ast.BlockStmt:
 			brace = node.Lbrace
 		case *ast.CompositeLit:
@@ -112,7 +114,8 @@ func mayBeEmpty(syntax *ast.File, opens []int) bool {
 		if len(opens) > 0 && brace == syntax.FileStart+token.Pos(opens[0]) {
 			opens = opens[1:]
 		}
-	}
+		return len(opens) > 0
+	})
 	return len(opens) == 0
 }
 

@@ -39,9 +39,10 @@ func isInside(dir, name string) bool {
 	return ok && dir != "" && strings.HasPrefix(rest, string(filepath.Separator))
 }
 
-// keyOf hashes all that the types of n depend on. Its imports have their keys already.
+// keyOf hashes all that the declarations of n, and their positions, depend on.
+// Its imports have their keys already.
 func (l *loader) keyOf(n *node) cache.Key {
-	parts := []string{"package", l.settings.release, l.settings.arch, n.path(), n.Name, fmt.Sprint(l.settings.dialect(n), n.withoutCgo)}
+	parts := []string{"package", l.settings.release, l.settings.arch, n.path(), n.Name, fmt.Sprint(l.settings.dialect(n), n.withoutCgo, n.lowered)}
 	for _, file := range n.stamps {
 		parts = append(parts, file.name, fmt.Sprint(file.size, file.modified), string(file.sum[:]))
 	}
