@@ -139,3 +139,20 @@ func TestEveryValueHasAnAddress(t *testing.T) {
 	}
 	t.Logf("%d values, of which %d are phis", len(visits), phis)
 }
+
+func TestHeldKeyIsOneStepInTheHistory(t *testing.T) {
+	b := newTab(t)
+	b.open(newPage(t, constprop.Analysis{}, report.Options{}, "./testdata/page"))
+	b.keys("3", kb.ArrowDown)
+	first := b.state()
+	evaluate[bool](b, `(async () => {
+		for (let i = 0; i < 10; i++) ssa.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowDown", repeat: true, bubbles: true})), await idle();
+		return ssa.dispatchEvent(new KeyboardEvent("keyup", {key: "ArrowDown", bubbles: true}));
+	})()`)
+	last := b.state()
+	require.NotEqual(t, first, last)
+	b.navigate(`history.back()`)
+	assert.Equal(t, first, b.state())
+	b.navigate(`history.forward()`)
+	assert.Equal(t, last, b.state())
+}
