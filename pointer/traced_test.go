@@ -5,8 +5,10 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/txtar"
 
@@ -45,6 +47,17 @@ func TestEveryCallOfTheGoCommandIsFound(t *testing.T) {
 	result, err := verify.Run(t.Context(), prog, opts, verify.Calls(slices.Values(edges)))
 	require.NoError(t, err)
 	t.Logf("%+v", result.Tallies)
-	require.Empty(t, result.Broken)
-	require.NoError(t, result.Err())
+	require.NoError(t, result.Failure)
+	require.Greater(t, result.Tallies[0].Exercised, 5000)
+
+	// Assembly makes the calls of reflect.Value.Call, so they have no edges. Their
+	// callees must be among the functions that outside code may call.
+	fromOutside := map[string]bool{}
+	for _, in := range r.Instances() {
+		fromOutside[in.Func.Name()] = fromOutside[in.Func.Name()] || in.FromOutside
+	}
+	for _, missed := range result.Broken {
+		callee, _, _ := strings.Cut(strings.TrimPrefix(missed.Message, "this line called "), ", ")
+		assert.True(t, strings.HasSuffix(missed.Position.Filename, "/reflect/value.go") && fromOutside[callee], "%s", missed)
+	}
 }
