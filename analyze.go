@@ -14,6 +14,7 @@ import (
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/engine/rules"
 	"github.com/sparseflow/sparseflow/internal/errlist"
+	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
 	"github.com/sparseflow/sparseflow/sparse"
 )
@@ -102,7 +103,7 @@ func validate[T any](prog *Program, a flow.Analysis[T], opts Options) error {
 	case prog.Config.NoSSA:
 		return errors.New("the program was loaded with NoSSA")
 	case !slices.ContainsFunc(prog.Packages, isTarget):
-		return errors.New("the program has no target: load one, or set Source.Target in a package")
+		return ir.RequireTarget(prog.Packages)
 	case opts.Scope != "" && opts.Scope != ProgramScope && opts.Scope != FuncScope:
 		return fmt.Errorf("unknown scope %q", opts.Scope)
 	}

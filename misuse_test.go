@@ -19,6 +19,7 @@ import (
 	"github.com/sparseflow/sparseflow/report"
 	"github.com/sparseflow/sparseflow/rewrite"
 	"github.com/sparseflow/sparseflow/sparse"
+	"github.com/sparseflow/sparseflow/ssa"
 	"github.com/sparseflow/sparseflow/verify"
 )
 
@@ -32,6 +33,8 @@ func TestMisuseIsAnError(t *testing.T) {
 	fn := slices.Collect(prog.Funcs())[0]
 	builder, err := rewrite.NewBuilder(ir.StartOf(fn))
 	require.NoError(t, err)
+	empty, unmarked := new(sparseflow.Program), &sparseflow.Program{Packages: []*ir.Package{byHand().Pkg}}
+	require.NoError(t, ssa.Convert(unmarked.Packages[0].Funcs[0]))
 
 	for want, errs := range map[string][]error{
 		"nil": {
@@ -58,6 +61,15 @@ func TestMisuseIsAnError(t *testing.T) {
 			errorOf(pointer.Analyze(ctx, raw.Packages, pointer.Options{})),
 			errorOf(taint.Analyze(ctx, raw.Packages, taint.Options{Summarize: true})),
 			errorOf(rewrite.AnalyzeMemory(ctx, raw.Packages, rewrite.MemoryOptions{})),
+		},
+		"no target": {
+			errorOf(sparseflow.Analyze(ctx, empty, a, sparseflow.Options{})),
+			errorOf(sparseflow.SolveProgram(ctx, empty, a, sparseflow.Options{})),
+			errorOf(check.Run(ctx, empty, check.Options{})),
+			errorOf(check.Run(ctx, unmarked, check.Options{})),
+			errorOf(report.New(ctx, empty, a, report.Options{})),
+			errorOf(report.New(ctx, unmarked, a, report.Options{})),
+			errorOf(taint.Analyze(ctx, unmarked.Packages, taint.Options{})),
 		},
 		"not loaded together":    {errorOf(pointer.Analyze(ctx, slices.Concat(prog.Packages, loadText(t, text).Packages), pointer.Options{}))},
 		`unknown solver "quick"`: {errorOf(sparseflow.Analyze(ctx, prog, a, sparseflow.Options{Solver: "quick"}))},

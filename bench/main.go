@@ -31,6 +31,7 @@ var suites = []suite{
 	{"program", programScope},
 	{"report", reportPage},
 	{"ssa", syntaxToSSA},
+	{"irtext", parsingAgainstLoading},
 	{"solve", solveAlone},
 	{"analyses", analysesAgainstConstants},
 	{"huge", hugeFunctions},

@@ -18,6 +18,7 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/internal/errlist"
+	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
 )
 
@@ -62,6 +63,9 @@ type Result struct {
 func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, error) {
 	if prog == nil {
 		return new(Result), errors.New("the program is nil")
+	}
+	if err := ir.RequireTarget(prog.Packages); err != nil {
+		return new(Result), err
 	}
 	known := Rules(opts.Taint.Models)
 	if opts.Rules == nil {

@@ -3,6 +3,7 @@ package dense_test
 import (
 	"context"
 	"fmt"
+	"go/token"
 	"math"
 	"strings"
 	"testing"
@@ -17,6 +18,7 @@ import (
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
 	"github.com/sparseflow/sparseflow/internal/testkit/gen"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/irtext"
 	"github.com/sparseflow/sparseflow/sparse"
 )
 
@@ -28,17 +30,11 @@ func eachSolver[T any](t *testing.T, a flow.Analysis[T], opts flow.Options, test
 	t.Run("dense", func(t *testing.T) { test(t, dense.New(a, opts)) })
 }
 
-// function compiles the body of f(n int), whose first line is line 3.
+// function parses the body of f(n int), whose first line is line 2.
 func function(t *testing.T, body string) *ir.Func {
-	pkg, err := source.Build("package main\nfunc f(n int) {\n" + body + "\n}")
+	pkgs, err := irtext.Parse(token.NewFileSet(), "main.ir", []byte("func f(n int)\n"+body))
 	require.NoError(t, err)
-	for _, fn := range pkg.Funcs {
-		if fn.Name() == "main.f" {
-			return fn
-		}
-	}
-	require.FailNow(t, "no function f")
-	return nil
+	return pkgs[0].Funcs[0]
 }
 
 // depth counts the operations behind a value, and so rises for ever in a loop.
@@ -59,15 +55,15 @@ func (d depth) Transfer(in ir.Instr, args []int) int {
 	return args[0] + 1
 }
 
-const counter = "for i := 0; ; i++ {\nprintln(i)\n}"
+const counter = "i = 0\nloop: builtin println, i\ni = add i, 1\njump loop"
 
 func TestAnEndlessChainIsAnError(t *testing.T) {
 	eachSolver(t, depth{}, flow.Options{}, func(t *testing.T, s flow.Solver[int]) {
 		_, err := s.Solve(t.Context(), function(t, counter))
 		var diverged *flow.DivergedError
 		require.ErrorAs(t, err, &diverged)
-		assert.Regexp(t, `^main\.go:\d+:\d+: i .* in main\.f still changes after 10000 steps`, err.Error())
-		solve(t, s, function(t, "println(n + 1)"))
+		assert.Regexp(t, `^main\.ir:\d+:\d+: i .* in main\.f still changes after 10000 steps`, err.Error())
+		solve(t, s, function(t, "n = add n, 1"))
 	})
 }
 
@@ -75,7 +71,7 @@ func TestAPanicIsAnError(t *testing.T) {
 	eachSolver(t, depth{func() { panic("oops") }}, flow.Options{}, func(t *testing.T, s flow.Solver[int]) {
 		_, err := s.Solve(t.Context(), function(t, counter))
 		require.ErrorContains(t, err, "the analysis panicked in main.f: oops")
-		solve(t, s, function(t, "println(n)"))
+		solve(t, s, function(t, "builtin println, n"))
 	})
 }
 
@@ -87,7 +83,7 @@ func TestCancellingStopsARun(t *testing.T) {
 		defer cancel()
 		_, err := s.Solve(ctx, function(t, counter))
 		require.ErrorIs(t, err, context.Canceled)
-		_, err = s.Solve(ctx, function(t, ""))
+		_, err = s.Solve(ctx, function(t, "return"))
 		require.ErrorIs(t, err, context.Canceled)
 	})
 }
@@ -109,16 +105,18 @@ func TestSolvingAgainAllocatesNothing(t *testing.T) {
 	})
 }
 
-const nestedLoops = `i := 0
-for ; i < 100; i++ {
-	for j := 0; j < 50; j++ {
-		println(i, j)
-	}
-}
-if i > 100 {
-	println(n)
-}
-println(i)`
+const nestedLoops = `i = 0
+outer: if i < 100, start, after
+start: j = 0
+inner: if j < 50, body, next
+body:  builtin println, i, j
+       j = add j, 1
+       jump inner
+next:  i = add i, 1
+       jump outer
+after: if i > 100, never, last
+never: builtin println, n
+last:  builtin println, i`
 
 func TestWideningThenNarrowingFindsLoopBounds(t *testing.T) {
 	fn := function(t, nestedLoops)
@@ -129,13 +127,17 @@ func TestWideningThenNarrowingFindsLoopBounds(t *testing.T) {
 		}
 		assert.Equal(t, interval.Between(0, 99), got["i6"], "%T", s)
 		assert.Equal(t, interval.Between(0, 49), got["j6"], "%T", s)
-		assert.Equal(t, interval.Between(100, 100), got["i12"], "%T", s)
+		assert.Equal(t, interval.Between(100, 100), got["i13"], "%T", s)
 		assert.Len(t, result.Unreachable(), 1, "%T", s)
 	}
 }
 
 func TestBaselinesRefuseWhatWouldNotFit(t *testing.T) {
-	fn := function(t, "x := 0\n"+strings.Repeat("if n > 0 { x++ }\n", 300))
+	var body strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&body, "if n > 0, yes%d, no%[1]d\nyes%[1]d: x = add x, 1\nno%[1]d:\n", i)
+	}
+	fn := function(t, "x = 0\n"+body.String())
 	a := constprop.Analysis{}
 	for what, s := range map[string]flow.Solver[constprop.Fact]{
 		"a fact for each variable":         dense.New(a, flow.Options{MaxBytes: 1 << 10}),

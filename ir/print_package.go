@@ -12,8 +12,8 @@ import (
 
 // Listing returns the package as a program that package irtext reads: its
 // functions, and a declaration of all that they mention. If show is not nil,
-// only the functions that it accepts have their bodies, and a listing that
-// lacks one says that it is incomplete.
+// only the functions that it accepts and their closures have bodies, and a
+// listing that lacks one says that it is incomplete.
 func (p *Package) Listing(show func(*Func) bool) []byte {
 	l := &lister{newPrinter(p), p}
 	l.names.seen = map[types.Object]bool{}
@@ -22,7 +22,7 @@ func (p *Package) Listing(show func(*Func) bool) []byte {
 	for _, f := range p.Funcs {
 		switch {
 		case f.Role == Wrapper && f.Parent == nil || f.initialisesNothing():
-		case f.HasBody() && (show == nil || show(f)):
+		case f.HasBody() && (show == nil || shown[f.Parent] || show(f)):
 			shown[f], touched[f.outermost()] = true, true
 			if f.Role == Declared {
 				l.names.seen[f.Object] = true

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"errors"
 	"go/types"
 	"slices"
 )
@@ -70,6 +71,15 @@ type Library interface {
 	// files and their names, the build settings, the toolchain, the links into the
 	// package, and the keys of its imports.
 	Key(*types.Package) (key [32]byte, known bool)
+}
+
+// RequireTarget returns an error if none of the packages is a target. It is for
+// calls that report on targets alone, and would otherwise find nothing.
+func RequireTarget(pkgs []*Package) error {
+	if !slices.ContainsFunc(pkgs, func(p *Package) bool { return p.Source.Target }) {
+		return errors.New("the program has no target: load one, or set Source.Target in a package")
+	}
+	return nil
 }
 
 // HasFile reports whether the file of that name is one of Files.

@@ -112,7 +112,7 @@ func (e *emitter) findDeclarations() {
 // checkAddress makes sure that a load or a store is of the variable that it names.
 func (e *emitter) checkAddress(s *step) {
 	v, address := &e.vars[s.variable], &e.steps[e.argsOf(s)[0].step]
-	v.Outer = !v.allocation
+	v.Outer, v.Captured = !v.allocation, address.op == ir.OpFreeVar
 	switch {
 	case e.decl.edited:
 	case v.Outer && (address.op == ir.OpGlobal || address.op == ir.OpFreeVar):

@@ -172,7 +172,7 @@ func TestCornersOfTheLanguageSurvive(t *testing.T) {
 			part, err := reparse(pkg, func(fn *ir.Func) bool { return fn == only })
 			require.NoError(t, err, only.Name())
 			assert.True(t, part.Source.Incomplete)
-			assert.Len(t, bodies(part), 1)
+			assert.Equal(t, only.String(), bodies(part)[0].String())
 		}
 	}
 }

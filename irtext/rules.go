@@ -231,6 +231,9 @@ func (t typer) closure() types.Type {
 	if d.fn == nil || d.fn.Parent != t.fn || d.made {
 		failAt(t.s.pos, "a closure is made once, by the function whose name it extends, as f$1 does that of f")
 	}
+	if d.body.start == d.body.end {
+		failAt(t.s.pos, "the closure %s needs a body", d.name.text)
+	}
 	d.made = true
 	for _, x := range t.args {
 		d.bindings = append(d.bindings, t.steps[x.step].typ)

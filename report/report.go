@@ -98,6 +98,9 @@ func New[T any](ctx context.Context, prog *sparseflow.Program, a flow.Analysis[T
 	if prog == nil || a == nil {
 		return nil, errors.New("the program or the analysis is nil")
 	}
+	if err := ir.RequireTarget(prog.Packages); err != nil {
+		return nil, err
+	}
 	b := &builder[T]{analysis: a, allEdges: opts.AllEdges, verb: cmp.Or(opts.Verb, "is"), page: new(Page), files: map[string]int{}, steps: map[*explain.Step]int{}}
 	funcs := sortedFuncs(prog)
 	b.declared = numberDeclared(funcs)

@@ -4,15 +4,16 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/sparseflow/sparseflow/internal/frontend/source"
 	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/irtext"
 	"github.com/sparseflow/sparseflow/ssa"
 )
 
@@ -171,19 +172,25 @@ func TestAChainOfAMillionBlocks(t *testing.T) {
 	assert.Equal(t, []ir.Value{def}, f.Instr(read).Args())
 }
 
+// parse returns the first function of a text in SSA form. It takes ; for the end of a line.
+func parse(t *testing.T, text string) *ir.Func {
+	pkgs, err := irtext.Parse(token.NewFileSet(), "t.ir", []byte(strings.ReplaceAll(text, ";", "\n")))
+	require.NoError(t, err)
+	return pkgs[0].Funcs[0]
+}
+
 func TestOnlyUsedAssumptionsStay(t *testing.T) {
 	for body, want := range map[string]int{
-		"switch true { case x > 0: x++ }":  1,
-		"if x > 0 { println() }":           0,
-		"if x > 0 { println(x) }":          1,
-		"if x > 0 { x = 0 }; println(x)":   1,
-		"if x > 0 { println(x) }; _ = &x":  0,
-		"if x > 0 { println() }; print(x)": 2,
+		"yes: x = add x, 1; no:":                     1,
+		"yes: builtin println; no:":                  0,
+		"yes: builtin println, x; no:":               1,
+		"yes: x = 0; no: builtin println, x":         1,
+		"yes: builtin println, x; no: addrof x":      0,
+		"yes: builtin println; no: builtin print, x": 2,
 	} {
-		pkg, err := source.Build("package main\nfunc f(x int) { " + body + " }")
-		require.NoError(t, err)
+		f := parse(t, "func f(x int); if x > 0, yes, no; "+body)
 		got := 0
-		for in := range pkg.Funcs[0].Instrs() {
+		for in := range f.Instrs() {
 			if in.Op() == ir.OpAssume {
 				got++
 			}
@@ -201,9 +208,7 @@ func TestReadingAVariableWithNoValueIsAnError(t *testing.T) {
 }
 
 func TestVerifyRejectsAUseThatItsDefinitionDoesNotDominate(t *testing.T) {
-	pkg, err := source.Build("package main\nfunc f(c bool) int { x := 1; if c { x = 2 }; return x }")
-	require.NoError(t, err)
-	f := pkg.Funcs[0]
+	f := parse(t, "func f(c bool) int; x = 1; if c, yes, no; yes: x = 2; no: return x")
 	b := ir.NewBuilder(f)
 	for in := range f.Instrs() {
 		if in.Op() == ir.OpGet && in.Arg(0).Op() == ir.OpPhi {

@@ -25,6 +25,7 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/internal/frontend/position"
+	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/irtext"
 )
 
@@ -96,6 +97,9 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options, claims ...
 	}
 	if prog == nil {
 		return nil, errors.New("the program is nil")
+	}
+	if err := ir.RequireTarget(prog.Packages); err != nil {
+		return nil, err
 	}
 	if files := prog.Files(); len(files) > 0 && filepath.Ext(files[0]) == irtext.Extension {
 		return nil, errors.New(files[0] + " cannot be run: verify needs Go source")

@@ -87,6 +87,9 @@ type Gap struct {
 //
 // If it fails on some packages, the error comes with a result for the others.
 func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (*Result, error) {
+	if err := ir.RequireTarget(pkgs); err != nil {
+		return new(Result), err
+	}
 	pkgs = slices.DeleteFunc(slices.Clone(pkgs), func(pkg *ir.Package) bool { return pkg.Source.Standard && !pkg.Source.Target })
 	withSource := findSources(pkgs, opts)
 	parts := partition(pkgs, withSource)

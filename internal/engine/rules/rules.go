@@ -167,7 +167,7 @@ func CheckSize(opts flow.Options, fn *ir.Func, what string, bytes int64) error {
 // RequireSSA refuses a function that has a body in any other form.
 func RequireSSA(fn *ir.Func) error {
 	if fn.HasBody() && !fn.InSSA() {
-		return fmt.Errorf("%s is not in SSA form", fn.Name())
+		return fmt.Errorf("%s is not in SSA form: give it to ssa.Convert first", fn.Name())
 	}
 	return nil
 }

@@ -111,11 +111,11 @@ func listRules(cmd *cobra.Command, rules []check.Rule) error {
 func (flags *findingFlags) run(cmd *cobra.Command, cfg check.Options, patterns []string) error {
 	prog, failure := load(cmd, flags.targets, patterns)
 	report := &check.Result{Rules: cfg.Rules}
-	if len(prog.Packages) > 0 || failure == nil {
+	if len(prog.Packages) > 0 {
 		var err error
 		report, err = check.Run(cmd.Context(), prog, cfg)
 		failure = errors.Join(failure, err)
-	} else if flags.format != "sarif" { // a workflow still needs a log to upload
+	} else if failure != nil && flags.format != "sarif" { // a workflow still needs a log to upload
 		return failure
 	}
 	if cmd.Context().Err() != nil {
