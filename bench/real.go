@@ -68,8 +68,12 @@ func choose[T any](all map[string]T, names string) (chosen []T) {
 type trial struct {
 	job
 	count    func(output []byte) (tally, error)
+	isOurs   bool
 	notBuilt error
 }
+
+// statusIncomplete is how sparseflow says that it could not analyse everything.
+const statusIncomplete = 2
 
 func newTrial(s *workspace, tool analyser, m module, dir string) trial {
 	program, err := tool.build(s)
@@ -79,7 +83,7 @@ func newTrial(s *workspace, tool analyser, m module, dir string) trial {
 		Dir: dir, Args: slices.Concat([]string{program}, tool.flags(m), []string{"./..."}),
 		Env:    append([]string{"SPARSEFLOW_CACHE=" + cache, "STATICCHECK_CACHE=" + cache}, thisToolchain...),
 		Stdout: filepath.Join(scratch, "output"), Timeout: *timeout, MaxMemory: *maxMemory << 20,
-	}, tool.count, err}
+	}, tool.count, tool.isOurs, err}
 }
 
 // result is the cells of one run. One that failed has no findings.
@@ -97,6 +101,9 @@ func (t trial) judge(e ending) result {
 	summary := fmt.Sprintf("%s (%s CPU), %s", duration(e.Wall), duration(e.CPU), mebibytes(e.Memory))
 	found, err := t.count(must(os.ReadFile(t.Stdout)))
 	switch {
+	case t.isOurs && e.Status == statusIncomplete && len(found) > 0: // with none, it may not have started
+		log.Printf("%s: incomplete\n%.2000s", strings.Join(t.Args, " "), e.Stderr)
+		return result{"**incomplete**: " + summary, found.String()}
 	case e.Failure != "":
 	case err != nil:
 		e.Failure = err.Error()

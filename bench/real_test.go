@@ -15,6 +15,7 @@ func TestATrialSaysHowItEnded(t *testing.T) {
 		script            string
 		limits            job
 		count             func([]byte) (tally, error)
+		isOurs            bool
 		failure, findings string
 	}{
 		{script: "true", count: countStaticcheck, findings: "0"},
@@ -26,12 +27,14 @@ func TestATrialSaysHowItEnded(t *testing.T) {
 		{script: "echo text", count: countOurs, failure: "unreadable output"},
 		{script: "exit 1", count: countStaticcheck, failure: "exit status 1"},
 		{script: finding + "exit 2", count: countStaticcheck, failure: "exit status 2"},
+		{script: `echo '{"rule":"a/b"}'; exit 2`, count: countOurs, isOurs: true, failure: "incomplete", findings: "1: a/b 1"},
+		{script: "exit 2", count: countOurs, isOurs: true, failure: "exit status 2"},
 		{script: "exec sleep 60", limits: job{Timeout: time.Millisecond}, count: countOurs, failure: "stopped after 1ms"},
 		{script: "exec sleep 60", limits: job{MaxMemory: 1}, count: countOurs, failure: "stopped above 0 MiB"},
 	} {
 		j := c.limits
 		j.Args, j.Stdout = []string{"sh", "-c", c.script}, filepath.Join(t.TempDir(), "output")
-		got := trial{job: j, count: c.count}.judge(j.run())
+		got := trial{job: j, count: c.count, isOurs: c.isOurs}.judge(j.run())
 		_, failure, _ := strings.Cut(got.summary, "**")
 		failure, _, _ = strings.Cut(failure, "**")
 		if failure != c.failure || got.findings != c.findings {

@@ -23,6 +23,8 @@ type analyser struct {
 	build func(*workspace) (path string, err error)
 	flags func(module) []string
 	count func(output []byte) (tally, error)
+
+	isOurs bool
 }
 
 var analysers = map[string]analyser{
@@ -52,7 +54,7 @@ func buildCheckout(s *workspace) (string, error) { return s.tool("sparseflow"), 
 func buildReleased(s *workspace) (string, error) { return s.installCommit(releasedCommit) }
 
 func ours(when string, build func(*workspace) (string, error), command string) analyser {
-	return analyser{"`" + command + "`" + when, build, func(module) []string { return []string{command, "--format=json"} }, countOurs}
+	return analyser{"`" + command + "`" + when, build, func(module) []string { return []string{command, "--format=json"} }, countOurs, true}
 }
 
 // tally counts findings by rule.
