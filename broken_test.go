@@ -54,6 +54,22 @@ func breakFunction(t *testing.T, src string, random *rand.Rand) (broken string, 
 	return src[:start] + string(body) + src[end:], offset(fn.Pos()), offset(fn.End())
 }
 
+// setters are declarations that nothing refers to. Losing one costs no other
+// function its body, so only [ir.Source.Incomplete] tells that it was there.
+var setters = []string{
+	"func init() { dial = 2 }",
+	"func init() { *(&dial)++ }",
+	"var _ = func() int { dial = 2; return 0 }()",
+}
+
+// loseDeclaration adds a setter and a reader to a program, and spoils the setter's keyword.
+func loseDeclaration(src string, random *rand.Rand) (intact, broken string, from, to int) {
+	const reader = "\nfunc init() { seen := dial; if seen != 1 { println(seen) } }\n"
+	setter := setters[random.IntN(len(setters))]
+	src += "\nvar dial = 1\n\ntype buffer int // a syntax error also costs the declaration before it\n"
+	return src + setter + reader, src + "?" + setter[1:] + reader, len(src), len(src) + len(setter)
+}
+
 func bodyOf(fn ast.Node) *ast.BlockStmt {
 	if decl, ok := fn.(*ast.FuncDecl); ok {
 		return decl.Body
@@ -66,7 +82,11 @@ func TestFactsOfABrokenProgramHold(t *testing.T) {
 	a, name, checked := constprop.Analysis{}, filepath.Join(t.TempDir(), "main.go"), 0
 	for seed := range *brokenPrograms {
 		src := gen.New(gen.Config{Mix: gen.Memory}, seed).Source()
-		broken, from, to := breakFunction(t, src, rand.New(rand.NewPCG(seed, 0)))
+		random := rand.New(rand.NewPCG(seed, 0))
+		broken, from, to := breakFunction(t, src, random)
+		if seed%4 == 3 {
+			src, broken, from, to = loseDeclaration(src, random)
+		}
 		require.NoError(t, os.WriteFile(name, []byte(broken), 0o600))
 		prog, loadErr := sparseflow.Load(t.Context(), sparseflow.Config{}, name)
 		require.Error(t, loadErr, "seed %d", seed)
