@@ -1,6 +1,7 @@
 package analyzers
 
 import (
+	"errors"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -52,8 +53,13 @@ func build(pass *analysis.Pass) (*sparseflow.Program, error) {
 		}
 		pkg.Source.Files = append(pkg.Source.Files, file)
 	}
+	inMainModule := pass.Module != nil && pass.Module.Path != "" && pass.Module.Version == ""
+	info, err := load.Checked{Types: pass.Pkg, Files: pass.Files, Info: pass.TypesInfo, Standard: pkg.Source.Standard, InMainModule: inMainModule}.InfoToLower()
+	if err != nil {
+		return &sparseflow.Program{Packages: []*ir.Package{pkg}}, errors.Join(err, lower.Package(pkg, nil, pass.TypesInfo, nil))
+	}
 	var converter ssa.Converter
-	return &sparseflow.Program{Packages: []*ir.Package{pkg}}, lower.Package(pkg, pass.Files, pass.TypesInfo, func(fn *ir.Func) {
+	return &sparseflow.Program{Packages: []*ir.Package{pkg}}, lower.Package(pkg, pass.Files, info, func(fn *ir.Func) {
 		if err := converter.Convert(fn); err != nil {
 			panic(err) // lowering reports it, and takes the body away
 		}

@@ -38,6 +38,7 @@ func buildID() ([]byte, error) {
 	}
 	hash := sha256.New()
 	hash.Write(program)
+	hash.Write([]byte(os.Getenv("GOFLAGS"))) // a refusal is cached too, and must end with its cause
 	for _, root := range roots {
 		files, err := rememberedFor(root)
 		if err != nil {

@@ -27,10 +27,11 @@ func TestMain(m *testing.M) {
 type module struct {
 	*testing.T
 	dir string
+	env []string
 }
 
 func newModule(t *testing.T) module {
-	m := module{t, filepath.Join(t.TempDir(), "a shop")}
+	m := module{T: t, dir: filepath.Join(t.TempDir(), "a shop")}
 	require.NoError(t, os.CopyFS(m.dir, os.DirFS("testdata/shop")))
 	return m
 }
@@ -60,6 +61,7 @@ func (m module) vet(args ...string) (findings, analysed []string, text string) {
 	cmd := exec.CommandContext(m.Context(), "go", append([]string{"vet", "-x", "-vettool=" + tool}, args...)...)
 	cmd.Dir = m.dir
 	cmd.Env = append(cmd.Environ(), "SPARSEFLOW_VET_TOOL=1", "GOFLAGS=", "GOWORK=off")
+	cmd.Env = append(cmd.Env, m.env...)
 	out, err := cmd.CombinedOutput()
 	text = string(out)
 	for _, match := range findingLine.FindAllStringSubmatch(text, -1) {
@@ -161,7 +163,7 @@ func TestCacheFollowsNamedModels(t *testing.T) {
 
 func TestReplacedModule(t *testing.T) {
 	shop := newModule(t)
-	app := module{t, filepath.Join(filepath.Dir(shop.dir), "app")}
+	app := module{T: t, dir: filepath.Join(filepath.Dir(shop.dir), "app")}
 	require.NoError(t, os.Rename(shop.dir, filepath.Join(filepath.Dir(shop.dir), "shop")))
 	app.write("go.mod", "module app\ngo 1.26\nrequire shop v0.0.0\nreplace shop => ../shop\n")
 	app.write("app.go", "package app\nimport _ \"shop/web\"\n")
@@ -197,7 +199,7 @@ func TestVendoredModule(t *testing.T) {
 	shop := newModule(t)
 	shop.edit("web/web.go", "store.Count(name)", "last = []string{name}"+strings.Repeat("; last = []string{`a`}", 300))
 	shop.edit("web/web.go", "func Handle()", "var last []string\n\nfunc Handle()")
-	app, config := module{t, t.TempDir()}, "-taint.config="+filepath.Join(shop.dir, ".sparseflow.yaml")
+	app, config := module{T: t, dir: t.TempDir()}, "-taint.config="+filepath.Join(shop.dir, ".sparseflow.yaml")
 	require.NoError(t, os.CopyFS(filepath.Join(app.dir, "vendor", "shop"), os.DirFS(shop.dir)))
 	app.write("vendor/modules.txt", "# shop v1.0.0\n## explicit; go 1.26\nshop/frame\nshop/store\nshop/web\n")
 	app.write("go.mod", "module app\ngo 1.26\nrequire shop v1.0.0\n")
@@ -217,4 +219,41 @@ func TestANewerGoCommandIsRefused(t *testing.T) {
 	out, err := cmd.CombinedOutput()
 	require.Error(t, err)
 	assert.Regexp(t, `\Athe go command is go1.999, but sparseflow was built with .*\n\z`, string(out))
+}
+
+func TestLoopVariablesFollowTheBuild(t *testing.T) {
+	m := newModule(t)
+	m.write("old/go.mod", "module old\n\ngo 1.21\n")
+	m.write("old/loop/loop.go", `package loop
+
+func F(more func() bool) int {
+	var p *int
+	for i := 1; more(); {
+		if p == nil {
+			p = &i
+			continue
+		}
+		i = 1
+		*p = 0 // an earlier trip's variable, if each has its own
+		return 10 / i
+	}
+	return 0
+}
+`)
+	m.dir = filepath.Join(m.dir, "old")
+	for setting, shared := range map[string]bool{
+		"GOFLAGS=": true,
+		"GOFLAGS=-gcflags=old/other=-d=loopvar=1": true,
+		"GOFLAGS=-gcflags=./...=-N":               true,
+		"GOFLAGS=-gcflags=-d=loopvar=1":           false,
+		"GOFLAGS=-gcflags=old/...=-lang=go1.22":   false,
+		"GOEXPERIMENT=loopvar":                    false,
+	} {
+		m.env = []string{setting}
+		findings, _, text := m.vet("./...")
+		assert.Equal(t, shared, slices.Contains(findings, "loop/loop.go:12 value/divzero"), "%s\n%s", setting, text)
+	}
+	m.env = []string{"GOFLAGS=-gcflags=./...=-d=loopvar=1"}
+	_, _, text := m.vet("./...")
+	assert.Contains(t, text, "use an import path there")
 }

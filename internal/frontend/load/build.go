@@ -4,7 +4,6 @@ import (
 	"context"
 	"go/ast"
 	"go/types"
-	"go/version"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -89,13 +88,7 @@ var converters = sync.Pool{New: func() any { return new(ssa.Converter) }}
 func (l *loader) lower(n *node, files []*ast.File, info *types.Info) {
 	n.code = ir.NewPackage(n.types, l.fset, l.sizes)
 	n.code.Source = l.describe(n, files)
-	if l.settings.dialect(n).perIteration {
-		for file, v := range info.FileVersions { // lowering asks them nothing else
-			if version.Compare(v, "go1.22") < 0 {
-				info.FileVersions[file] = "go1.22"
-			}
-		}
-	}
+	info = l.settings.dialect(n).apply(info, files)
 	var toSSA func(*ir.Func)
 	if !l.NoSSA {
 		converter, _ := converters.Get().(*ssa.Converter)

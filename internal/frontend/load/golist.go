@@ -84,8 +84,6 @@ type compiled struct {
 type platform struct {
 	arch     string
 	language string // its own version, such as "go1.26"
-
-	loopVarExperiment bool
 }
 
 // goCommand returns what the go command printed to standard output and error.
@@ -115,13 +113,13 @@ func (cfg *Config) goCommand(ctx context.Context, args ...string) (stdout []byte
 // Compiling the empty package unsafe fails for an unknown GOOS, bad GOFLAGS or a
 // go.mod that cannot be used.
 func (cfg *Config) platform(ctx context.Context) (platform, error) {
-	const format = "-f={{context.GOARCH}}{{range context.ToolTags}} {{.}}{{end}}{{range context.ReleaseTags}} {{.}}{{end}}"
+	const format = "-f={{context.GOARCH}}{{range context.ReleaseTags}} {{.}}{{end}}"
 	out, _, err := cfg.goCommand(ctx, "list", "-e", "-find", "-compiled", "-cover=false", "-toolexec=", "-json=false", format, "unsafe")
 	words := strings.Fields(string(out))
 	if err != nil || len(words) < 2 {
 		return platform{}, cmp.Or(err, fmt.Errorf("go list named no platform: %q", out))
 	}
-	return platform{words[0], words[len(words)-1], slices.Contains(words, "goexperiment.loopvar")}, nil
+	return platform{words[0], words[len(words)-1]}, nil
 }
 
 // goList asks for the fields of P only, since go list skips the work for others.

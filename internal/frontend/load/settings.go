@@ -5,7 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"go/version"
+	"go/build"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -23,7 +23,9 @@ type settings struct {
 	release          string // of the go command, such as "go1.26.1"
 	goroot, modcache string
 
+	overlayFile       string
 	overlay           ir.Overlay
+	loopVarExperiment bool
 	dynamic           bool // see [ir.Source.Dynamic]
 	gcflags, asmflags []toolFlags
 	compileDebug      string // GOCOMPILEDEBUG, which acts as a last -d
@@ -38,23 +40,39 @@ type toolFlags struct {
 	args    []string
 }
 
-// A dialect is the language that the compiler holds a package to.
-type dialect struct {
-	language     string
-	perIteration bool // loop variables are so even before Go 1.22
+// An environment is what the go command makes of its variables, which go env -w may have set.
+type environment struct{ GOFLAGS, GOEXPERIMENT, GOVERSION, GOROOT, GOMODCACHE string }
+
+func (cfg *Config) environment(ctx context.Context) (env environment, err error) {
+	out, _, err := cfg.goCommand(ctx, "env", "-json", "GOFLAGS", "GOEXPERIMENT", "GOVERSION", "GOROOT", "GOMODCACHE")
+	if err != nil {
+		return env, err
+	}
+	if err := json.Unmarshal(out, &env); err != nil {
+		return env, fmt.Errorf("reading the output of go env: %w", err)
+	}
+	return env, nil
 }
 
-// readSettings asks the go command for GOFLAGS, since go env -w may have set it.
 func (cfg *Config) readSettings(ctx context.Context) (*settings, error) {
-	out, _, err := cfg.goCommand(ctx, "env", "-json", "GOFLAGS", "GOVERSION", "GOROOT", "GOMODCACHE")
+	env, err := cfg.environment(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var env struct{ GOFLAGS, GOVERSION, GOROOT, GOMODCACHE string }
-	if err := json.Unmarshal(out, &env); err != nil {
-		return nil, fmt.Errorf("reading the output of go env: %w", err)
+	s, err := cfg.parseSettings(env)
+	if err == nil && s.overlayFile != "" {
+		s.overlay, err = readOverlay(cfg.Dir, s.overlayFile)
 	}
+	return s, err
+}
+
+func (cfg *Config) parseSettings(env environment) (*settings, error) {
 	s := &settings{release: env.GOVERSION, goroot: env.GOROOT, modcache: env.GOMODCACHE, dir: cfg.Dir, named: map[string]bool{}}
+	for name := range strings.SplitSeq(env.GOEXPERIMENT, ",") {
+		if name == "loopvar" || name == "noloopvar" || name == "none" {
+			s.loopVarExperiment = name == "loopvar"
+		}
+	}
 	for _, setting := range slices.Concat(os.Environ(), cfg.Env) {
 		if value, ok := strings.CutPrefix(setting, "GOCOMPILEDEBUG="); ok {
 			s.compileDebug = value
@@ -88,10 +106,8 @@ func (cfg *Config) readSettings(ctx context.Context) (*settings, error) {
 	}
 	linkShared, _ := strconv.ParseBool(last["linkshared"]) // absent is false
 	s.dynamic = linkShared || last["buildmode"] == "plugin" || last["buildmode"] == "shared"
-	if last["overlay"] != "" {
-		s.overlay, err = readOverlay(cfg.Dir, last["overlay"])
-	}
-	return s, err
+	s.overlayFile = last["overlay"]
+	return s, nil
 }
 
 // changesMeaning matches the arguments of the compiler that drop checks, pick
@@ -155,7 +171,7 @@ func (s *settings) argsFor(n *node, all []toolFlags) []string {
 }
 
 func (s *settings) matches(pattern string, n *node) bool {
-	switch first, _, _ := strings.Cut(pattern, "/"); {
+	switch {
 	case pattern == "":
 		return s.named[n.owner()]
 	case pattern == "all":
@@ -166,7 +182,7 @@ func (s *settings) matches(pattern string, n *node) bool {
 		return n.Standard && strings.HasPrefix(n.ImportPath, "cmd/")
 	case pattern == "work":
 		return n.Module != nil && n.Module.Main
-	case first == "." || first == "..":
+	case build.IsLocalImport(pattern):
 		return matchesPath(filepath.ToSlash(filepath.Join(s.dir, pattern)), filepath.ToSlash(n.Dir))
 	}
 	return matchesPath(pattern, n.owner())
@@ -185,36 +201,4 @@ func matchesPath(pattern, path string) bool {
 	}
 	matched, _ := regexp.MatchString("^"+strings.ReplaceAll(expr, `\.\.\.`, `.*`)+"$", path) // an error is no match
 	return matched
-}
-
-// dialect follows the compiler's reading of -lang and -d=loopvar.
-func (s *settings) dialect(n *node) dialect {
-	language := s.language
-	if n.Module != nil {
-		language = version.Lang("go" + cmp.Or(n.Module.GoVersion, "1.16")) // what a go.mod without a go line means
-	}
-	var debug []string
-	args := s.argsFor(n, s.gcflags)
-	for i, arg := range args {
-		name, value, joined := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-		if !joined && i+1 < len(args) {
-			value = args[i+1]
-		}
-		switch name {
-		case "lang":
-			language = cmp.Or(value, s.language)
-		case "d":
-			debug = append(debug, value)
-		}
-	}
-	level := 0
-	for item := range strings.SplitSeq(strings.Join(append(debug, s.compileDebug), ","), ",") {
-		if item == "loopvar" {
-			level = 1
-		} else if name, value, _ := strings.Cut(strings.Replace(item, ":", "=", 1), "="); name == "loopvar" {
-			level, _ = strconv.Atoi(value) // the compiler refuses anything else
-		}
-	}
-	const onlyLogs = 3
-	return dialect{language, level > 0 && level != onlyLogs || level == 0 && s.loopVarExperiment}
 }
