@@ -195,7 +195,7 @@ func main() {
 		println(got7)
 	}
 }`
-	assert.Equal(t, []string{"got1=a/in1/out1", "got2=b/memory0", "got3=c/in0/out0", "got4=d/memory0", "got5=e/memory0", "got6=f", "got7=yes/out0"},
+	assert.Equal(t, []string{"got1=a/in1/out1", "got2=b/memory0", "got3=c/memory0/in0/out0", "got4=d/memory0", "got5=e/memory0", "got6=f", "got7=yes/out0"},
 		gotten(t, crossing{}, sparseflow.Options{}, src))
 }
 

@@ -40,6 +40,7 @@ var suites = []suite{
 	{"growth", growth},
 	{"callgraph", callGraphs},
 	{"rewrite", rewriting},
+	{"bounds", boundsAgainstCompiler},
 	{"taint", taintAgainstGosec},
 	{"tour", tour},
 	{"real", realPrograms},

@@ -3,8 +3,11 @@ package check
 import (
 	"fmt"
 	"math"
+	"slices"
 
+	"github.com/sparseflow/sparseflow/analyses/bounds"
 	"github.com/sparseflow/sparseflow/analyses/interval"
+	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -36,7 +39,7 @@ func (p *prover) slice(in ir.Instr) (string, ir.Instr) {
 		at := p.rangeOf(bound)
 		lead := func() string { return "slice bounds out of range: the " + names[n] + " bound is " + spell(at) }
 		// A slice may be extended past its length, up to a capacity that is not tracked.
-		lengthLimits := x.Kind() == ir.KindString || x.Kind() == ir.KindPointer || in.Bounds()[1] == ir.NoValue || isNil(p.Fact(x.Value()))
+		lengthLimits := x.Kind() == ir.KindString || x.Kind() == ir.KindPointer || in.Bounds()[1] == ir.NoValue || p.isNil(x)
 		if always(at, ir.OpLt, exactly(0)) {
 			return lead(), bound
 		}
@@ -44,7 +47,7 @@ func (p *prover) slice(in ir.Instr) (string, ir.Instr) {
 			return lead() + ", and the length is " + spell(length), bound
 		}
 		if earlier >= 0 {
-			if below := rangeOf(p.Fact(in.Bounds()[earlier])); always(at, ir.OpLt, below) {
+			if below := p.rangeOf(in.Func().Instr(in.Bounds()[earlier])); always(at, ir.OpLt, below) {
 				return lead() + ", and the " + names[earlier] + " bound is " + spell(below), bound
 			}
 		}
@@ -77,12 +80,37 @@ func (p *prover) toArray(in ir.Instr) (string, ir.Instr) {
 	return "", in
 }
 
+// addSlips reports the indices that are off by one, but for those that always
+// panic: they are among the findings from first on.
+func (p *prover) addSlips(first int) {
+	if !p.maySlip[p.Func] {
+		return
+	}
+	relations := flow.Result[bounds.Fact]{Func: p.Func, Analysis: bounds.Analysis{}, Executable: p.Executable}
+	for _, fact := range p.Facts {
+		relations.Facts = append(relations.Facts, fact.First)
+	}
+	for _, slip := range bounds.Slips(relations) {
+		in, cause := slip.Index, "this test lets the length through"
+		if slices.ContainsFunc(p.found[first:], func(f Finding) bool { return f.Pos == in.Pos() }) || p.isExcused(in, in.Arg(1)) {
+			continue
+		}
+		if slip.Cause.Op() == ir.OpSet {
+			cause = "the loop starts at the length"
+		}
+		p.found = append(p.found, Finding{
+			Rule: Bounds, Pos: in.Pos(), Place: placeOf(in, "index out of range: it is off by one, and may equal the length"),
+			Trace: []Place{placeOf(slip.Cause, cause)},
+		})
+	}
+}
+
 func (p *prover) rangeOf(in ir.Instr) interval.Interval {
-	return rangeOf(p.Fact(in.Value())).Meet(interval.Whole(in.Kind()))
+	return p.Fact(in.Value()).First.Range.Meet(interval.Whole(in.Kind()))
 }
 
 func (p *prover) lengthOf(x ir.Instr) interval.Interval {
-	return interval.Length(x, rangeOf(p.Fact(x.Value())))
+	return interval.Length(x, p.Fact(x.Value()).First.Range)
 }
 
 // always reports whether there are values in x and y, and all are so related.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -20,7 +21,7 @@ type excuses struct {
 	defers, recovers bool
 }
 
-func excusesIn(r result, ex *exits) *excuses {
+func excusesIn(r flow.Result[proof], ex *exits) *excuses {
 	isRecover := func(in ir.Instr) bool { return in.Op() == ir.OpBuiltin && in.Builtin() == ir.BuiltinRecover }
 	return &excuses{
 		survivors: ex.survivors(r.Func, func(b ir.BlockID) bool { return r.Executable[b] }),

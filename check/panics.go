@@ -5,25 +5,40 @@ import (
 	"context"
 
 	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/analyses/bounds"
+	"github.com/sparseflow/sparseflow/analyses/constprop"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/lattice"
 	"github.com/sparseflow/sparseflow/sparse"
 )
 
-// panics finds the operations that panic whenever they run.
+// A proof is what the rules about panics know of a value: its range, and whether it is nil.
+type proof = lattice.Pair[bounds.Fact, constprop.Fact]
+
+// panics finds the operations that panic whenever they run, and the indices that are off by one.
 func panics(ctx context.Context, prog *sparseflow.Program, opts sparseflow.Options, ex func() *exits) ([]Finding, error) {
-	newSolver := func() flow.Solver[fact] { return sparse.New(exact, flow.Options{}) }
+	maySlip := map[*ir.Func]bool{}
+	for fn := range prog.Funcs() {
+		if bounds.MaySlip(fn) {
+			maySlip[fn] = true
+		}
+	}
+	analysis := flow.Product[bounds.Fact, constprop.Fact]{
+		First: bounds.Analysis{Within: func(fn *ir.Func) bool { return maySlip[fn] }}, Second: constprop.Analysis{},
+	}.Analysis()
+	newSolver := func() flow.Solver[proof] { return sparse.New(analysis, flow.Options{}) }
 	var failures error
 	if opts.Scope != sparseflow.FuncScope {
-		var solution *sparseflow.Solution[fact]
-		if solution, failures = sparseflow.SolveProgram(ctx, prog, exact, opts); solution == nil {
+		var solution *sparseflow.Solution[proof]
+		if solution, failures = sparseflow.SolveProgram(ctx, prog, analysis, opts); solution == nil {
 			return nil, failures
 		}
-		newSolver = func() flow.Solver[fact] { return solution }
+		newSolver = func() flow.Solver[proof] { return solution }
 	}
 	found, err := inTargets(ctx, prog, func(pkg *ir.Package) ([]Finding, error) {
-		p := &prover{exits: ex(), blamed: map[ir.Instr]bool{}}
+		p := &prover{exits: ex(), maySlip: maySlip, blamed: map[ir.Instr]bool{}}
 		err := solveEach(ctx, pkg, newSolver(), p.visit)
 		return p.found, err
 	})
@@ -32,16 +47,18 @@ func panics(ctx context.Context, prog *sparseflow.Program, opts sparseflow.Optio
 
 // A prover looks for panics in the functions of one package.
 type prover struct {
-	result
-	blamed map[ir.Instr]bool // a nil value is reported at its first use alone
-	found  []Finding
-	exits  *exits
+	flow.Result[proof]
+	maySlip map[*ir.Func]bool
+	blamed  map[ir.Instr]bool // a nil value is reported at its first use alone
+	found   []Finding
+	exits   *exits
 
 	excuses *excuses // of the current function, once it has a finding
 }
 
-func (p *prover) visit(r result) {
-	p.result, p.excuses = r, nil
+func (p *prover) visit(r flow.Result[proof]) {
+	p.Result, p.excuses = r, nil
+	defer p.addSlips(len(p.found))
 	for block := range r.Func.Blocks() {
 		if !r.Executable[block] {
 			continue
@@ -60,13 +77,13 @@ func (p *prover) visit(r result) {
 
 func (p *prover) isExcused(in, culprit ir.Instr) bool {
 	if p.excuses == nil {
-		p.excuses = excusesIn(p.result, p.exits)
+		p.excuses = excusesIn(p.Result, p.exits)
 	}
 	return p.excuses.cover(in, culprit)
 }
 
 func (p *prover) judge(in ir.Instr) (rule, message string, culprit ir.Instr) {
-	if use := nilUse(in); use != "" && isNil(p.Fact(in.Args()[0])) {
+	if use := nilUse(in); use != "" && p.isNil(in.Arg(0)) {
 		x := in.Arg(0)
 		if x.Op() == ir.OpConst || p.blamed[definition(x)] { // "*(*int)(nil) = 0" is meant to crash
 			return "", "", x
@@ -89,6 +106,11 @@ func (p *prover) judge(in ir.Instr) (rule, message string, culprit ir.Instr) {
 		message, culprit = p.toArray(in)
 	}
 	return Bounds, message, culprit
+}
+
+func (p *prover) isNil(in ir.Instr) bool {
+	c, known := p.Fact(in.Value()).Second.Constant()
+	return known && c.IsNil()
 }
 
 // nilUse says what in does with its first operand, if that must not be nil.

@@ -46,6 +46,10 @@ func (a *portable) Transfer(in ir.Instr, args []fact) fact {
 	if dependsOnWordSize(in, args, f) {
 		return a.Top()
 	}
+	// A list that happens to have an entry today is still worth testing for being empty.
+	if in.Op() != ir.OpConst && interval.HasLength(in.Kind()) && !isBottom(f) {
+		f.First = a.Top().First
+	}
 	return f
 }
 

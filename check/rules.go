@@ -36,7 +36,7 @@ func Rules(models taint.Models) []Rule {
 	}
 	return append(rules,
 		Rule{DivZero, "An integer is divided by zero"},
-		Rule{Bounds, "An index, a slice bound or a size is always out of range"},
+		Rule{Bounds, "An index is off by one, or it, a slice bound or a size is always out of range"},
 		Rule{Nil, "A nil pointer, function or interface is used, or a nil map is written"},
 		Rule{Condition, "A condition is always true or always false"},
 		Rule{Ignore, "A sparseflow:ignore comment is malformed"})

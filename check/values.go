@@ -43,11 +43,6 @@ func exactly(n int64) interval.Interval { return interval.Between(n, n) }
 
 func isBottom(f fact) bool { return rangeOf(f).IsEmpty() }
 
-func isNil(f fact) bool {
-	c, known := f.Second.Constant()
-	return known && c.IsNil()
-}
-
 // inTargets runs work on the target packages, in parallel.
 func inTargets(ctx context.Context, prog *sparseflow.Program, work func(*ir.Package) ([]Finding, error)) ([]Finding, error) {
 	found, errs := make([][]Finding, len(prog.Packages)), make([]error, len(prog.Packages))
@@ -67,7 +62,7 @@ func inTargets(ctx context.Context, prog *sparseflow.Program, work func(*ir.Pack
 
 // solveEach passes visit the result for each function that the user wrote, but
 // for the closures that are never made.
-func solveEach(ctx context.Context, pkg *ir.Package, solver flow.Solver[fact], visit func(result)) error {
+func solveEach[T any](ctx context.Context, pkg *ir.Package, solver flow.Solver[T], visit func(flow.Result[T])) error {
 	var errs []error
 	made := map[*ir.Func]bool{}
 	for _, fn := range pkg.Funcs { // a closure comes after its parent

@@ -1,6 +1,8 @@
 package explain
 
 import (
+	"strings"
+
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/engine/sample"
@@ -20,8 +22,12 @@ func (g *graph[T]) revised(step *Step, n defuse.NodeID) []ref {
 		step.Reason = "as the analysis models " + spellCallee(hook.Instr)
 	case flow.Source:
 		step.Reason = "as the analysis seeds " + hook.Var.Name()
+	case flow.Symbol:
+		found, because := g.describe(g.refTo(g.graph.Uses[g.graph.Nodes[n].FirstOperand].Def))
+		step.Reason = found.Reason
+		return because
 	case flow.Crossing:
-		step.Reason = "as the analysis carries it across " + spellWriter(hook.At)
+		step.Reason = "as the analysis carries it to " + [...]string{"a callee", "a caller", "memory", "where paths meet"}[hook.Kind]
 	}
 	// A constant or a value of a helper is in the reason already, and an unknown fact explains nothing.
 	return g.operands(n, func(r ref) bool {
@@ -29,10 +35,19 @@ func (g *graph[T]) revised(step *Step, n defuse.NodeID) []ref {
 	})
 }
 
+// keepsBooks reports whether a hook only adds a symbol, or drops one that is out of scope.
+func keepsBooks(hook flow.Hook) bool {
+	_, names := hook.(flow.Symbol)
+	crossing, crosses := hook.(flow.Crossing)
+	return names || crosses && crossing.Kind == flow.IntoPhi
+}
+
 func spellGuard(guard flow.Guard, subject string, here ir.Instr) string {
 	switch {
 	case guard.Test == guard.Bound:
 		return "only some of its values go with the tests on this path"
+	case guard.Result == flow.InRange:
+		return "the bounds of " + strings.TrimPrefix(spelling(guard.Test), "&") + " have been checked"
 	case guard.Operand != flow.Itself && sample.Is(guard.Test):
 		subject = "len(" + subject + ")"
 	case guard.Operand != flow.Itself:

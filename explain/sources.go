@@ -39,6 +39,8 @@ type loss struct {
 func (g *graph[T]) isPlumbing(n defuse.NodeID) bool {
 	node, in := &g.graph.Nodes[n], g.graph.Instr(n)
 	switch {
+	case keepsBooks(g.graph.Hooks[n]):
+		return true
 	case narrows(node.Rule):
 		return g.analysis.Equal(g.solution.Facts[n], g.solution.Facts[g.graph.Uses[node.FirstOperand].Def])
 	case node.Rule != flow.RuleJoin:

@@ -52,10 +52,19 @@ func (h *half[T]) seed(s Source, found T) T {
 }
 
 func (h *half[T]) cross(c Crossing, fact T) T {
-	if h.Crosser == nil {
+	if h.Crosser == nil || c.Kind == IntoPhi && h.Namer == nil {
 		return fact
 	}
 	return h.Crosser.Cross(c, fact)
+}
+
+func (h *half[T]) names(in ir.Instr) bool { return h.Namer != nil && h.Namer.Names(in) }
+
+func (h *half[T]) name(s Symbol, found T) T {
+	if !h.names(s.Instr) {
+		return found
+	}
+	return h.Namer.Name(s, found)
 }
 
 func (h *half[T]) callDepth() int {

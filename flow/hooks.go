@@ -11,13 +11,14 @@ import (
 // not keep a slice of facts.
 
 // A Hook is a place at which the solver calls one of these methods: a
-// [CallResult], a [Source], a [Guard] or a [Crossing].
+// [CallResult], a [Source], a [Guard], a [Crossing] or a [Symbol].
 type Hook interface{ isHook() }
 
 func (CallResult) isHook() {}
 func (Source) isHook()     {}
 func (Guard) isHook()      {}
 func (Crossing) isHook()   {}
+func (Symbol) isHook()     {}
 
 // CallModeler lets an analysis say what calls return.
 type CallModeler[T any] interface {
@@ -92,7 +93,8 @@ func field(of types.Type, index int) *types.Var {
 // the guard on s is the call, ==, and the constant true.
 type Guard struct {
 	// Test may stand in a helper that the branch called. Result says which of its
-	// results was compared: the ok of a lookup or an assertion is 1.
+	// results was compared: the ok of a lookup or an assertion is 1. It is
+	// [InRange] for an index or slice expression that did not panic.
 	Test   ir.Instr
 	Result int
 	// Operand is the place of the guarded value among the operands of Test, or
@@ -104,6 +106,9 @@ type Guard struct {
 
 // Itself is the [Guard.Operand] of a guard that compares the value itself.
 const Itself = -1
+
+// InRange is the [Guard.Result] that says whether a bounds check passed. It is always true.
+const InRange = -1
 
 // Is reports whether the guard says that Test gave the given boolean.
 func (g Guard) Is(truth bool) bool {
@@ -135,6 +140,13 @@ type Crossing struct {
 	At ir.Instr
 	// Index is the number of the parameter, counting a receiver, or of the result.
 	Index int
+	// Point is where the block of a phi starts.
+	Point Point
+}
+
+// Keeps reports whether a symbol stands for the same value on the other side.
+func (c Crossing) Keeps(s Symbol) bool {
+	return c.Kind == IntoPhi && s.Point < c.Point && c.Point < s.End
 }
 
 // CrossingKind says where a value goes.
@@ -144,7 +156,8 @@ type CrossingKind uint8
 const (
 	IntoCall   CrossingKind = iota // from an argument to a parameter
 	OutOfCall                      // from a return to the result of a call
-	IntoMemory                     // into a variable, an element, a channel or an interface
+	IntoMemory                     // into a variable, an element, a field, a channel or an interface
+	IntoPhi                        // to where paths meet, perhaps in the next trip of a loop; only for a [Namer]
 )
 
 // Crosser is for facts that name a value, such as "less than len(s)". They mean
@@ -152,6 +165,31 @@ const (
 type Crosser[T any] interface {
 	// Cross returns the fact that holds on the other side.
 	Cross(crossing Crossing, fact T) T
+}
+
+// A Point is a place in a function. What a point dominates follows it in one range.
+type Point int32
+
+// A Symbol stands for a value in the facts about others, within one call of its
+// function. Values that the engine knows to be equal have one symbol: copies,
+// equal expressions, and reads of memory with no write between them.
+type Symbol struct {
+	// Instr is the first instruction that computes the value. It dominates from Point up to End.
+	Instr      ir.Instr
+	Point, End Point
+}
+
+// Namer is for relations between values, such as i < len(s). Each fact starts by
+// saying that its value equals a symbol, and Transfer and Refine pass that on.
+// It takes effect at program scope.
+type Namer[T any] interface {
+	// Names reports whether the value of an instruction should have a symbol. It is
+	// not asked about copies and constants.
+	Names(in ir.Instr) bool
+	// Name returns found, with the knowledge that the value equals the symbol.
+	Name(symbol Symbol, found T) T
+	// Cross must drop each symbol that the crossing does not keep.
+	Crosser[T]
 }
 
 // ContextSensitive lets an analysis tell apart the calls of a function, so that

@@ -11,6 +11,7 @@ type Optional[T any] struct {
 	CallModeler CallModeler[T]
 	Seeder      Seeder[T]
 	Crosser     Crosser[T]
+	Namer       Namer[T]
 	Context     ContextSensitive
 	Listener    Listener[T]
 	Matcher     Matcher[T]
@@ -29,6 +30,7 @@ func OptionalOf[T any](a Analysis[T]) Optional[T] {
 	o.CallModeler, _ = a.(CallModeler[T])
 	o.Seeder, _ = a.(Seeder[T])
 	o.Crosser, _ = a.(Crosser[T])
+	o.Namer, _ = a.(Namer[T])
 	o.Context, _ = a.(ContextSensitive)
 	o.Listener, _ = a.(Listener[T])
 	o.Matcher, _ = a.(Matcher[T])

@@ -114,6 +114,12 @@ func (p *product[A, B]) Cross(c Crossing, fact lattice.Pair[A, B]) lattice.Pair[
 	return lattice.Pair[A, B]{First: p.first.cross(c, fact.First), Second: p.second.cross(c, fact.Second)}
 }
 
+func (p *product[A, B]) Names(in ir.Instr) bool { return p.first.names(in) || p.second.names(in) }
+
+func (p *product[A, B]) Name(s Symbol, found lattice.Pair[A, B]) lattice.Pair[A, B] {
+	return p.pair(s.Instr.Kind(), p.first.name(s, found.First), p.second.name(s, found.Second))
+}
+
 func (p *product[A, B]) CallDepth() int { return max(p.first.callDepth(), p.second.callDepth()) }
 
 func (p *product[A, B]) Hear(e Effect[lattice.Pair[A, B]]) {
@@ -137,6 +143,9 @@ func (p *product[A, B]) dropUnused(o *Optional[lattice.Pair[A, B]]) {
 	}
 	if p.first.Crosser == nil && p.second.Crosser == nil {
 		o.Crosser = nil
+	}
+	if p.first.Namer == nil && p.second.Namer == nil {
+		o.Namer = nil
 	}
 	if p.first.Listener == nil && p.second.Listener == nil {
 		o.Listener = nil

@@ -264,3 +264,12 @@ func (b *Builder) ExtendSpan(span int, end token.Pos) { b.fn.spans[span].end = i
 func (b *Builder) MarkUnordered(read, lo, hi Value) {
 	b.fn.unordered = append(b.fn.unordered, unordered{read, lo, hi})
 }
+
+// MarkImplicit makes [Instr.IsIndexing] fail for v, an OpIndex or an OpIndexAddr.
+func (b *Builder) MarkImplicit(v Value) { b.fn.instrs[v].sub = marked }
+
+// MarkSequencePoint records that every bounds check so far precedes all that
+// is added from now on.
+func (b *Builder) MarkSequencePoint() {
+	b.fn.sequence = append(b.fn.sequence, Value(len(b.fn.instrs)))
+}

@@ -56,6 +56,7 @@ type storage struct {
 	vars      []Var
 	spans     []Span
 	unordered []unordered // sorted by read
+	sequence  []Value     // the first instruction of each statement that follows one with a bounds check
 }
 
 type block struct {
@@ -113,8 +114,8 @@ func (f *Func) Shrink() {
 		return
 	}
 	s := f.storage
-	f.storage = storage{exact(s.instrs), exact(s.pool), exact(s.blocks), exact(s.preds), exact(s.vars), exact(s.spans), exact(s.unordered)}
-	spareStorage.Put(&storage{s.instrs[:0], s.pool[:0], s.blocks[:0], s.preds[:0], s.vars[:0], s.spans[:0], s.unordered[:0]})
+	f.storage = storage{exact(s.instrs), exact(s.pool), exact(s.blocks), exact(s.preds), exact(s.vars), exact(s.spans), exact(s.unordered), exact(s.sequence)}
+	spareStorage.Put(&storage{s.instrs[:0], s.pool[:0], s.blocks[:0], s.preds[:0], s.vars[:0], s.spans[:0], s.unordered[:0], s.sequence[:0]})
 }
 
 func exact[T instr | Value | block | BlockID | Var | Span | unordered](s []T) []T {

@@ -25,7 +25,7 @@ type instr struct {
 
 const (
 	pooled  = 3 // instr.arity
-	marked  = 1 // instr.sub: comma-ok, a declaration, a named constant, or a select with a default
+	marked  = 1 // instr.sub: comma-ok, a declaration, a named constant, a select with a default, or an implicit index
 	spelled = 2 // instr.sub, beside marked: a write that the source spells out
 )
 
@@ -238,4 +238,22 @@ func (in Instr) unorderedRange() (lo, hi Value) {
 		return 0, NoValue
 	}
 	return in.fn.unordered[i].lo, in.fn.unordered[i].hi
+}
+
+// IsIndexing reports whether the instruction is an index or slice expression of
+// the source, on anything but a map. Those of a range loop are lowering's own.
+func (in Instr) IsIndexing() bool {
+	d := in.data()
+	return (d.op == OpIndex || d.op == OpIndexAddr || d.op == OpSlice) && d.sub != marked
+}
+
+// CheckedBefore returns the first value that cannot be computed until the bounds
+// of an [Instr.IsIndexing] have been checked, or NoValue. Go does not order that
+// check against the rest of its statement.
+func (in Instr) CheckedBefore() Value {
+	at, _ := slices.BinarySearch(in.fn.sequence, in.id+1)
+	if at == len(in.fn.sequence) {
+		return NoValue
+	}
+	return in.fn.sequence[at]
 }

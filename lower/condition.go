@@ -56,7 +56,9 @@ func (l *lowerer) logical(e *ast.BinaryExpr, t ir.TypeID) ir.Value {
 	result, done := l.newTemp(t), l.newLabel()
 	l.Pos = e.OpPos
 	l.Declare(result, l.convert(l.Const(ir.BoolType, ir.Bool(e.Op == token.LOR)), t))
+	l.logicals++
 	l.shortCircuit(e, done, done, func() { l.Set(result, l.exprAs(e.Y, t)) })
+	l.logicals--
 	l.Pos = e.OpPos
 	l.place(done)
 	return l.Get(result, false)
@@ -66,6 +68,9 @@ func (l *lowerer) logical(e *ast.BinaryExpr, t ir.TypeID) ir.Value {
 func (l *lowerer) branch(cond ir.Value, yes, no label) {
 	holds := edge{assumed: refine.IfTrue(l.fn.Instr(cond))}
 	l.fork(cond, yes, holds, no, edge{assumed: holds.assumed.Negated()})
+	if l.logicals == 0 { // the condition is the whole of its statement
+		l.checksDone()
+	}
 }
 
 func (l *lowerer) fork(cond ir.Value, yes label, ifTrue edge, no label, ifFalse edge) {

@@ -229,6 +229,7 @@ func (l *lowerer) slice(e *ast.SliceExpr, t ir.TypeID) ir.Value {
 		}
 	}
 	l.Pos = e.Lbrack
+	l.indexed = true
 	return l.Slice(t, x, bounds)
 }
 

@@ -168,8 +168,11 @@ func (l *lowerer) countUp(loop rangeLoop, limit, x ir.Value, elem ir.TypeID) {
 	case isBlank(loop.Value):
 	case is[*types.Array](l.anyTerm(l.typeOf(x))):
 		value = l.Emit(ir.OpIndex, elem, x, i)
+		l.MarkImplicit(value)
 	default:
-		value = l.Emit(ir.OpLoad, elem, l.Emit(ir.OpIndexAddr, l.pkg.PointerTo(elem), x, i))
+		address := l.Emit(ir.OpIndexAddr, l.pkg.PointerTo(elem), x, i)
+		l.MarkImplicit(address)
+		value = l.Emit(ir.OpLoad, elem, address)
 	}
 	l.trip(loop, i, value)
 	if !l.dead {

@@ -11,6 +11,8 @@ type order struct {
 	firstCall, lastCall ir.Value
 	pending             []read // later calls may still be unordered with these
 	settled             []read
+	indexed             bool // some bounds have been checked
+	logicals            int  // how many && and || around the current expression are wanted for their value
 }
 
 // read is unordered with the calls from lo to hi.
@@ -48,7 +50,16 @@ func (o *order) settle(mark int) {
 }
 
 // sequencePoint says that all that came before precedes all that follows.
-func (o *order) sequencePoint() {
-	o.settle(0)
-	o.firstCall, o.lastCall = ir.NoValue, ir.NoValue
+func (l *lowerer) sequencePoint() {
+	l.settle(0)
+	l.firstCall, l.lastCall = ir.NoValue, ir.NoValue
+	l.checksDone()
+}
+
+// checksDone says that the bounds checks so far precede all that follows.
+func (l *lowerer) checksDone() {
+	if l.indexed {
+		l.MarkSequencePoint()
+		l.indexed = false
+	}
 }

@@ -210,6 +210,7 @@ func (l *lowerer) walk(from ir.Value, last int32, addresses bool) ir.Value {
 	if s.index == ir.NoValue {
 		return l.EmitIndexed(field, s.typ, s.field, from)
 	}
+	l.indexed = true
 	return l.Emit(index, s.typ, from, s.index)
 }
 

@@ -107,6 +107,7 @@ func (l *lowerer) assign(places []place, values []ast.Expr) {
 	mark := len(l.stack)
 	l.pushValues(values, len(places), func(i int) ir.TypeID { return places[i].typ })
 	for i, p := range places {
+		l.checksDone() // the operands come first, and then the targets from left to right
 		l.store(p, l.stack[mark+i])
 	}
 	l.pop(mark)

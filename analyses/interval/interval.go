@@ -76,6 +76,13 @@ func (x Interval) Join(y Interval) Interval { return Interval{x.lo.min(y.lo), x.
 // Meet returns the numbers that are in both x and y.
 func (x Interval) Meet(y Interval) Interval { return between(x.lo.max(y.lo), x.hi.min(y.hi)) }
 
+// Plus returns the sums of the numbers of x and y. Nothing wraps, so the result
+// may lie beyond every type.
+func (x Interval) Plus(y Interval) Interval { return between(x.lo.add(y.lo), x.hi.add(y.hi)) }
+
+// Minus is [Interval.Plus] for differences. Neither may be empty.
+func (x Interval) Minus(y Interval) Interval { return between(x.lo.sub(y.hi), x.hi.sub(y.lo)) }
+
 // Signs returns the sign of each bound, as -1, 0 or 1.
 func (x Interval) Signs() (lo, hi int) { return x.lo.sign(), x.hi.sign() }
 

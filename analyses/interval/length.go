@@ -22,9 +22,9 @@ func Length(x ir.Instr, fact Interval) Interval {
 	if HasLength(x.Kind()) {
 		return fact.Meet(anyLength)
 	}
-	t := x.Type().Underlying()
+	t := ir.CoreType(x.Type())
 	if pointer, isPointer := t.(*types.Pointer); isPointer {
-		t = pointer.Elem().Underlying()
+		t = ir.CoreType(pointer.Elem())
 	}
 	if array, isArray := t.(*types.Array); isArray {
 		return exactly(array.Len())

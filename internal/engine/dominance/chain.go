@@ -37,8 +37,8 @@ func (t *Tree) Chain(defs []ir.Value, isDeadEnd func(ir.BlockID) bool) Chain {
 	c := make(Chain, 0, 2*len(links)+1)
 	open := []Point{BeforeEntry} // the links that dominate the current point
 	for _, link := range append(links, Point(len(t.valueAt))) {
-		for len(open) > 1 && t.endOf(open[len(open)-1]) <= link {
-			end := t.endOf(open[len(open)-1])
+		for len(open) > 1 && t.EndOf(open[len(open)-1]) <= link {
+			end := t.EndOf(open[len(open)-1])
 			open = open[:len(open)-1]
 			c = append(c, span{end, open[len(open)-1]})
 		}

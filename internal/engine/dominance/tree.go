@@ -103,8 +103,8 @@ func (t *Tree) BlockAt(p Point) ir.BlockID {
 	return t.fn.Instr(t.valueAt[p]).Block()
 }
 
-// endOf returns the first point after p that p does not dominate.
-func (t *Tree) endOf(p Point) Point { return t.end[t.BlockAt(p)] }
+// EndOf returns the first point after p that p does not dominate.
+func (t *Tree) EndOf(p Point) Point { return t.end[t.BlockAt(p)] }
 
 // Dominates reports whether a has run on every path to b. No instruction dominates itself.
 func (t *Tree) Dominates(a, b ir.Value) bool {

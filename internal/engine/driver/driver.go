@@ -25,6 +25,7 @@ type Prepared struct {
 	mu       sync.Mutex // the stages answer on demand, and so change as they are read
 	pkgs     []*ir.Package
 	pristine int // how many of their functions had a body and were unedited
+	pointers map[pointerSetting]*pointer.Result
 	stages   map[setting]*stages
 }
 
@@ -36,10 +37,15 @@ func (h *Holder) holds() *Prepared { return &h.prepared }
 // Of returns what a program has prepared.
 func Of(program interface{ holds() *Prepared }) *Prepared { return program.holds() }
 
-// setting is all that the pointer analysis and the model of memory depend on.
-type setting struct {
+// pointerSetting is all that the pointer analysis depends on.
+type pointerSetting struct {
 	models    *model.Set
 	callDepth int
+}
+
+// setting is all that the model of memory depends on.
+type setting struct {
+	pointerSetting
 	crossings bool
 }
 
@@ -48,7 +54,7 @@ type stages struct {
 	memory   *memory.Model
 	calls    *equations.Calls
 
-	// These are kept only for analyses that understand no tests, since others each pick their own.
+	// These are kept only for the analyses that pick no instructions of their own.
 	guards []guard.Result
 	graphs map[localHooks]*supergraph.Graph
 }
@@ -90,14 +96,16 @@ func (p *Prepared) With(ctx context.Context, r Request, use func(Stages) error) 
 	p.Lock()
 	defer p.Unlock()
 	p.dropIfStale(r.Packages)
-	key := setting{cmp.Or(r.Models, model.Standard()), r.Wants.CallDepth, r.Wants.Crossings}
+	key := setting{pointerSetting{cmp.Or(r.Models, model.Standard()), r.Wants.CallDepth}, r.Wants.Crossings}
 	kept := p.stages[key]
 	delete(p.stages, key) // a stage that fails or panics may be left half built
 	err := rules.Guard(nil, func() (err error) {
 		if kept == nil {
-			if kept, err = newStages(ctx, r.Packages, key); err != nil {
+			pointers, err := p.analyzePointers(ctx, key.pointerSetting)
+			if err != nil {
 				return err
 			}
+			kept = newStages(pointers, key)
 		}
 		system, err := kept.system(ctx, r.Wants)
 		if err != nil {
@@ -123,7 +131,8 @@ func (p *Prepared) dropIfStale(pkgs []*ir.Package) {
 		}
 	}
 	if p.stages == nil || pristine != p.pristine || !slices.Equal(pkgs, p.pkgs) {
-		p.pkgs, p.pristine, p.stages = slices.Clone(pkgs), pristine, map[setting]*stages{}
+		p.pkgs, p.pristine = slices.Clone(pkgs), pristine
+		p.pointers, p.stages = map[pointerSetting]*pointer.Result{}, map[setting]*stages{}
 	}
 }
 
@@ -131,22 +140,26 @@ func (p *Prepared) dropIfStale(pkgs []*ir.Package) {
 // program. To a larger one they may add as many as it has.
 const minCloneBudget = 100_000
 
-func newStages(ctx context.Context, pkgs []*ir.Package, key setting) (*stages, error) {
-	opts := pointer.Options{EnterUnreached: true, CloneDepth: key.callDepth, CloneTargetsOnly: true, Models: key.models}
+func (p *Prepared) analyzePointers(ctx context.Context, key pointerSetting) (_ *pointer.Result, err error) {
+	if p.pointers[key] != nil {
+		return p.pointers[key], nil
+	}
+	opts := pointer.Options{EnterUnreached: true, Models: key.models, CloneDepth: key.callDepth, CloneTargetsOnly: true}
 	if key.callDepth > 0 {
-		opts.CloneBudget = max(minCloneBudget, countInstrs(pkgs))
+		opts.CloneBudget = max(minCloneBudget, countInstrs(p.pkgs))
 	}
-	pointers, err := pointer.Analyze(ctx, pkgs, opts)
-	if err != nil {
-		return nil, err
-	}
+	p.pointers[key], err = pointer.Analyze(ctx, p.pkgs, opts)
+	return p.pointers[key], err
+}
+
+func newStages(pointers *pointer.Result, key setting) *stages {
 	s := &stages{pointers: pointers, graphs: map[localHooks]*supergraph.Graph{}}
 	s.memory = memory.New(pointers, memory.Options{
 		Crossings: key.crossings,
 		Halts:     func(i pointer.InstanceID, b ir.BlockID) bool { return s.calls.EndsInHalt(i, b) },
 	})
 	s.calls = equations.NewCalls(pointers, s.memory.Calls(), key.models)
-	return s, nil
+	return s
 }
 
 func countInstrs(pkgs []*ir.Package) (n int) {
@@ -160,12 +173,12 @@ func countInstrs(pkgs []*ir.Package) (n int) {
 
 func (s *stages) system(ctx context.Context, wants rules.Wants) (_ *equations.System, err error) {
 	guards := s.guards
-	if guards == nil || wants.Understands != nil {
-		if guards, err = equations.FindGuards(ctx, s.memory, s.calls, wants.Understands); err != nil {
+	if guards == nil || wants.Picks() {
+		if guards, err = equations.FindGuards(ctx, s.memory, s.calls, wants); err != nil {
 			return nil, err
 		}
 	}
-	if wants.Understands == nil {
+	if !wants.Picks() {
 		s.guards = guards
 	}
 	return &equations.System{Memory: s.memory, Calls: s.calls, Guards: guards, Wants: wants}, nil
@@ -174,7 +187,7 @@ func (s *stages) system(ctx context.Context, wants rules.Wants) (_ *equations.Sy
 // Graph returns the def-use graph. Others may share it, so do not modify it.
 func (s Stages) Graph() *supergraph.Graph {
 	wants := s.System.Wants
-	if wants.Understands != nil {
+	if wants.Picks() {
 		return supergraph.New(s.System)
 	}
 	key := localHooks{wants.Calls, wants.Seeds}

@@ -8,6 +8,7 @@ import (
 	"github.com/sparseflow/sparseflow/internal/engine/calls"
 	"github.com/sparseflow/sparseflow/internal/engine/guard"
 	"github.com/sparseflow/sparseflow/internal/engine/memory"
+	"github.com/sparseflow/sparseflow/internal/engine/rules"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
 	"github.com/sparseflow/sparseflow/pointer"
@@ -64,8 +65,8 @@ func (c *Calls) onlyCallee(call memory.Site) pointer.InstanceID {
 }
 
 // FindGuards runs the guard pass on every instance, callees first.
-func FindGuards(ctx context.Context, m *memory.Model, c *Calls, understands func(ir.Instr) bool) ([]guard.Result, error) {
-	pass := guard.Pass{Understands: understands}
+func FindGuards(ctx context.Context, m *memory.Model, c *Calls, wants rules.Wants) ([]guard.Result, error) {
+	pass := guard.Pass{Understands: wants.Understands, Names: wants.Names}
 	e := &env{memory: m, calls: c, results: make([]guard.Result, len(m.Instances()))}
 	for rank := range c.graph.NumRanks() {
 		for _, i := range c.graph.Members(rank) {

@@ -17,6 +17,7 @@ package equations
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/engine/guard"
@@ -92,18 +93,22 @@ func (s *System) Revisions(i pointer.InstanceID) iter.Seq2[ir.Value, Revision] {
 		}
 		if !s.Wants.HasLocalHooks() {
 			for _, use := range uses {
-				if !yield(use.Value, b.revise(memory.Site{Instance: i, Value: use.Value}, use.Formula)) {
+				if !yield(use.Value, b.revise(i, use)) {
 					return
 				}
 			}
 			return
 		}
-		formulas := make(map[ir.Value]guard.Formula, len(uses))
+		byValue := make(map[ir.Value]guard.Use, len(uses))
 		for _, use := range uses {
-			formulas[use.Value] = use.Formula
+			byValue[use.Value] = use
 		}
 		for in := range s.Memory.Instances()[i].Func.Instrs() {
-			revision := b.revise(memory.Site{Instance: i, Value: in.Value()}, formulas[in.Value()])
+			use, guarded := byValue[in.Value()]
+			if !guarded {
+				use = guard.Use{Value: in.Value(), Leader: ir.NoValue}
+			}
+			revision := b.revise(i, use)
 			if len(revision) > 1 && !yield(in.Value(), revision) {
 				return
 			}
@@ -124,10 +129,30 @@ func (s *System) EdgeRevisions(i pointer.InstanceID) iter.Seq2[PhiOperand, Revis
 			return
 		}
 		b := reviser{System: s}
-		for _, edge := range s.Guards[i].Edges {
-			if !yield(PhiOperand{edge.Phi, edge.Operand}, b.revise(memory.Site{Instance: i, Value: edge.Phi}, edge.Formula)) {
+		for _, edge := range s.edges(i) {
+			if !yield(PhiOperand{edge.Phi, edge.Operand}, b.reviseEdge(i, edge)) {
 				return
 			}
 		}
 	}
+}
+
+// edges returns the operands of phis that have a guard, and all the others too
+// if their facts may name values.
+func (s *System) edges(i pointer.InstanceID) []guard.Edge {
+	guarded := s.Guards[i].Edges
+	if !slices.ContainsFunc(s.Guards[i].Uses, func(use guard.Use) bool { return use.Leader != ir.NoValue }) {
+		return guarded
+	}
+	formulas := make(map[PhiOperand]guard.Formula, len(guarded))
+	for _, edge := range guarded {
+		formulas[PhiOperand{edge.Phi, edge.Operand}] = edge.Formula
+	}
+	var all []guard.Edge
+	for in := range s.Memory.Instances()[i].Func.Instrs() {
+		for k := 0; in.Op() == ir.OpPhi && k < len(in.Args()); k++ {
+			all = append(all, guard.Edge{Phi: in.Value(), Operand: k, Formula: formulas[PhiOperand{in.Value(), k}]})
+		}
+	}
+	return all
 }

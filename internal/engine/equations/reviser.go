@@ -14,12 +14,32 @@ type reviser struct {
 	steps Revision
 }
 
-// revise returns the steps for an instruction, of which a formula may hold.
-func (b *reviser) revise(at memory.Site, formula guard.Formula) Revision {
+// revise returns the steps for an instruction.
+func (b *reviser) revise(i pointer.InstanceID, use guard.Use) Revision {
 	b.steps = b.steps[:0]
-	fact := b.localHook(at, b.add(Step{Form: Found}))
-	b.assume(at.Instance, formula, fact)
+	fact := b.localHook(memory.Site{Instance: i, Value: use.Value}, b.add(Step{Form: Found}))
+	if use.Leader != ir.NoValue {
+		tree := b.Memory.Dominance(i)
+		point := tree.PointOf(use.Leader)
+		fact = b.hook(flow.Symbol{Instr: b.Memory.Instr(memory.Site{Instance: i, Value: use.Leader}), Point: flow.Point(point), End: flow.Point(tree.EndOf(point))}, fact)
+	}
+	b.assume(i, use.Formula, fact)
 	return b.steps
+}
+
+// reviseEdge returns the steps for an operand of a phi.
+func (b *reviser) reviseEdge(i pointer.InstanceID, edge guard.Edge) Revision {
+	b.steps = b.steps[:0]
+	b.intoPhi(i, b.Memory.Instr(memory.Site{Instance: i, Value: edge.Phi}), b.assume(i, edge.Formula, b.add(Step{Form: Found})))
+	return b.steps
+}
+
+// intoPhi lets an analysis drop the symbols that are out of scope at a phi.
+func (b *reviser) intoPhi(i pointer.InstanceID, phi ir.Instr, fact StepID) StepID {
+	if b.Wants.Names == nil {
+		return fact
+	}
+	return b.hook(flow.Crossing{Kind: flow.IntoPhi, At: phi, Point: flow.Point(b.Memory.Dominance(i).Start(phi.Block()))}, fact)
 }
 
 func (b *reviser) add(step Step) StepID {
@@ -104,7 +124,7 @@ func (b *reviser) selected(i pointer.InstanceID, f *guard.Select) StepID {
 	}
 	fact := b.add(join)
 	if f.Of.Op() == ir.OpPhi {
-		return fact
+		return b.intoPhi(i, f.Of, fact)
 	}
 	// The result takes the same way through the analysis's hooks as all the others.
 	if b.Wants.Crossings {

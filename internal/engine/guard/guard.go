@@ -74,6 +74,9 @@ type Result struct {
 type Use struct {
 	Value   ir.Value
 	Formula Formula
+	// Leader is the first instruction that computes the same value, or NoValue if
+	// [Pass.Names] did not ask.
+	Leader ir.Value
 }
 
 // An Edge is the operand of a phi, and what holds of it on its way there.
@@ -88,6 +91,8 @@ type Edge struct {
 type Pass struct {
 	// Understands, if not nil, picks the tests that also guard their operands: see [Test].
 	Understands func(test ir.Instr) bool
+	// Names, if not nil, picks the instructions that are a [Use] with a leader.
+	Names func(in ir.Instr) bool
 
 	walker walker
 }
@@ -98,5 +103,5 @@ func (p *Pass) Run(fn *ir.Func, halts Halts, env Env) Result {
 	if !fn.HasBody() {
 		return Result{}
 	}
-	return p.walker.run(fn, halts, env, p.Understands)
+	return p.walker.run(fn, halts, env, p.Understands, p.Names)
 }

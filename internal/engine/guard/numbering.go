@@ -145,6 +145,8 @@ func (n *numbering) classOf(in ir.Instr) class {
 // knownClassOf is classOf, but returns noClass for a constant that has none yet.
 func (n *numbering) knownClassOf(in ir.Instr) class { return n.classes[n.originOf(in.Value())] }
 
+func (n *numbering) numClasses() int { return len(n.opposites) }
+
 func (n *numbering) newClass() class {
 	n.opposites = append(n.opposites, noClass)
 	return class(len(n.opposites) - 1)

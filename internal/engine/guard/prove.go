@@ -60,13 +60,35 @@ func (p *prover) apart(derive func()) facts {
 
 func (p *prover) add(c class, f Formula) {
 	if f != nil && c != noClass {
-		p.proved = append(p.proved, fact{c, ir.NoVar, f})
+		p.proved = append(p.proved, fact{class: c, assumed: ir.NoVar, formula: f})
 	}
 }
 
 // onEdge returns what a branch proves on one of its edges.
 func (p *prover) onEdge(branch ir.Instr, truth bool) facts {
 	return p.from(branch, func() { p.condition(p.sideOf(branch.Arg(0)), truth) })
+}
+
+// inRange returns what holds of the operands of an index or slice expression,
+// once its statement is over.
+func (p *prover) inRange(in ir.Instr) facts {
+	if p.understands == nil || !p.understands(in) || in.CheckedBefore() == ir.NoValue {
+		return nil
+	}
+	proved := p.from(in, func() {
+		p.guardOperands(flow.Guard{Test: in, Result: flow.InRange, Relation: ir.OpEq}, p.sidesOf(in), side{class: noClass, kind: ir.KindBool, operand: isTrue.Bound})
+	})
+	for i := range proved {
+		proved[i].from = in.CheckedBefore()
+	}
+	return proved
+}
+
+func (p *prover) sidesOf(test ir.Instr) (sides []side) {
+	for _, in := range flow.Operands(test) {
+		sides = append(sides, p.sideOf(in))
+	}
+	return sides
 }
 
 // spend reports whether the proof may take another step.
@@ -139,11 +161,7 @@ func (p *prover) lookBehind(x side, relation ir.Op, y side) {
 		p.returned(test, result, outcome{relation, c})
 	}
 	if test.Op() != ir.OpPhi && p.understands != nil && p.understands(test) {
-		var operands []side
-		for _, in := range flow.Operands(test) {
-			operands = append(operands, p.sideOf(in))
-		}
-		p.guardOperands(flow.Guard{Test: test, Result: result, Relation: relation}, operands, y)
+		p.guardOperands(flow.Guard{Test: test, Result: result, Relation: relation}, p.sidesOf(test), y)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -13,6 +14,8 @@ type fact struct {
 	// assumed is the variable for which an ir.OpAssume says the same, or NoVar.
 	assumed ir.VarID
 	formula Formula
+	// from is the first value that the fact holds for, among those that it dominates.
+	from ir.Value
 }
 
 // facts all hold.
@@ -22,7 +25,7 @@ type facts []fact
 func (all facts) about(c class) Formula {
 	var parts []Formula
 	for _, f := range all {
-		if f.class == c {
+		if f.class == c && f.from == 0 { // it is not known for whom these are wanted
 			parts = append(parts, f.formula)
 		}
 	}
@@ -65,7 +68,7 @@ func either(alternatives []facts) (common facts) {
 			parts = append(parts, part)
 		}
 		if formula := anyOf(parts); formula != nil {
-			common = append(common, fact{first.class, assumed, formula})
+			common = append(common, fact{class: first.class, assumed: assumed, formula: formula})
 		}
 	}
 	return common
@@ -148,14 +151,21 @@ func (s *scope) about(c class) iter.Seq[*entry] {
 }
 
 // newSince returns what was learned about a class after some time, less what the
-// assumptions about a variable say.
-func (s *scope) newSince(c class, since time, variable ir.VarID) Formula {
+// assumptions about a variable say, for use by an instruction.
+func (s *scope) newSince(c class, since time, variable ir.VarID, user ir.Value) Formula {
 	var parts []Formula
 	for e := range s.about(c) {
-		if e.pushed <= since || len(parts) == maxFactsPerUse {
+		if e.pushed <= since {
 			break
 		}
-		if variable == ir.NoVar || e.assumed != variable {
+		if len(parts) == maxFactsPerUse {
+			// The read that the oldest of them tested has the earlier facts in it.
+			if test, isTest := parts[len(parts)-1].(*Test); isTest && test.Guard.Result == flow.InRange {
+				parts = append(parts, &Compare{ir.OpEq, test.Operands[test.Guard.Operand]})
+			}
+			break
+		}
+		if (variable == ir.NoVar || e.assumed != variable) && e.from <= user {
 			parts = append(parts, e.formula)
 		}
 	}

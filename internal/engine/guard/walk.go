@@ -20,9 +20,12 @@ type walker struct {
 	heights []int  // by block: that of the scope at its end
 	guarded []time // by value: the facts until then are in it already
 	result  Result
+
+	names   func(ir.Instr) bool
+	leaders []ir.Value // by class, if names are wanted
 }
 
-func (w *walker) run(fn *ir.Func, halts Halts, env Env, understands func(ir.Instr) bool) Result {
+func (w *walker) run(fn *ir.Func, halts Halts, env Env, understands, names func(ir.Instr) bool) Result {
 	w.graph.compute(fn, halts)
 	w.numbers.compute(&w.graph, env)
 	w.scope.reset()
@@ -31,7 +34,10 @@ func (w *walker) run(fn *ir.Func, halts Halts, env Env, understands func(ir.Inst
 	w.exits.reset(&w.prover)
 	w.heights = reuse.Resized(w.heights, fn.Len())
 	w.guarded = reuse.Zeroed(w.guarded, fn.NumValues())
-	w.result = Result{}
+	w.result, w.names = Result{}, names
+	if names != nil {
+		w.leaders = reuse.Filled(w.leaders, w.numbers.numClasses(), ir.NoValue)
+	}
 
 	for _, b := range w.graph.blocks() {
 		if b != ir.Entry {
@@ -107,22 +113,46 @@ func (w *walker) visit(b ir.BlockID) {
 			w.use(in, 0, ir.NoVar)
 		case op != ir.OpConst:
 			w.use(in, 0, ir.NoVar)
+			if in.IsIndexing() {
+				w.scope.push(w.prover.inRange(in))
+			}
 		}
 	}
 }
 
 func (w *walker) use(in ir.Instr, since time, variable ir.VarID) {
 	w.guarded[in.Value()] = w.scope.now
-	if c := w.numbers.knownClassOf(in); w.scope.has(c) && isScalar(in.Kind()) {
-		if formula := w.scope.newSince(c, since, variable); formula != nil {
-			w.result.Uses = append(w.result.Uses, Use{in.Value(), formula})
-		}
+	if !isScalar(in.Kind()) {
+		return
+	}
+	use := Use{Value: in.Value(), Leader: w.leaderOf(in)}
+	if c := w.numbers.knownClassOf(in); w.scope.has(c) {
+		use.Formula = w.scope.newSince(c, since, variable, in.Value())
+	}
+	if use.Formula != nil || use.Leader != ir.NoValue {
+		w.result.Uses = append(w.result.Uses, use)
 	}
 }
 
-// visitPhi notes how far a phi that only passes on one value has been guarded.
+// leaderOf returns the first of the instructions that equal in, if in computes a
+// value that needs a name.
+func (w *walker) leaderOf(in ir.Instr) ir.Value {
+	if w.names == nil || w.numbers.origin(in) != in || !w.names(in) {
+		return ir.NoValue
+	}
+	leader := &w.leaders[w.numbers.classOf(in)]
+	if *leader == ir.NoValue {
+		*leader = in.Value()
+	}
+	return *leader
+}
+
+// visitPhi names a phi that merges values, and notes how far any other has been guarded.
 func (w *walker) visitPhi(phi ir.Instr) {
 	if w.numbers.origin(phi) == phi {
+		if leader := w.leaderOf(phi); leader != ir.NoValue && isScalar(phi.Kind()) {
+			w.result.Uses = append(w.result.Uses, Use{Value: phi.Value(), Leader: leader})
+		}
 		return
 	}
 	b, guarded := phi.Block(), w.scope.now
@@ -153,7 +183,7 @@ func (w *walker) leave(b ir.BlockID, slot int, succ ir.BlockID) {
 			continue
 		}
 		operand := phi.Arg(k)
-		if formula := w.scope.newSince(w.numbers.knownClassOf(operand), w.guarded[operand.Value()], phi.Var()); formula != nil {
+		if formula := w.scope.newSince(w.numbers.knownClassOf(operand), w.guarded[operand.Value()], phi.Var(), fn.Last(b)); formula != nil {
 			w.result.Edges = append(w.result.Edges, Edge{phi.Value(), k, formula})
 		}
 		if phi.Kind() == ir.KindBool || phi.Kind().IsNilable() {

@@ -80,7 +80,8 @@ func (p *prover) cameBy(b ir.BlockID, ways []way, ruledOut bool, tested ir.Value
 		}
 	}
 	for _, f := range either(held) {
-		p.add(f.class, f.formula)
+		f.assumed = ir.NoVar // the assumptions ended where the ways met
+		p.proved = append(p.proved, f)
 	}
 	siblings := 0
 	for phi := range p.fn.Phis(b) {

@@ -75,7 +75,7 @@ func (x *leaves) composite(at Site, k int, layout *pointer.Layout) (Equation, bo
 	switch t := x.prog.Layout(at).Type.Underlying().(type) {
 	case *types.Struct:
 		if from, leaf, listed := x.prog.Selected(at, k); listed {
-			return join(x.of(from, leaf, layout)), true
+			return join(x.stored(at, x.of(from, leaf, layout))), true
 		}
 		return join(zero(layout)), true
 	case *types.Array:
@@ -86,7 +86,7 @@ func (x *leaves) composite(at Site, k int, layout *pointer.Layout) (Equation, bo
 	}
 	for i := range in.Args() {
 		size = max(size, int64(in.Key(i))+1)
-		e.add(x.ofOperand(at, i, k, layout), Everywhere)
+		e.add(x.storedOperand(at, i, k, layout), Everywhere)
 	}
 	if size == 0 || size > int64(len(in.Args())) {
 		e.add(zero(layout), Everywhere)

@@ -178,9 +178,6 @@ func (x *locations) initial(object *pointer.Object, k int, layout *pointer.Layou
 		return join(zero(layout))
 	case op == ir.OpComposite:
 		if e, flows := x.leaves.composite(at, k, layout); flows {
-			for i := range e.Inputs {
-				e.Inputs[i].Term = x.leaves.stored(at, e.Inputs[i].Term)
-			}
 			return e
 		}
 	case op == ir.OpBuiltin && in.Builtin() == ir.BuiltinAppend:

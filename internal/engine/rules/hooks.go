@@ -13,6 +13,8 @@ type Wants struct {
 	CallDepth               int
 	// Understands is that of a [flow.Assumer], or nil.
 	Understands func(test ir.Instr) bool
+	// Names is that of a [flow.Namer], or nil.
+	Names func(in ir.Instr) bool
 }
 
 // WantsOf returns the hooks among the optional methods of an analysis.
@@ -24,8 +26,15 @@ func WantsOf[T any](o flow.Optional[T]) Wants {
 	if o.Assumer != nil {
 		w.Understands = o.Assumer.Understands
 	}
+	if o.Namer != nil {
+		w.Names = o.Namer.Names
+	}
 	return w
 }
+
+// Picks reports whether the analysis chooses instructions by a method of its own,
+// so that its equations serve no other.
+func (w Wants) Picks() bool { return w.Understands != nil || w.Names != nil }
 
 // HasLocalHooks reports whether [Wants.LocalHook] ever finds one.
 func (w Wants) HasLocalHooks() bool { return w.Calls || w.Seeds }
@@ -58,6 +67,8 @@ func (e *Evaluator[T]) ApplyHook(hook flow.Hook, args []T) (fact T, live bool) {
 		fact = e.Optional.Seeder.Seed(hook, found)
 	case flow.Crossing:
 		fact = e.Optional.Crosser.Cross(hook, found)
+	case flow.Symbol:
+		fact = e.Optional.Namer.Name(hook, found)
 	case flow.Guard:
 		if hook.Operand == flow.Itself {
 			return e.Apply(flow.RuleRefine, sample.Assume(hook.Bound.Kind(), hook.Relation), args)

@@ -36,7 +36,7 @@ func (b *builder) addRevisions(i pointer.InstanceID) {
 func (b *builder) redefinePhis(instance defuse.Instance, revised map[equations.PhiOperand]defuse.NodeID) {
 	for block := range instance.Func.Blocks() {
 		for phi := range instance.Func.Phis(block) {
-			n := instance.Node(phi.Value())
+			n := b.found(instance.Node(phi.Value()))
 			b.Define(n, flow.RuleJoin)
 			for k, pred := range instance.Func.Preds(block) {
 				operand, isRevised := revised[equations.PhiOperand{Phi: phi.Value(), Index: k}]

@@ -31,7 +31,7 @@ type explorable interface {
 	report(context.Context, *sparseflow.Program, report.Options) (*report.Page, error)
 }
 
-var explorables = map[string]explorable{constants.name: constants, signs.name: signs, intervals.name: intervals}
+var explorables = map[string]explorable{constants.name: constants, signs.name: signs, intervals.name: intervals, relations.name: relations}
 
 func (w wording) words() wording { return w }
 
@@ -54,7 +54,7 @@ type exploreFlags struct {
 func (flags *exploreFlags) addFlags(cmd *cobra.Command) {
 	flags.targets.addFlags(cmd)
 	flags.addDepsFlag(cmd)
-	choiceFlag(cmd, &flags.analysis, "analysis", "the analysis", constants.name, signs.name, intervals.name)
+	choiceFlag(cmd, &flags.analysis, "analysis", "the analysis", constants.name, signs.name, intervals.name, relations.name)
 	flags.engineFlags.addFlags(cmd)
 }
 

@@ -36,6 +36,7 @@ func commands() []*cobra.Command {
 		constants.command(),
 		signs.command(),
 		intervals.command(),
+		boundsCommand(),
 		explainCommand(),
 		reportCommand(),
 		compareCommand(),
