@@ -99,13 +99,21 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 		case ignores.cover(f):
 			result.Ignored++
 		default:
-			result.Findings = append(result.Findings, src.quote(f))
+			result.Findings = append(result.Findings, src.quote(graded(f, result.Rule(f.Rule))))
 		}
 	}
 	fingerprint(result.Findings)
 	notes, gaveUp := sortGaps(gaps, src, ignores)
 	result.Notes = append(result.Notes, notes...)
 	return result, errlist.Join(errlist.Join(errs[:]...), gaveUp)
+}
+
+// Rule returns the rule of this name among those that ran, or the zero Rule.
+func (r *Result) Rule(name string) Rule {
+	if i := slices.IndexFunc(r.Rules, func(rule Rule) bool { return rule.Name == name }); i >= 0 {
+		return r.Rules[i]
+	}
+	return Rule{}
 }
 
 // runs reports whether any of the rules or groups is selected.

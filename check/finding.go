@@ -11,6 +11,18 @@ import (
 
 	"github.com/sparseflow/sparseflow/internal/frontend/position"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
+)
+
+// A Level grades a severity, a precision or a confidence.
+type Level = model.Level
+
+// The levels, in rising order. Only a severity can be Critical.
+const (
+	Low      = model.Low
+	Medium   = model.Medium
+	High     = model.High
+	Critical = model.Critical
 )
 
 // A Finding is a likely bug.
@@ -18,6 +30,10 @@ type Finding struct {
 	Rule string
 	Pos  token.Pos
 	Place
+	// A rule may leave these two zero, for its own severity and precision. A guess
+	// in the trace lowers the confidence.
+	Severity, Confidence Level
+	CWE                  int
 	// Trace leads from where the value arose to the finding. It may be empty.
 	Trace []Place
 	// Fingerprint tells a finding from the others of its run. It stays the same
@@ -28,9 +44,15 @@ type Finding struct {
 // A Place is a position in the source, and what happens there.
 type Place struct {
 	Position token.Position
-	Func     string // the function that holds it, if any
-	Message  string
-	Source   string // its whole line, or "" if the file cannot be read
+	// End is just past the code that is meant. A rule may leave it to [Run]. It
+	// is not valid if the file cannot be read.
+	End     token.Position
+	Func    string // the function that holds it, if any
+	Message string
+	Source  string // its whole line, or "" if the file cannot be read
+	// Guess is set on a step that the analysis assumed, as through a call that has
+	// neither a body nor a model.
+	Guess bool
 }
 
 // A Note is something to know about a run that is no fault of the code.
@@ -41,6 +63,22 @@ type Note struct {
 
 func placeOf(in ir.Instr, message string) Place {
 	return Place{Position: in.Position(), Func: in.Func().Name(), Message: message}
+}
+
+// graded fills in what a finding takes from its rule.
+func graded(f Finding, rule Rule) Finding {
+	f.Severity, f.Confidence, f.CWE = cmp.Or(f.Severity, rule.Severity), cmp.Or(f.Confidence, rule.Precision), cmp.Or(f.CWE, rule.CWE)
+	for _, step := range f.Trace {
+		if step.Guess {
+			f.Confidence = max(f.Confidence-1, Low)
+		}
+	}
+	return f
+}
+
+// WorstFirst orders findings by falling severity, and then by falling confidence.
+func WorstFirst(a, b Finding) int {
+	return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Confidence, a.Confidence))
 }
 
 // distinct sorts findings, and keeps one of those that several builds share.

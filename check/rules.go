@@ -1,6 +1,7 @@
 package check
 
 import (
+	"embed"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,22 +25,45 @@ const (
 
 // A Rule is a kind of finding.
 type Rule struct {
-	Name    string
-	Summary string
+	Name     string
+	Summary  string
+	Severity Level // how much harm a true finding does
+	CWE      int   // its number in the Common Weakness Enumeration
+	// Precision is how often its findings are true. None has a higher confidence.
+	Precision Level
+}
+
+var fixedRules = []Rule{
+	{DivZero, "An integer is divided by zero", High, 369, High},
+	{Bounds, "An index is off by one, or it, a slice bound or a size is always out of range", High, 129, High},
+	{Nil, "A nil pointer, function or interface is used, or a nil map is written", High, 476, High},
+	{Condition, "A condition is always true or always false", Low, 710, High},
+	{Ignore, "A sparseflow:ignore comment is malformed", Low, 1116, High},
 }
 
 // Rules returns every rule that there is with these models.
 func Rules(models taint.Models) []Rule {
 	var rules []Rule
-	for _, kind := range models.Kinds() {
-		rules = append(rules, Rule{TaintGroup + "/" + kind.Name, "Untrusted data reaches " + kind.Sink})
+	for _, kind := range models.Set().Kinds {
+		rules = append(rules, Rule{TaintGroup + "/" + kind.Name, "Untrusted data reaches " + kind.Sink, kind.Severity, kind.CWE, High})
 	}
-	return append(rules,
-		Rule{DivZero, "An integer is divided by zero"},
-		Rule{Bounds, "An index is off by one, or it, a slice bound or a size is always out of range"},
-		Rule{Nil, "A nil pointer, function or interface is used, or a nil map is written"},
-		Rule{Condition, "A condition is always true or always false"},
-		Rule{Ignore, "A sparseflow:ignore comment is malformed"})
+	return append(rules, fixedRules...)
+}
+
+// The page of the rule value/nil is help/value/nil.md. It has a heading "Example"
+// and a heading "Fix", each with a block of Go that the tests check.
+//
+//go:embed help
+var helpPages embed.FS
+
+// Help returns a short page in Markdown, with an example and its fix. The rules
+// that a user's models add share one page.
+func (r Rule) Help() string {
+	page, err := helpPages.ReadFile("help/" + r.Name + ".md")
+	if err != nil && covers([]string{TaintGroup}, r.Name) {
+		page, _ = helpPages.ReadFile("help/taint.md")
+	}
+	return strings.ReplaceAll(string(page), "\r", "") // a checkout may have added them
 }
 
 // Select returns the rules that only names, or all if it is empty, less those

@@ -74,11 +74,12 @@ func (r *reader) entry(n *yaml.Node, known keys, forms ...string) bool {
 var kindName = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
 
 func (r *reader) newKind(n *yaml.Node) {
-	var k Kind
+	const improperInputValidation = 20
+	k := Kind{Severity: High, CWE: improperInputValidation}
 	ok := r.entry(n, keys{
 		"name": r.text(&k.Name), "sink": r.text(&k.Sink), "characters": r.text(&k.Characters),
-		"host-only": r.flag(&k.HostOnly),
-	}, "name | sink characters host-only")
+		"host-only": r.flag(&k.HostOnly), "severity": r.level(&k.Severity), "cwe": r.positive(&k.CWE),
+	}, "name | sink characters host-only severity cwe")
 	switch {
 	case !ok:
 	case !kindName.MatchString(k.Name):

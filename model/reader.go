@@ -166,6 +166,20 @@ func (r *reader) flag(to *bool) func(*yaml.Node) {
 	return r.choice("value", []string{"false", "true"}, func(i int) { *to = i == 1 })
 }
 
+func (r *reader) level(to *Level) func(*yaml.Node) {
+	return r.choice("level", levelNames[Low:], func(i int) { *to = Low + Level(i) })
+}
+
+func (r *reader) positive(to *int) func(*yaml.Node) {
+	return r.scalar(func(n *yaml.Node) {
+		number, err := strconv.Atoi(n.Value)
+		if err != nil || number <= 0 {
+			r.fail(n, "expected a positive number, not %q", n.Value)
+		}
+		*to = number
+	})
+}
+
 func (r *reader) kind(use func(int)) func(*yaml.Node) {
 	names := make([]string, len(r.set.Kinds))
 	for i, kind := range r.set.Kinds {

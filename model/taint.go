@@ -22,6 +22,8 @@ type Kind struct {
 	// data may do harm.
 	Characters string
 	HostOnly   bool // the sink takes a URL, of which only the scheme and host matter
+	Severity   Level
+	CWE        int // its number in the Common Weakness Enumeration
 }
 
 // Source makes data untrusted. It has one of Function, Field, or a description
