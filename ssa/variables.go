@@ -10,7 +10,7 @@ import (
 // [Verify], it checks what conversion and the solvers assume of variables. A
 // variable's only declaration must dominate its other mentions. In SSA form,
 // unless f is [ir.Func.Edited], each read must name the definition that reaches
-// it, so no phi may be missing.
+// it, so no phi may be missing, and every block must be reachable.
 func (c *Converter) Check(f *ir.Func) error {
 	if !f.HasBody() {
 		return nil
@@ -66,6 +66,11 @@ func (c *Converter) checkDeclarations() error {
 // lacks one.
 func (c *Converter) checkReads() error {
 	f := c.fn
+	for b := range f.Blocks() {
+		if !c.dom.Reached(b) {
+			return &ir.Fault{Pos: f.Instr(f.First(b)).Pos(), Cause: fmt.Errorf("no path leads to %s, and SSA form has no such block", b)}
+		}
+	}
 	c.vars = c.vars[:0]
 	c.trackVars()
 	if err := c.placePhis(); err != nil {

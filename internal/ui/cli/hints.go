@@ -31,7 +31,7 @@ func hintFor(message, pattern string) string {
 	switch {
 	case err != nil || filepath.Ext(root) == irtext.Extension:
 	case !info.IsDir() && filepath.Ext(root) != ".go":
-		return pattern + " is not a Go file: the name of one ends in .go"
+		return pattern + " is not a Go file: the name of one ends in .go, and that of a file of IR in .ir"
 	case !info.IsDir():
 		if pkg, err := build.ImportDir(filepath.Dir(root), 0); err == nil && len(pkg.GoFiles) > 1 && strings.Contains(message, "undefined: ") {
 			return "only the files that you name are loaded: for the whole package, name its directory"
