@@ -89,7 +89,9 @@ func program(seed uint64) *gen.Program { return gen.New(gen.Config{Size: *sizeFl
 
 // search checks programs on every processor. It shrinks the failure with the
 // lowest seed, so that timing does not change the report.
-func search[T any](newChecker func() *checker[T], programs uint64) (Coverage, *failure) {
+func search[C interface {
+	check(source string) (Coverage, *fault)
+}](newChecker func() C, programs uint64) (Coverage, *failure) {
 	var (
 		next     atomic.Uint64
 		failed   atomic.Bool

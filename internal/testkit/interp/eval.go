@@ -34,7 +34,7 @@ func (m *machine) evaluate(fr *frame, in ir.Instr) Value {
 	case ir.OpGet, ir.OpSet, ir.OpCopy:
 		return x
 	case ir.OpAssume:
-		if !compare(in.Relation(), x, y) {
+		if m.Change == nil && !compare(in.Relation(), x, y) {
 			panic(invalid("the assumption %s %s %s is false", x, in.Relation().Symbol(), y))
 		}
 		return x

@@ -41,6 +41,9 @@ type Config struct {
 	Block func(fn *ir.Func, from, to ir.BlockID)
 	// Value hears of each value computed, phis too.
 	Value func(in ir.Instr, v Value)
+	// Change replaces each boolean, number and string computed, before Value hears of it.
+	// Assumptions are then not checked, since they are no part of what a program does.
+	Change func(in ir.Instr, c ir.Constant) ir.Constant
 	// Address hears of each pointer, slice, map and channel computed, but nil.
 	Address func(in ir.Instr, a Address)
 	// Call hears of each call as it starts; for a deferred one, site is the
@@ -203,6 +206,9 @@ func (m *machine) enter(fr *frame, from, block ir.BlockID) ir.Instr {
 }
 
 func (m *machine) define(fr *frame, in ir.Instr, v Value) {
+	if m.Change != nil && ir.KindBool <= v.Kind && v.Kind <= ir.KindString {
+		v.Constant = m.Change(in, v.Constant)
+	}
 	fr.values[in.Value()] = v
 	if in.Kind() == ir.KindVoid {
 		return

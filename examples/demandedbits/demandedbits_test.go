@@ -1,0 +1,14 @@
+package demandedbits_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/sparseflow/sparseflow/examples/demandedbits"
+	"github.com/sparseflow/sparseflow/flowtest"
+)
+
+func TestDemandedBits(t *testing.T) {
+	assert.Positive(t, flowtest.CheckBackward(t, demandedbits.Analysis{}))
+}
