@@ -1,14 +1,12 @@
 package equations
 
 import (
-	"context"
 	"go/types"
 	"slices"
 
 	"github.com/sparseflow/sparseflow/internal/engine/calls"
 	"github.com/sparseflow/sparseflow/internal/engine/guard"
 	"github.com/sparseflow/sparseflow/internal/engine/memory"
-	"github.com/sparseflow/sparseflow/internal/engine/rules"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
 	"github.com/sparseflow/sparseflow/pointer"
@@ -62,20 +60,4 @@ func (c *Calls) onlyCallee(call memory.Site) pointer.InstanceID {
 		return callees[0]
 	}
 	return pointer.NoInstance
-}
-
-// FindGuards runs the guard pass on every instance, callees first.
-func FindGuards(ctx context.Context, m *memory.Model, c *Calls, wants rules.Wants) ([]guard.Result, error) {
-	pass := guard.Pass{Understands: wants.Understands, Names: wants.Names}
-	e := &env{memory: m, calls: c, results: make([]guard.Result, len(m.Instances()))}
-	for rank := range c.graph.NumRanks() {
-		for _, i := range c.graph.Members(rank) {
-			e.instance = i
-			e.results[i] = pass.Run(m.Instances()[i].Func, c.halts[i], e)
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-	}
-	return e.results, nil
 }
