@@ -20,6 +20,7 @@ import (
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
 	"github.com/sparseflow/sparseflow/internal/testkit/gen"
 	"github.com/sparseflow/sparseflow/internal/testkit/interp"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -80,7 +81,7 @@ func bodyOf(fn ast.Node) *ast.BlockStmt {
 // No fact that remains in a broken program is contradicted by a run of the intact one.
 func TestFactsOfABrokenProgramHold(t *testing.T) {
 	a, name, checked := constprop.Analysis{}, filepath.Join(t.TempDir(), "main.go"), 0
-	for seed := range *brokenPrograms {
+	for seed := range seeded.Cases(*brokenPrograms) {
 		src := gen.New(gen.Config{Mix: gen.Memory}, seed).Source()
 		random := rand.New(rand.NewPCG(seed, 0))
 		broken, from, to := breakFunction(t, src, random)

@@ -23,7 +23,7 @@ import (
 	"github.com/sparseflow/sparseflow/internal/testkit/gen"
 )
 
-const defaultPrograms = 500
+const defaultPrograms, shortPrograms = 500, 25
 
 var (
 	programsFlag = flag.Uint64("flowtest.programs", 0, "how many programs flowtest checks (default 500, or what the test asks for)")
@@ -43,7 +43,8 @@ type Option func(*settings)
 
 type settings struct{ programs uint64 }
 
-// Programs sets how many programs to check. The default is 500.
+// Programs sets how many programs to check. The default is 500. Under -short,
+// it checks at most 25.
 func Programs(n uint64) Option { return func(s *settings) { s.programs = n } }
 
 // Check fails the test if it finds a fault in the analysis, and prints the
@@ -61,7 +62,11 @@ func Check[T any](t TB, analysis flow.Analysis[T], options ...Option) Coverage {
 	for _, option := range options {
 		option(&s)
 	}
-	coverage, failure := search(func() *checker[T] { return newChecker(analysis) }, cmp.Or(*programsFlag, s.programs, defaultPrograms))
+	programs := cmp.Or(s.programs, defaultPrograms)
+	if short := flag.Lookup("test.short"); short != nil && short.Value.String() == "true" {
+		programs = min(programs, shortPrograms)
+	}
+	coverage, failure := search(func() *checker[T] { return newChecker(analysis) }, cmp.Or(*programsFlag, programs))
 	if failure != nil {
 		assert.Fail(t, failure.String())
 		return coverage

@@ -20,6 +20,7 @@ import (
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
 	"github.com/sparseflow/sparseflow/internal/testkit/gen"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/irtext"
 	"github.com/sparseflow/sparseflow/rewrite"
@@ -178,7 +179,7 @@ func TestCornersOfTheLanguageSurvive(t *testing.T) {
 }
 
 func TestGeneratedProgramsSurvive(t *testing.T) {
-	for seed := range uint64(*programs) {
+	for seed := range uint64(seeded.Cases(*programs)) {
 		pkg, err := source.Lower(gen.New(gen.Config{}, seed).Source())
 		require.NoError(t, err)
 		early, err := irtext.Parse(token.NewFileSet(), "early.ir", pkg.Listing(nil))

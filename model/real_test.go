@@ -22,6 +22,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -258,7 +259,7 @@ func TestContractsHoldOfTheRealFunctions(t *testing.T) {
 	flag.CommandLine.SetOutput(io.Discard)
 	require.NoError(t, flag.CommandLine.Parse(nil))
 	defer func() { flag.CommandLine = commandLine }()
-	n := *calls
+	n := seeded.Cases(*calls)
 	if testing.Short() {
 		n = 4
 	}

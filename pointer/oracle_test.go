@@ -15,6 +15,7 @@ import (
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
 	"github.com/sparseflow/sparseflow/internal/testkit/gen"
 	"github.com/sparseflow/sparseflow/internal/testkit/interp"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
@@ -191,7 +192,7 @@ func checkRun(src string) (observations, error) {
 
 func TestEveryAddressAndCallOfARunIsFound(t *testing.T) {
 	var addresses, calls int
-	for seed := *firstSeed; seed < *firstSeed+uint64(*programs); seed++ {
+	for seed := *firstSeed; seed < *firstSeed+uint64(seeded.Cases(*programs)); seed++ {
 		program := gen.New(gen.Config{Mix: gen.Memory}, seed)
 		seen, err := checkRun(program.Source())
 		if err != nil {
@@ -204,7 +205,7 @@ func TestEveryAddressAndCallOfARunIsFound(t *testing.T) {
 		}
 		addresses, calls = addresses+len(seen.addresses), calls+len(seen.calls)
 	}
-	t.Logf("%d programs: %d addresses, %d call edges", *programs, addresses, calls)
-	require.Greater(t, addresses, 10**programs)
-	require.Greater(t, calls, *programs)
+	t.Logf("%d programs: %d addresses, %d call edges", seeded.Cases(*programs), addresses, calls)
+	require.Greater(t, addresses, 10*seeded.Cases(*programs))
+	require.Greater(t, calls, seeded.Cases(*programs))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/sparseflow/sparseflow/analyses/bounds"
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
 	"github.com/sparseflow/sparseflow/internal/testkit/interp"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -145,7 +146,7 @@ func (n *tally) run(t *testing.T, pkg *ir.Package) (broken error) {
 func TestNoProvedIndexFails(t *testing.T) {
 	var total tally
 	compiled := 0
-	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+seeded.Cases(*programs); seed++ {
 		src := generate(seed)
 		pkg, err := source.Build(src)
 		if err != nil { // the compiler finds a constant that is out of range
@@ -155,7 +156,7 @@ func TestNoProvedIndexFails(t *testing.T) {
 		require.NoError(t, total.run(t, pkg), "seed %d:\n%s", seed, src)
 	}
 	t.Logf("%d programs: %d proved checks ran, and %d others failed", compiled, total.proved, total.failed)
-	assert.Greater(t, 10*compiled, 9*int(*programs))
+	assert.Greater(t, 10*compiled, 9*int(seeded.Cases(*programs)))
 	assert.Greater(t, total.proved, compiled)
 	assert.Greater(t, total.failed, compiled)
 }

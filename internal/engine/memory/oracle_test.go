@@ -20,6 +20,7 @@ import (
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
 	"github.com/sparseflow/sparseflow/internal/testkit/gen"
 	"github.com/sparseflow/sparseflow/internal/testkit/interp"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 	"github.com/sparseflow/sparseflow/sparse"
@@ -166,7 +167,7 @@ func check(src string, s setting) (known int, err error) {
 // Each program is checked in the default setting, and in one other.
 func TestGeneratedPrograms(t *testing.T) {
 	known := make([]int, len(settings))
-	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+seeded.Cases(*programs); seed++ {
 		program := gen.New(gen.Config{Mix: []gen.Mix{gen.Memory, gen.Balanced}[seed%2]}, seed)
 		for _, i := range []int{0, 1 + int(seed/2)%(len(settings)-1)} {
 			n, err := check(program.Source(), settings[i])
@@ -187,7 +188,7 @@ func TestGeneratedPrograms(t *testing.T) {
 			continue
 		}
 		t.Logf("%s: %d integers from memory or calls were in a set of constants", settings[i].name, n)
-		assert.True(t, n > 0 || *programs < 100, "nothing was checked")
+		assert.True(t, n > 0 || seeded.Cases(*programs) < 100, "nothing was checked")
 	}
 }
 

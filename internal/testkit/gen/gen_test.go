@@ -9,12 +9,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 )
 
 var programs = flag.Uint64("programs", 1500, "how many programs to generate")
 
 func TestProgramsTypeCheck(t *testing.T) {
-	for seed := range *programs {
+	for seed := range seeded.Cases(*programs) {
 		cfg := Config{}
 		if seed%100 == 0 {
 			cfg.Size = 300
