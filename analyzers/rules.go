@@ -60,6 +60,9 @@ func run(pass *analysis.Pass, cfg check.Options, rules ...string) (_ *check.Resu
 	if cfg.Rules, err = check.Select(check.Rules(cfg.Taint.Models), rules, nil); err != nil {
 		return new(check.Result), err
 	}
+	if cfg.Rules, err = check.Chosen(cfg.Rules, cfg.Taint.Models); err != nil || len(cfg.Rules) == 0 {
+		return new(check.Result), err
+	}
 	prog, notLowered := programOf(pass)
 	result, err := check.Run(context.Background(), prog, cfg)
 	return result, errlist.Join(notLowered, err)

@@ -24,11 +24,13 @@ import (
 
 // Options configures [Run]. The zero value runs every rule with the built-in models.
 type Options struct {
-	// Rules is what [Select] returned. Nil means all.
+	// Rules is what [Select] returned. Nil means those that are [Chosen].
 	Rules []Rule
 	// Scope is how far the rules about panics follow values.
 	Scope sparseflow.Scope
-	Taint taint.Options
+	// Baseline has the findings that are not to be reported.
+	Baseline Baseline
+	Taint    taint.Options
 }
 
 // engine leaves the standard models as the default, so that the program's
@@ -46,6 +48,11 @@ type Result struct {
 	Rules    []Rule    // those that ran
 	Findings []Finding // sorted by position
 	Ignored  int       // how many more were silenced by comments
+	Known    int       // how many more were in [Options.Baseline]
+	// Fixed has the entries of that baseline whose findings are gone, as far as this run can tell.
+	Fixed Baseline
+	// Baseline has an entry for each finding, known or not.
+	Baseline Baseline
 	// Notes say where taint analysis merged calls or could not see a callee, and
 	// which of the user's models match nothing.
 	Notes []Note
@@ -69,9 +76,12 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 	}
 	known := Rules(opts.Taint.Models)
 	if opts.Rules == nil {
-		opts.Rules = known
+		var err error
+		if opts.Rules, err = Chosen(known, opts.Taint.Models); err != nil {
+			return new(Result), err
+		}
 	}
-	result, src := &Result{Rules: opts.Rules}, newSources(prog)
+	result, src := &Result{Rules: opts.Rules}, newSources(prog, opts.Taint.Models.Set().Choice)
 
 	var found [3][]Finding
 	var errs [3]error
@@ -92,20 +102,12 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 		found[0][i] = src.atHandwrittenStep(f)
 	}
 	ignores, malformed := readIgnores(src, known)
-
-	for _, f := range distinct(slices.Concat(found[0], found[1], found[2], malformed)) {
-		switch {
-		case !result.runs(f.Rule) || !src.isChecked(f.Position.Filename):
-		case ignores.cover(f):
-			result.Ignored++
-		default:
-			result.Findings = append(result.Findings, src.quote(graded(f, result.Rule(f.Rule))))
-		}
-	}
-	fingerprint(result.Findings)
 	notes, gaveUp := sortGaps(gaps, src, ignores)
 	result.Notes = append(result.Notes, notes...)
-	return result, errlist.Join(errlist.Join(errs[:]...), gaveUp)
+	err := errlist.Join(errlist.Join(errs[:]...), gaveUp)
+	thorough := err == nil && opts.Scope != sparseflow.FuncScope
+	newSieve(result, prog.Packages, src, ignores, thorough).sift(append(slices.Concat(found[:]...), malformed...), opts.Baseline)
+	return result, err
 }
 
 // Rule returns the rule of this name among those that ran, or the zero Rule.
@@ -128,7 +130,7 @@ func (r *Result) taint(ctx context.Context, prog *sparseflow.Program, opts taint
 	}
 	r.Summaries, r.Package = found.Summaries, found.Package
 	for _, line := range found.Unmatched {
-		r.Notes = append(r.Notes, Note{line, "this entry matches nothing in the targets or their imports"})
+		r.Notes = append(r.Notes, Note{Position: line, Message: "this entry matches nothing in the targets or their imports"})
 	}
 	findings := make([]Finding, len(found.Findings))
 	for i, f := range found.Findings {

@@ -19,7 +19,7 @@ func run(t *testing.T, dir, pattern string, env ...string) *check.Result {
 	t.Helper()
 	prog, err := sparseflow.Load(t.Context(), sparseflow.Config{Dir: dir, Env: env}, pattern)
 	require.NoError(t, err)
-	rules, err := check.Select(check.Rules(taint.Models{}), nil, []string{check.TaintGroup})
+	rules, err := check.Select(check.Rules(taint.Models{}), nil, []string{check.TaintGroup, check.UnusedIgnore})
 	require.NoError(t, err)
 	report, err := check.Run(t.Context(), prog, check.Options{Rules: rules})
 	require.NoError(t, err)

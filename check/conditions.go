@@ -165,6 +165,7 @@ func (j *judge) report(s site) {
 	}
 	pos := j.file.Pos(offset(s.cond.Pos()))
 	f := Finding{Rule: Condition, Pos: pos, Place: Place{Position: j.pkg.Position(pos), Func: s.in.Func().Name(), Message: message}}
+	f.End = j.pkg.Position(j.file.Pos(offset(s.cond.End())))
 	if s.isAgainstType() && !s.subject().Kind().IsSigned() {
 		f.Message += ": the number is unsigned"
 	} else {

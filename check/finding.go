@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sparseflow/sparseflow/internal/frontend/position"
@@ -36,6 +37,10 @@ type Finding struct {
 	CWE                  int
 	// Trace leads from where the value arose to the finding. It may be empty.
 	Trace []Place
+	// WayIn is the step of the trace that tells apart the flows into a shared sink:
+	// the call that takes the data from the function that obtains it. Each way in is
+	// a finding of its own. It is zero if there is no such call.
+	WayIn Place
 	// Fingerprint tells a finding from the others of its run. It stays the same
 	// when the code around it changes or the checkout moves.
 	Fingerprint string
@@ -44,8 +49,8 @@ type Finding struct {
 // A Place is a position in the source, and what happens there.
 type Place struct {
 	Position token.Position
-	// End is just past the code that is meant. A rule may leave it to [Run]. It
-	// is not valid if the file cannot be read.
+	// End is just past the code that is meant, on the same line. A rule may leave it
+	// to [Run], which takes one token or pair of brackets, if it can read the file.
 	End     token.Position
 	Func    string // the function that holds it, if any
 	Message string
@@ -59,6 +64,18 @@ type Place struct {
 type Note struct {
 	Position token.Position
 	Message  string
+	Limit    bool // it is about a limit of the analysis, not about the user's models
+}
+
+// declaration returns the declared function around p. Closures are renumbered by every new one.
+func (p Place) declaration() string {
+	declared, _, _ := strings.Cut(p.Func, "$")
+	return declared
+}
+
+// identity says what is at p, in words that outlive changes around it.
+func (p Place) identity() string {
+	return fmt.Sprintf(" %q %q %q", filepath.Base(p.Position.Filename), p.declaration(), strings.Join(strings.Fields(p.Source), ""))
 }
 
 func placeOf(in ir.Instr, message string) Place {
@@ -84,7 +101,7 @@ func WorstFirst(a, b Finding) int {
 // distinct sorts findings, and keeps one of those that several builds share.
 func distinct(findings []Finding) []Finding {
 	order := func(a, b Finding) int {
-		return cmp.Or(position.Compare(a.Position, b.Position), cmp.Compare(a.Rule, b.Rule))
+		return cmp.Or(position.Compare(a.Position, b.Position), cmp.Compare(a.Rule, b.Rule), position.Compare(a.WayIn.Position, b.WayIn.Position))
 	}
 	slices.SortStableFunc(findings, order)
 	return slices.CompactFunc(findings, func(a, b Finding) bool { return order(a, b) == 0 })
@@ -93,8 +110,11 @@ func distinct(findings []Finding) []Finding {
 func fingerprint(findings []Finding) {
 	seen := map[[sha256.Size]byte]int{}
 	for i, f := range findings {
-		declared, _, _ := strings.Cut(f.Func, "$") // closures are renumbered by every new one
-		sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", f.Rule, filepath.Base(f.Position.Filename), declared, strings.Join(strings.Fields(f.Source), "")))
+		text := strconv.Quote(f.Rule) + f.identity()
+		if f.WayIn.Position.IsValid() {
+			text += f.WayIn.identity()
+		}
+		sum := sha256.Sum256([]byte(text))
 		seen[sum]++
 		findings[i].Fingerprint = fmt.Sprintf("%x:%d", sum[:12], seen[sum])
 	}

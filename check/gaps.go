@@ -16,13 +16,13 @@ func (e *GapError) Error() string { return fmt.Sprintf("%s: %s", e.Position, e.M
 // sortGaps makes an error of the gaps where work was abandoned, wherever they
 // lie, and notes of the others. A comment that ignores every taint rule on a
 // line accepts its gaps too, which then are only notes.
-func sortGaps(gaps []taint.Gap, src *sources, ig ignores) ([]Note, error) {
+func sortGaps(gaps []taint.Gap, src *sources, ig *ignores) ([]Note, error) {
 	var abandoned, assumed []taint.Gap
 	for _, gap := range gaps {
 		switch {
 		case gap.Abandoned && !ig.cover(Finding{Rule: TaintGroup, Place: Place{Position: gap.Position}}):
 			abandoned = append(abandoned, gap)
-		case src.isChecked(gap.Position.Filename):
+		case src.isReported(gap.Position.Filename):
 			assumed = append(assumed, gap)
 		}
 	}
@@ -39,7 +39,7 @@ func notesOf(gaps []taint.Gap) (notes []Note) {
 	for _, gap := range gaps {
 		places[gap.Message]++
 		if places[gap.Message] == 1 {
-			notes = append(notes, Note{gap.Position, gap.Message})
+			notes = append(notes, Note{gap.Position, gap.Message, true})
 		}
 	}
 	for i, note := range notes {

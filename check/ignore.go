@@ -5,6 +5,8 @@ import (
 	"errors"
 	"go/scanner"
 	"go/token"
+	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -17,55 +19,94 @@ type line struct {
 	number int
 }
 
-// ignores holds the rules and groups that are silenced on each line.
-type ignores map[line][]string
+// A comment is one directive.
+type comment struct {
+	Position token.Position
+	rules    []string // and groups
+	used     bool
+}
 
-func (ig ignores) cover(f Finding) bool {
-	return f.Rule != Ignore && covers(ig[line{f.Position.Filename, f.Position.Line}], f.Rule)
+func (c *comment) finding(rule, message string, src *sources) Finding {
+	return Finding{Rule: rule, Pos: src.pos(c.Position), Place: Place{Position: c.Position, Message: message}}
+}
+
+// ignores holds the directives of the checked files.
+type ignores struct {
+	known []Rule
+	all   []*comment
+	about map[line][]*comment
+}
+
+// cover reports whether a comment silences f, which is then in use.
+func (ig *ignores) cover(f Finding) bool { return f.Rule != Ignore && ig.use(f.Position, f.Rule) }
+
+// keepAlong counts as used the comments on the steps of a flow. Under go vet, the
+// flow is reported where it leaves a package, and is silenced there.
+func (ig *ignores) keepAlong(f Finding) {
+	for _, step := range f.Trace {
+		if covers([]string{TaintGroup}, f.Rule) && filepath.Dir(step.Position.Filename) != filepath.Dir(f.Position.Filename) {
+			ig.use(step.Position, f.Rule)
+		}
+	}
+}
+
+func (ig *ignores) use(at token.Position, rule string) (silenced bool) {
+	for _, c := range ig.about[line{at.Filename, at.Line}] {
+		if covers(c.rules, rule) {
+			c.used, silenced = true, true
+		}
+	}
+	return silenced
+}
+
+// unused returns the comments that silenced nothing, though all their rules ran.
+func (ig *ignores) unused(ran []Rule) []*comment {
+	return slices.DeleteFunc(slices.Clone(ig.all), func(c *comment) bool {
+		return c.used || covers(c.rules, UnusedIgnore) || len(filter(ran, c.rules, nil)) < len(filter(ig.known, c.rules, nil))
+	})
 }
 
 // readIgnores returns what the comments of the checked files silence, and a
 // finding for each that is malformed. Such a one silences nothing.
-func readIgnores(src *sources, known []Rule) (ignores, []Finding) {
-	ig := ignores{}
+func readIgnores(src *sources, known []Rule) (*ignores, []Finding) {
+	ig := &ignores{known: known, about: map[line][]*comment{}}
 	var malformed []Finding
 	for name, checked := range src.checked {
 		if !checked {
 			continue
 		}
 		if text, err := src.overlay.ReadFile(name); err == nil && bytes.Contains(text, []byte(directive)) {
-			malformed = append(malformed, ig.scan(name, text, known)...)
+			malformed = append(malformed, ig.scan(name, text, src)...)
 		}
-	}
-	for i, f := range malformed {
-		malformed[i].Pos = src.pos(f.Position)
 	}
 	return ig, malformed
 }
 
 // scan reads one file. A comment after code is about its own line, and any
 // other about the next line that has code.
-func (ig ignores) scan(name string, text []byte, known []Rule) (malformed []Finding) {
+func (ig *ignores) scan(name string, text []byte, src *sources) (malformed []Finding) {
 	file := token.NewFileSet().AddFile(name, -1, len(text))
 	var s scanner.Scanner
 	s.Init(file, text, nil, scanner.ScanComments)
-	var waiting []string
+	var waiting []*comment
 	code := line{file: name} // where the last token stands
 	for pos, tok, literal := s.Scan(); tok != token.EOF; pos, tok, literal = s.Scan() {
 		at := file.PositionFor(pos, false)
 		if tok != token.COMMENT {
 			if code.number = at.Line; waiting != nil {
-				ig[code], waiting = append(ig[code], waiting...), nil
+				ig.about[code], waiting = append(ig.about[code], waiting...), nil
 			}
 			continue
 		}
-		switch rules, err := parseIgnore(literal, known); {
+		rules, err := parseIgnore(literal, ig.known)
+		switch c := (&comment{Position: at, rules: rules}); {
 		case err != nil:
-			malformed = append(malformed, Finding{Rule: Ignore, Place: Place{Position: at, Message: "this comment silences nothing: " + err.Error()}})
+			malformed = append(malformed, c.finding(Ignore, "this comment silences nothing: "+err.Error(), src))
+		case rules == nil:
 		case at.Line == code.number:
-			ig[code] = append(ig[code], rules...)
+			ig.all, ig.about[code] = append(ig.all, c), append(ig.about[code], c)
 		default:
-			waiting = append(waiting, rules...)
+			ig.all, waiting = append(ig.all, c), append(waiting, c)
 		}
 	}
 	return malformed

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sparseflow/sparseflow/analyses/taint"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 // The names of the fixed rules, and of the two groups. Each kind of the taint
@@ -21,6 +22,8 @@ const (
 	Nil       = "value/nil"
 	Condition = "value/condition"
 	Ignore    = "ignore"
+
+	UnusedIgnore = "ignore/unused"
 )
 
 // A Rule is a kind of finding.
@@ -39,6 +42,7 @@ var fixedRules = []Rule{
 	{Nil, "A nil pointer, function or interface is used, or a nil map is written", High, 476, High},
 	{Condition, "A condition is always true or always false", Low, 710, High},
 	{Ignore, "A sparseflow:ignore comment is malformed", Low, 1116, High},
+	{UnusedIgnore, "A sparseflow:ignore comment has no finding to silence", Low, 1164, High},
 }
 
 // Rules returns every rule that there is with these models.
@@ -72,13 +76,38 @@ func Select(rules []Rule, only, skip []string) ([]Rule, error) {
 	if err := checkNames(rules, slices.Concat(only, skip)); err != nil {
 		return nil, err
 	}
-	selected := slices.DeleteFunc(slices.Clone(rules), func(r Rule) bool {
-		return len(only) > 0 && !covers(only, r.Name) || covers(skip, r.Name)
-	})
+	selected := filter(rules, only, skip)
 	if len(selected) == 0 {
 		return nil, errors.New("no rule is left to run")
 	}
 	return selected, nil
+}
+
+// Chosen returns those of the rules that the user's models leave on, by their
+// keys "rules" and "skip". There may be none.
+func Chosen(rules []Rule, models taint.Models) ([]Rule, error) {
+	var errs []error
+	checked := func(names []model.RuleName) (texts []string) {
+		for _, name := range names {
+			texts = append(texts, name.Text)
+			if err := checkNames(Rules(models), []string{name.Text}); err != nil {
+				errs = append(errs, fmt.Errorf("%s: %w", name.Origin, err))
+			}
+		}
+		return texts
+	}
+	choice := models.Set().Choice
+	only, skip := checked(choice.Rules), checked(choice.Skip)
+	if len(errs) == 0 && len(filter(Rules(models), only, skip)) == 0 {
+		return nil, fmt.Errorf("%s: no rule is left to run", choice.Skip[0].Origin)
+	}
+	return filter(rules, only, skip), errors.Join(errs...)
+}
+
+func filter(rules []Rule, only, skip []string) []Rule {
+	return slices.DeleteFunc(slices.Clone(rules), func(r Rule) bool {
+		return len(only) > 0 && !covers(only, r.Name) || covers(skip, r.Name)
+	})
 }
 
 // covers reports whether names holds the rule or its group.

@@ -9,19 +9,21 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 // sources knows which files findings may lie in, and what their lines say.
 type sources struct {
 	overlay ir.Overlay
+	choice  model.Choice
 	fset    *token.FileSet
 	checked map[string]bool // has an entry for each file whose kind is known
 	files   map[string]*token.File
 	lines   map[string][]string
 }
 
-func newSources(prog *sparseflow.Program) *sources {
-	s := &sources{overlay: prog.Overlay(), checked: map[string]bool{}, lines: map[string][]string{}}
+func newSources(prog *sparseflow.Program, choice model.Choice) *sources {
+	s := &sources{overlay: prog.Overlay(), choice: choice, checked: map[string]bool{}, lines: map[string][]string{}}
 	for _, pkg := range prog.Packages {
 		s.fset = pkg.Fset
 		for _, file := range pkg.Source.Files {
@@ -32,6 +34,8 @@ func newSources(prog *sparseflow.Program) *sources {
 }
 
 func (s *sources) isChecked(file string) bool { return s.checked[file] }
+
+func (s *sources) isReported(file string) bool { return s.checked[file] && !s.choice.Excludes(file) }
 
 // atHandwrittenStep moves a finding whose sink is in a generated file to the last
 // step of its trace that is not. The trace still goes on to the sink.
@@ -45,7 +49,7 @@ func (s *sources) atHandwrittenStep(f Finding) Finding {
 	for _, accepts := range []func(string) bool{s.isChecked, s.adopt} {
 		for _, step := range slices.Backward(f.Trace) {
 			if accepts(step.Position.Filename) {
-				f.Pos, f.Position, f.Func = s.pos(step.Position), step.Position, step.Func
+				f.Pos, f.Position, f.End, f.Func = s.pos(step.Position), step.Position, step.End, step.Func
 				return f
 			}
 		}
@@ -76,13 +80,32 @@ func (s *sources) pos(at token.Position) token.Pos {
 	return token.NoPos
 }
 
-// quote fills in the source lines of a finding.
+// quote fills in the source lines of a finding, and where each place ends.
 func (s *sources) quote(f Finding) Finding {
-	f.Source = s.line(f.Position)
+	f.Place, f.WayIn = s.quoted(f.Place), s.quoted(f.WayIn)
 	for i, step := range f.Trace {
-		f.Trace[i].Source = s.line(step.Position)
+		f.Trace[i] = s.quoted(step)
 	}
 	return f
+}
+
+func (s *sources) quoted(p Place) Place {
+	if !p.Position.IsValid() {
+		return p
+	}
+	p.Source = s.line(p.Position)
+	start := p.Position.Column - 1
+	if start < 0 || start >= len(p.Source) || p.End.Line == p.Position.Line {
+		return p
+	}
+	length := len(p.Source) - start
+	if !p.End.IsValid() {
+		length = extent(p.Source[start:])
+	}
+	p.End = p.Position
+	p.End.Column += length
+	p.End.Offset += length
+	return p
 }
 
 func (s *sources) line(at token.Position) string {

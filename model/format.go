@@ -32,6 +32,7 @@ func (r *reader) file(root *yaml.Node) {
 	done := func(*yaml.Node) {}
 	if r.mapping(root, keys{
 		"version": done, "kinds": done,
+		"rules": r.ruleNames(&r.set.Choice.Rules), "skip": r.ruleNames(&r.set.Choice.Skip), "exclude": each(r.scalar(r.exclusion)),
 		"sources": each(r.source), "sinks": each(r.sink), "sanitizers": each(r.sanitizer),
 		"validators": each(r.validator), "propagation": each(r.propagation), "stores": each(r.store),
 		"functions": each(r.function),

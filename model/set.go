@@ -34,6 +34,7 @@ type Set struct {
 	Validators  []*Validator
 	Propagation []*Propagation
 	Stores      []*Store
+	Choice      Choice
 
 	functions []*function
 	added     *index                   // of functions; nil if there are none
@@ -88,7 +89,7 @@ func (s *Set) with(origin Origin, data []byte) (*Set, error) {
 	sum := &Set{
 		slices.Clip(s.Kinds), slices.Clip(s.Sources), slices.Clip(s.Sinks), slices.Clip(s.Sanitizers),
 		slices.Clip(s.Validators), slices.Clip(s.Propagation), slices.Clip(s.Stores),
-		slices.Clip(s.functions), s.added, s.standard,
+		s.Choice.clipped(), slices.Clip(s.functions), s.added, s.standard,
 	}
 	if err := sum.read(origin, data); err != nil {
 		return nil, err

@@ -21,6 +21,7 @@ func TestPage(t *testing.T) {
 	// It opens on its findings.
 	assert.Equal(t, "Findings1", b.text("#lists [aria-pressed=true]"))
 	assert.Contains(t, b.text("#why .current"), check.DivZero)
+	assert.Equal(t, "high severity, high confidence, CWE-369", b.text("#why .grade"))
 	b.click("#lists button", "Functions")
 	b.click("#entries .row", "main.main")
 

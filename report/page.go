@@ -3,19 +3,16 @@ package report
 import (
 	"bytes"
 	"compress/gzip"
-	"crypto/rand"
 	"embed"
 	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"html"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
+
+	"github.com/sparseflow/sparseflow/internal/wholefile"
 )
 
 //go:embed page/page.html page/page.css page/*.js page/dagre/dagre.min.js page/dagre/LICENSE page/dagre/*.LEGAL.txt
@@ -131,33 +128,4 @@ func (p *Page) Write(w io.Writer) error {
 }
 
 // Save writes the page to a file, whole or not at all.
-func (p *Page) Save(name string) error {
-	if err := p.save(name); err != nil {
-		if cause, ok := errors.AsType[*fs.PathError](err); ok {
-			err = cause.Err // its path is that of the temporary file
-		}
-		return fmt.Errorf("cannot write %s: %w", name, err)
-	}
-	return nil
-}
-
-func (p *Page) save(name string) error {
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		name = target
-	}
-	mode := fs.FileMode(0o666)
-	if old, err := os.Stat(name); err == nil {
-		if mode = old.Mode(); !mode.IsRegular() {
-			return errors.New("it is not a regular file")
-		}
-	}
-	temp, err := os.OpenFile(filepath.Join(filepath.Dir(name), ".report-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	if err := errors.Join(p.Write(temp), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), name)
-}
+func (p *Page) Save(name string) error { return wholefile.Write(name, p.Write) }

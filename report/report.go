@@ -75,6 +75,8 @@ type place [3]int
 type finding struct {
 	Rule        string `json:"rule"`
 	Fingerprint string `json:"fingerprint"`
+	Severity    string `json:"severity"`
+	Grade       string `json:"grade"`
 	note
 	Trace []note `json:"trace,omitempty"`
 }
@@ -231,10 +233,11 @@ func (b *builder[T]) addFiles(prog *sparseflow.Program, result *sparseflow.Resul
 }
 
 func (b *builder[T]) addFindings(findings []check.Finding) {
+	slices.SortStableFunc(findings, check.WorstFirst)
 	for _, f := range findings {
-		shown := finding{Rule: f.Rule, Fingerprint: f.Fingerprint, note: note{b.place(f.Position), f.Message}}
+		shown := finding{Rule: f.Rule, Fingerprint: f.Fingerprint, Severity: f.Severity.String(), Grade: output.Grade(f), note: note{b.place(f.Position), f.Message}}
 		for _, step := range f.Trace {
-			shown.Trace = append(shown.Trace, note{b.place(step.Position), step.Message})
+			shown.Trace = append(shown.Trace, note{b.place(step.Position), output.StepMessage(step)})
 		}
 		b.index.Findings = append(b.index.Findings, shown)
 	}

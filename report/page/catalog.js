@@ -75,8 +75,8 @@ class Catalog {
       files: this.files.filter(({ hasText }) => hasText).map(({ name, facts }, number) => ({
         label: this.fileNames.get(name) ?? "", detail: "", full: name, count: facts, number, view: { at: [number, 1, 0] },
       })),
-      findings: this.findings.map(({ rule, at, text }, number) => ({
-        label: rule, detail: this.nameOf(at), full: `${rule} ${this.files[at[0]].name}:${at[1]}: ${text}`, count: 0, number, view: { finding: number },
+      findings: this.findings.map(({ rule, severity, at, text }, number) => ({
+        label: rule, detail: `${severity} · ${this.nameOf(at)}`, full: `${severity} ${rule} ${this.files[at[0]].name}:${at[1]}: ${text}`, count: 0, number, view: { finding: number },
       })),
     };
     return lists;

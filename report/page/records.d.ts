@@ -4,7 +4,7 @@
 type Place = [file: number, line: number, column: number];
 
 interface Note { at: Place; text: string }
-interface Finding extends Note { rule: string; fingerprint: string; trace?: Note[] }
+interface Finding extends Note { rule: string; fingerprint: string; severity: string; grade: string; trace?: Note[] }
 interface Step extends Note { value?: number; because?: number[] }
 
 interface Index {

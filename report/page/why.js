@@ -49,8 +49,9 @@ class Why {
   }
 
   /** @param {Finding} finding */
-  trace({ at, rule, text, trace = [] }) {
-    return el("div", "chain trace", this.line({ at, text: `${rule}: ${text}` }, 0, "faulty"), ...trace.map((note, i) => this.line(note, i + 1, "")));
+  trace({ at, rule, text, grade, trace = [] }) {
+    const head = this.line({ at, text: `${rule}: ${text}` }, 0, "faulty");
+    return el("div", "chain trace", head, el("div", "grade", grade), ...trace.map((note, i) => this.line(note, i + 1, "")));
   }
 
   /** @param {Value} [value] @param {number} [wanted] a step that must not stay folded */

@@ -23,6 +23,8 @@ func checkCommand() *cobra.Command {
 It keeps quiet about build constants, debug flags and generated files.`,
 		Example: `  sparseflow check ./...
   sparseflow check --rules=taint,value/nil --tests ./...
+  sparseflow check --baseline=baseline.json --fail-on=medium ./...
+  sparseflow check --explain=taint/sql
   sparseflow check --format=sarif ./... > sparseflow.sarif`,
 	})
 }
@@ -33,7 +35,22 @@ type findingFlags struct {
 	rules, skip    []string
 	config, format string
 	scope          sparseflow.Scope
-	list           bool
+	list, notes    bool
+	explain, trace string
+	failOn         failLevel
+	baseline       baselineFlags
+}
+
+// A failLevel is the name of a severity, or "never".
+type failLevel string
+
+func (l failLevel) fails(f check.Finding) bool {
+	for level := f.Severity; level >= check.Low; level-- {
+		if level.String() == string(l) {
+			return true
+		}
+	}
+	return false
 }
 
 // findingsCommand completes a command that has every rule but those of the groups in without.
@@ -45,15 +62,21 @@ To silence a finding, put a comment on its line or on the line above:
 
   //sparseflow:ignore RULE reason
 
-Exit status: 0 no findings; 1 findings; 2 bad usage or input, or not everything
-was analysed.`
+To start on a project that has findings, record them with --write-baseline, and
+from then on pass --baseline.
+
+Exit status: 0 no findings; 1 findings, of the severity --fail-on or worse; 2 bad
+usage or input, or not everything was analysed.`
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		cfg, err := flags.configure(without)
 		if err != nil {
 			return err
 		}
-		if flags.list {
-			return listRules(cmd, cfg.Rules)
+		if flags.list || flags.explain != "" {
+			return flags.describe(cmd, cfg)
+		}
+		if cfg.Baseline, err = flags.baseline.read(); err != nil {
+			return err
 		}
 		return flags.run(cmd, cfg, args)
 	}
@@ -61,11 +84,16 @@ was analysed.`
 	flags.addDepsFlag(cmd)
 	cmd.Flags().StringSliceVar(&flags.rules, "rules", nil, "run only these `rules` or groups, separated by commas")
 	cmd.Flags().StringSliceVar(&flags.skip, "skip", nil, "leave out these `rules` or groups")
-	for _, name := range []string{"rules", "skip"} {
+	cmd.Flags().StringVar(&flags.explain, "explain", "", "print the help of a `rule` or group, and stop")
+	for _, name := range []string{"rules", "skip", "explain"} {
 		_ = cmd.RegisterFlagCompletionFunc(name, completeRules(without))
 	}
 	cmd.Flags().BoolVar(&flags.list, "list", false, "list the rules that would run, and stop")
 	addConfigFlag(cmd, &flags.config)
+	flags.baseline.addFlags(cmd)
+	choiceFlag(cmd, &flags.failOn, "fail-on", "the least severity that gives status 1", "low", "medium", "high", "critical", "never")
+	choiceFlag(cmd, &flags.trace, "trace", "how much of a long trace the text shows", "short", "full")
+	cmd.Flags().BoolVar(&flags.notes, "notes", false, "list each limit that the analysis met")
 	choiceFlag(cmd, &flags.format, "format", "the output format", "text", "json", "sarif")
 	if !slices.Contains(without, check.ValueGroup) {
 		choiceFlag(cmd, &flags.scope, "scope", "how far the rules about panics follow values", sparseflow.ProgramScope, sparseflow.FuncScope)
@@ -76,9 +104,10 @@ was analysed.`
 // completeRules offers rules and their groups, for the last word of a list.
 func completeRules(without []string) cobra.CompletionFunc {
 	return func(_ *cobra.Command, _ []string, typed string) (words []string, _ cobra.ShellCompDirective) {
-		cfg, _ := new(findingFlags).configure(without) // a bad file of models leaves nothing to offer
+		models, _ := readModels("") // a bad file adds nothing
+		rules, _ := check.Select(check.Rules(models), nil, without)
 		earlier := typed[:strings.LastIndex(typed, ",")+1]
-		for _, rule := range cfg.Rules {
+		for _, rule := range rules {
 			group, _, _ := strings.Cut(rule.Name, "/")
 			words = append(words, earlier+group, earlier+rule.Name)
 		}
@@ -95,16 +124,32 @@ func (flags *findingFlags) configure(without []string) (cfg check.Options, err e
 	if cfg.Rules, err = check.Select(check.Rules(cfg.Taint.Models), nil, without); err != nil {
 		return cfg, err
 	}
-	cfg.Rules, err = check.Select(cfg.Rules, flags.rules, flags.skip)
+	if cfg.Rules, err = check.Select(cfg.Rules, flags.rules, flags.skip); err != nil {
+		return cfg, err
+	}
+	chosen, err := check.Chosen(cfg.Rules, cfg.Taint.Models)
+	if err != nil || len(flags.rules) > 0 { // the flag takes the place of the file's choice
+		return cfg, err
+	}
+	cfg.Rules, err = check.Select(chosen, nil, nil)
 	return cfg, err
 }
 
-func listRules(cmd *cobra.Command, rules []check.Rule) error {
-	var text strings.Builder
-	for _, rule := range rules {
-		fmt.Fprintf(&text, "%-16s %s\n", rule.Name, rule.Summary)
+// describe lists the rules that would run, or gives the help of any.
+func (flags *findingFlags) describe(cmd *cobra.Command, cfg check.Options) error {
+	text := output.RuleList(cfg.Rules)
+	if flags.explain != "" {
+		rules, err := check.Select(check.Rules(cfg.Taint.Models), strings.Split(flags.explain, ","), nil)
+		if err != nil {
+			return err
+		}
+		var pages []string
+		for _, rule := range rules {
+			pages = append(pages, output.PlainHelp(rule))
+		}
+		text = strings.Join(pages, "\n")
 	}
-	_, err := fmt.Fprint(cmd.OutOrStdout(), text.String())
+	_, err := fmt.Fprint(cmd.OutOrStdout(), text)
 	return err
 }
 
@@ -121,9 +166,9 @@ func (flags *findingFlags) run(cmd *cobra.Command, cfg check.Options, patterns [
 	if cmd.Context().Err() != nil {
 		return failure
 	}
-	for _, note := range report.Notes {
-		cmd.PrintErrf("%s: note: %s\n", output.Path(note.Position.String()), note.Message)
-	}
+	failure = flags.baseline.write(report, failure)
+	output.Notes(cmd.ErrOrStderr(), report, flags.notes)
+	slices.SortStableFunc(report.Findings, check.WorstFirst)
 
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	switch flags.format {
@@ -133,9 +178,9 @@ func (flags *findingFlags) run(cmd *cobra.Command, cfg check.Options, patterns [
 		release, _, _ := strings.Cut(version(), " ")
 		failure = errors.Join(failure, output.SARIF(out, report, release, failure))
 	default:
-		output.FindingsText(out, report, failure)
+		output.FindingsText(out, report, flags.trace == "full", failure)
 	}
-	if failure = errors.Join(failure, out.Flush()); failure == nil && len(report.Findings) > 0 {
+	if failure = errors.Join(failure, out.Flush()); failure == nil && slices.ContainsFunc(report.Findings, flags.failOn.fails) {
 		return errFound
 	}
 	return failure

@@ -1,9 +1,9 @@
 package output
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"go/token"
 	"io"
 	"strings"
 	"unicode"
@@ -16,25 +16,30 @@ type placeRecord struct {
 	location
 	Func    string `json:"func,omitempty"`
 	Message string `json:"message"`
+	EndCol  int    `json:"end_col,omitempty"`
+	Guess   bool   `json:"guess,omitempty"`
 }
 
 type findingRecord struct {
 	Kind string `json:"kind"`
 	placeRecord
 	Rule        string        `json:"rule"`
+	Severity    string        `json:"severity"`
+	Confidence  string        `json:"confidence"`
+	CWE         int           `json:"cwe"`
 	Fingerprint string        `json:"fingerprint"`
 	Trace       []placeRecord `json:"trace"`
 }
 
 func recordOf(p check.Place) placeRecord {
-	return placeRecord{locationOf(p.Position), p.Func, p.Message}
+	return placeRecord{locationOf(p.Position), p.Func, p.Message, p.End.Column, p.Guess}
 }
 
 // FindingsJSON writes one object for each finding. Errors are left to w, which is buffered.
 func FindingsJSON(w io.Writer, findings []check.Finding) {
 	encoder := JSONLines(w)
 	for _, f := range findings {
-		record := findingRecord{"finding", recordOf(f.Place), f.Rule, f.Fingerprint, make([]placeRecord, len(f.Trace))}
+		record := findingRecord{"finding", recordOf(f.Place), f.Rule, f.Severity.String(), f.Confidence.String(), f.CWE, f.Fingerprint, make([]placeRecord, len(f.Trace))}
 		for i, step := range f.Trace {
 			record.Trace[i] = recordOf(step)
 		}
@@ -42,29 +47,65 @@ func FindingsJSON(w io.Writer, findings []check.Finding) {
 	}
 }
 
+// Grade says how bad and how sure a finding is.
+func Grade(f check.Finding) string {
+	return fmt.Sprintf("%s severity, %s confidence, CWE-%d", f.Severity, f.Confidence, f.CWE)
+}
+
 // FindingsText writes each finding with its line and its trace, and then a
 // count. Errors are left to w, which is buffered.
-func FindingsText(w io.Writer, report *check.Result, failure error) {
+func FindingsText(w io.Writer, report *check.Result, wholeTraces bool, failure error) {
+	cut := false
 	for _, f := range report.Findings {
 		fmt.Fprintf(w, "%s: %s [%s]\n", Path(f.Position.String()), printable(f.Message), f.Rule)
 		if code, caret := excerpt(f.Place); code != "" {
-			fmt.Fprintf(w, "    %s\n    %*s\n", code, caret+1, "^")
+			fmt.Fprintf(w, "    %s\n    %*s %s\n", code, caret+1, "^", Grade(f))
+		} else {
+			fmt.Fprintf(w, "    %s\n", Grade(f))
 		}
-		var shown token.Position
-		for i, step := range f.Trace {
-			fmt.Fprintf(w, "  %d. %s: %s\n", i+1, Path(step.Position.String()), printable(step.Message))
-			if code, _ := excerpt(step); code != "" && (step.Position.Line != shown.Line || step.Position.Filename != shown.Filename) {
-				fmt.Fprintf(w, "       %s\n", code)
-			}
-			shown = step.Position
-		}
+		cut = writeTrace(w, f, wholeTraces) || cut
 		fmt.Fprintln(w)
 	}
+	if cut {
+		fmt.Fprintln(w, "--trace=full shows every step")
+	}
 	fmt.Fprint(w, Count(len(report.Findings), "finding"))
+	if report.Known > 0 {
+		fmt.Fprintf(w, ", %d more in the baseline", report.Known)
+	}
+	if len(report.Fixed) > 0 {
+		fmt.Fprintf(w, ", %d fixed", len(report.Fixed))
+	}
 	if report.Ignored > 0 {
 		fmt.Fprintf(w, ", and %d ignored", report.Ignored)
 	}
 	fmt.Fprintln(w, Incomplete(failure))
+}
+
+// Notes writes what there is to know beside the findings. Unless all are wanted,
+// the notes about limits share one line.
+func Notes(w io.Writer, report *check.Result, all bool) {
+	limits := 0
+	for _, note := range report.Notes {
+		if note.Limit {
+			limits++
+		}
+	}
+	for _, note := range report.Notes {
+		if all || !note.Limit || limits == 1 {
+			fmt.Fprintf(w, "%s: note: %s\n", Path(note.Position.String()), note.Message)
+		}
+	}
+	if !all && limits > 1 {
+		fmt.Fprintf(w, "note: the analysis met %d limits, where a flow may be missed or false; --notes lists them\n", limits)
+	}
+	for _, e := range report.Fixed {
+		line := fmt.Sprintf("fixed: %s: %s [%s]", cmp.Or(e.Func, e.File), e.Code, e.Rule)
+		if e.WayIn.File != "" {
+			line += ", by way of " + cmp.Or(e.WayIn.Func, e.WayIn.File)
+		}
+		fmt.Fprintln(w, printable(line))
+	}
 }
 
 // Failure returns the text of an error, with a line for each of its causes.

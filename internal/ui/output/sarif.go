@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -20,6 +22,7 @@ const homepage = "https://github.com/sparseflow/sparseflow"
 
 // SARIF writes a report as SARIF 2.1.0. A failure marks the run as incomplete.
 func SARIF(w io.Writer, report *check.Result, version string, failure error) error {
+	root := findSourceRoot(workingDir())
 	run := sarif.NewRunWithInformationURI("sparseflow", homepage)
 	run.Tool.Driver.Version, run.ColumnKind = &version, new("utf16CodeUnits")
 	for _, rule := range report.Rules {
@@ -27,18 +30,18 @@ func SARIF(w io.Writer, report *check.Result, version string, failure error) err
 	}
 	for _, f := range report.Findings {
 		index := slices.IndexFunc(report.Rules, func(r check.Rule) bool { return r.Name == f.Rule })
-		run.Results = append(run.Results, sarifResult(f).WithRuleIndex(index))
+		run.Results = append(run.Results, sarifResult(f, root).WithRuleIndex(index))
 	}
 
 	invocation := sarif.NewInvocation().WithExecutionSuccessful(failure == nil)
 	for _, note := range report.Notes {
 		invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel("note").
-			WithMessage(sarifMessage(note.Message)).AddLocation(sarifLocation(check.Place{Position: note.Position})))
+			WithMessage(sarifMessage(note.Message)).AddLocation(root.location(check.Place{Position: note.Position})))
 	}
 	for _, cause := range errlist.Split(failure) {
 		notification := sarif.NewNotification().WithLevel("error").WithMessage(sarifMessage(cause.Error()))
 		if gap, ok := errors.AsType[*check.GapError](cause); ok {
-			notification.WithMessage(sarifMessage(gap.Message)).AddLocation(sarifLocation(check.Place{Position: gap.Position}))
+			notification.WithMessage(sarifMessage(gap.Message)).AddLocation(root.location(check.Place{Position: gap.Position}))
 		}
 		invocation.AddToolExecutionNotification(notification)
 	}
@@ -49,29 +52,45 @@ func SARIF(w io.Writer, report *check.Result, version string, failure error) err
 	return err
 }
 
-func sarifLevel(rule string) string {
-	if rule == check.Condition || rule == check.Ignore {
-		return "warning"
-	}
-	return "error"
+// grades gives each severity in the three scales that GitHub reads. The scores lie
+// within its bands, which start at 4, 7 and 9.
+var grades = map[check.Level]struct{ level, problem, score string }{
+	check.Low:      {"note", "recommendation", "2.0"},
+	check.Medium:   {"warning", "warning", "5.5"},
+	check.High:     {"error", "error", "8.0"},
+	check.Critical: {"error", "error", "9.5"},
 }
 
 func sarifRule(rule check.Rule) *sarif.ReportingDescriptor {
-	summary, tag := sarif.NewMultiformatMessageString().WithText(braces.Replace(rule.Summary)+"."), "correctness"
-	if strings.HasPrefix(rule.Name, check.TaintGroup) {
-		tag = "security"
+	grade, properties := grades[rule.Severity], sarif.NewPropertyBag().Add("precision", rule.Precision.String())
+	if strings.HasPrefix(rule.Name, check.TaintGroup+"/") { // a score would make any rule one about security
+		properties.AddTag("security").Add("security-severity", grade.score)
+	} else {
+		properties.AddTag("correctness").Add("problem.severity", grade.problem)
 	}
+	text := sarif.NewMultiformatMessageString
+	opening, _, _ := strings.Cut(rule.Help(), "\n\n")
+	opening = strings.Join(strings.Fields(opening), " ")
 	return sarif.NewReportingDescriptor().WithID(rule.Name).
-		WithShortDescription(summary).WithFullDescription(summary).WithHelp(summary).
-		WithHelpURI(homepage + "/blob/main/docs/check.md").
-		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(sarifLevel(rule.Name))).
-		WithProperties(sarif.NewPropertyBag().AddTag(tag))
+		WithShortDescription(text().WithText(braces.Replace(rule.Summary) + ".")).
+		WithFullDescription(text().WithText(braces.Replace(opening))).
+		WithHelp(text().WithText(PlainHelp(rule)).WithMarkdown(rule.Help())). // it takes no arguments, and its braces are code
+		WithHelpURI(homepage + "/blob/main/docs/check.md#rules").
+		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(grade.level)).
+		WithProperties(properties.AddTag(fmt.Sprintf("external/cwe/cwe-%03d", rule.CWE)))
 }
 
-func sarifResult(f check.Finding) *sarif.Result {
-	result := sarif.NewResult().WithRuleID(f.Rule).WithLevel(sarifLevel(f.Rule)).
-		WithMessage(sarifMessage(f.Message)).AddLocation(sarifLocation(f.Place)).
-		WithPartialFingerprints(map[string]string{"sparseflow/v1": f.Fingerprint})
+func sarifResult(f check.Finding, root sourceRoot) *sarif.Result {
+	message := f.Message
+	if f.WayIn.Func != "" { // GitHub lists results by their messages
+		message += ", by way of " + f.WayIn.Func
+	}
+	// GitHub reads only the first key. Without it, the upload hashes the text at the
+	// line, and makes one alert of all the findings of a rule there.
+	prints := map[string]string{"primaryLocationLineHash": f.Fingerprint, "sparseflow/v1": f.Fingerprint}
+	result := sarif.NewResult().WithRuleID(f.Rule).WithLevel(grades[f.Severity].level).
+		WithMessage(sarifMessage(message)).AddLocation(root.location(f.Place)).WithPartialFingerprints(prints).
+		WithProperties(sarif.NewPropertyBag().Add("severity", f.Severity.String()).Add("confidence", f.Confidence.String()))
 	if len(f.Trace) == 0 {
 		return result
 	}
@@ -80,7 +99,9 @@ func sarifResult(f check.Finding) *sarif.Result {
 		steps = append(slices.Clip(steps), f.Place)
 	}
 	for _, step := range steps {
-		thread.AddLocation(sarif.NewThreadFlowLocation().WithLocation(sarifLocation(step).WithMessage(sarifMessage(step.Message))))
+		if step.Position.IsValid() { // GitHub requires a file
+			thread.AddLocation(sarif.NewThreadFlowLocation().WithLocation(root.location(step).WithMessage(sarifMessage(StepMessage(step)))))
+		}
 	}
 	return result.AddCodeFlow(sarif.NewCodeFlow().AddThreadFlow(thread))
 }
@@ -88,29 +109,60 @@ func sarifResult(f check.Finding) *sarif.Result {
 // In a SARIF message, single braces mark a placeholder.
 var braces = strings.NewReplacer("{", "{{", "}", "}}")
 
-func sarifMessage(text string) *sarif.Message { return sarif.NewTextMessage(braces.Replace(text)) }
+// Code such as fs[i](0) would be read as a link.
+var link = regexp.MustCompile(`\[([^\[\]]*)\]\(`)
 
-func sarifLocation(p check.Place) *sarif.Location {
+func sarifMessage(text string) *sarif.Message {
+	return sarif.NewTextMessage(link.ReplaceAllString(braces.Replace(text), `\[$1\](`))
+}
+
+// A sourceRoot is the directory from which the paths of a log lead.
+type sourceRoot string
+
+// findSourceRoot returns the root of the Git repository around dir, or else dir.
+func findSourceRoot(dir string) sourceRoot {
+	for root := filepath.Clean(dir); ; root = filepath.Dir(root) {
+		if _, err := os.Lstat(filepath.Join(root, ".git")); err == nil {
+			return sourceRoot(root)
+		}
+		if root == filepath.Dir(root) {
+			return sourceRoot(dir)
+		}
+	}
+}
+
+func (root sourceRoot) location(p check.Place) *sarif.Location {
 	if !p.Position.IsValid() {
 		return sarif.NewLocation()
 	}
-	region := sarif.NewRegion().WithStartLine(p.Position.Line)
-	if before, _ := splitLine(p); p.Source != "" {
-		region.WithStartColumn(len(utf16.Encode([]rune(before))) + 1)
+	region := sarif.NewRegion().WithStartLine(p.Position.Line).WithEndLine(p.Position.Line)
+	if p.Source != "" {
+		region.WithStartColumn(utf16Column(p.Source, p.Position.Column))
+		if p.End.IsValid() {
+			region.WithEndColumn(utf16Column(p.Source, p.End.Column))
+		}
 	}
-	location := sarif.NewLocationWithPhysicalLocation(sarif.NewPhysicalLocation().WithArtifactLocation(sarifFile(p.Position.Filename)).WithRegion(region))
+	location := sarif.NewLocationWithPhysicalLocation(sarif.NewPhysicalLocation().WithArtifactLocation(root.file(p.Position.Filename)).WithRegion(region))
 	if p.Func != "" {
 		location.AddLogicalLocation(sarif.NewLogicalLocation().WithFullyQualifiedName(p.Func).WithKind("function"))
 	}
 	return location
 }
 
-func sarifFile(name string) *sarif.ArtifactLocation {
-	name = Path(name)
-	uri := url.URL{Path: filepath.ToSlash(name)}
-	if filepath.IsAbs(name) {
-		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
-		return sarif.NewSimpleArtifactLocation(uri.String())
+// utf16Column converts a column in bytes. A byte-order mark takes up none.
+func utf16Column(line string, column int) int {
+	before := strings.TrimPrefix(line[:min(max(column-1, 0), len(line))], "\uFEFF")
+	return len(utf16.Encode([]rune(before))) + 1
+}
+
+func (root sourceRoot) file(name string) *sarif.ArtifactLocation {
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(workingDir(), name)
 	}
-	return sarif.NewSimpleArtifactLocation(uri.String()).WithURIBaseID("%SRCROOT%")
+	if below, err := filepath.Rel(string(root), name); err == nil && filepath.IsLocal(below) {
+		uri := url.URL{Path: filepath.ToSlash(below)}
+		return sarif.NewSimpleArtifactLocation(uri.String()).WithURIBaseID("%SRCROOT%")
+	}
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(name), "/")}
+	return sarif.NewSimpleArtifactLocation(uri.String())
 }

@@ -2,9 +2,11 @@ package output_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"go/token"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -22,14 +24,15 @@ func sampleReport(t *testing.T) *check.Result {
 	require.NoError(t, err)
 	sink := check.Place{
 		Position: token.Position{Filename: inside, Line: 4, Column: len("\tf(\"é😀\x1b\", ") + 1},
+		End:      token.Position{Filename: inside, Line: 4, Column: len("\tf(\"é😀\x1b\", q") + 1},
 		Func:     "p.f", Message: "T{0} reaches a query", Source: "\tf(\"é😀\x1b\", q)",
 	}
 	source := check.Place{Position: token.Position{Filename: filepath.Join(t.TempDir(), "b.go"), Line: 2}, Message: "it enters"}
 	return &check.Result{
 		Rules: check.Rules(taint.Models{}),
 		Findings: []check.Finding{
-			{Rule: "taint/sql", Place: sink, Trace: []check.Place{source, {Message: "nowhere"}, sink}, Fingerprint: "a:1"},
-			{Rule: check.Condition, Place: source, Fingerprint: "b:1"},
+			{Rule: "taint/sql", Place: sink, Severity: check.High, Confidence: check.Medium, CWE: 89, Trace: []check.Place{source, {Message: "nowhere"}, sink}, Fingerprint: "a:1"},
+			{Rule: check.Condition, Place: source, Severity: check.Low, Fingerprint: "b:1"},
 		},
 		Notes: []check.Note{{Position: source.Position, Message: "gave up"}},
 	}
@@ -58,15 +61,70 @@ func TestSARIF(t *testing.T) {
 	flow := run.Results[0]
 	at, steps := flow.Locations[0].PhysicalLocation, flow.CodeFlows[0].ThreadFlows[0].Locations
 	assert.Equal(t, "T{{0}} reaches a query", *flow.Message.Text)
-	assert.Equal(t, "a%20dir/x%231.go", *at.ArtifactLocation.URI)
+	assert.Equal(t, "a%20dir/x%231.go", strings.TrimPrefix(*at.ArtifactLocation.URI, "internal/ui/output/"))
 	assert.Equal(t, 12, *at.Region.StartColumn, "in UTF-16 code units")
-	assert.Equal(t, map[string]string{"sparseflow/v1": "a:1"}, flow.PartialFingerprints)
-	require.Len(t, steps, 3)
+	assert.Equal(t, []int{4, 13}, []int{*at.Region.EndLine, *at.Region.EndColumn})
+	assert.Equal(t, map[string]string{"sparseflow/v1": "a:1", "primaryLocationLineHash": "a:1"}, flow.PartialFingerprints)
+	assert.Equal(t, []string{"error", "note"}, []string{flow.Level, run.Results[1].Level})
+	require.Len(t, steps, 2)
 	assert.Regexp(t, "^file:///", *steps[0].Location.PhysicalLocation.ArtifactLocation.URI)
 	assert.True(t, *run.Invocations[0].ExecutionSuccessful)
 
 	flow.Level = "dire"
 	assert.Error(t, log.Validate(), "the schema is in force")
+}
+
+func TestSARIFRules(t *testing.T) {
+	var out bytes.Buffer
+	require.NoError(t, output.SARIF(&out, sampleReport(t), "v1.0.0", nil))
+	type message struct{ Text, Markdown string }
+	var log struct {
+		Runs []struct {
+			Tool struct {
+				Driver struct {
+					Rules []struct {
+						ID                    string
+						FullDescription, Help message
+						Properties            json.RawMessage
+					}
+				}
+			}
+		}
+	}
+	require.NoError(t, json.Unmarshal(out.Bytes(), &log))
+	properties := map[string]string{}
+	for _, rule := range log.Runs[0].Tool.Driver.Rules {
+		properties[rule.ID] = string(rule.Properties)
+		assert.True(t, rule.FullDescription.Text != "" && len(rule.FullDescription.Text) <= 1000, rule.ID)
+		assert.Contains(t, rule.Help.Markdown, "## Fix")
+		assert.Contains(t, rule.Help.Text, "\nFix:\n")
+	}
+	assert.JSONEq(t, `{"tags": ["security", "external/cwe/cwe-089"], "precision": "high", "security-severity": "8.0"}`, properties["taint/sql"])
+	assert.JSONEq(t, `{"tags": ["correctness", "external/cwe/cwe-369"], "precision": "high", "problem.severity": "error"}`, properties[check.DivZero])
+}
+
+func TestLongTracesAreCut(t *testing.T) {
+	var f check.Finding
+	for line := range 14 {
+		f.Trace = append(f.Trace, check.Place{Position: token.Position{Filename: "a.go", Line: line + 1}, Message: "moves"})
+	}
+	f.WayIn, f.Trace[8].Guess = f.Trace[3], true
+	steps := func(whole bool) string {
+		var out strings.Builder
+		output.FindingsText(&out, &check.Result{Findings: []check.Finding{f}}, whole, nil)
+		return strings.Join(regexp.MustCompile(`\d+\.|\d+ steps|a guess|--trace`).FindAllString(out.String(), -1), " ")
+	}
+	assert.Equal(t, "1. 2. 3. 4. 4 steps 9. a guess 3 steps 13. 14. --trace", steps(false))
+	assert.Equal(t, "1. 2. 3. 4. 5. 6. 7. 8. 9. a guess 10. 11. 12. 13. 14.", steps(true))
+}
+
+func TestNotesAboutLimitsShareALine(t *testing.T) {
+	report := &check.Result{Notes: []check.Note{{Message: "a", Limit: true}, {Message: "b"}, {Message: "c", Limit: true}}}
+	var short, all strings.Builder
+	output.Notes(&short, report, false)
+	output.Notes(&all, report, true)
+	assert.Regexp(t, "^-: note: b\nnote: .* 2 limits.*--notes.*\n$", short.String())
+	assert.Equal(t, "-: note: a\n-: note: b\n-: note: c\n", all.String())
 }
 
 func TestSARIFOfAFailedRun(t *testing.T) {
@@ -77,7 +135,7 @@ func TestSARIFOfAFailedRun(t *testing.T) {
 
 func TestSourceLinesStayText(t *testing.T) {
 	var out strings.Builder
-	output.FindingsText(&out, sampleReport(t), nil)
-	assert.Contains(t, out.String(), "\n    f(\"é😀 \", q)\n             ^\n")
+	output.FindingsText(&out, sampleReport(t), false, nil)
+	assert.Contains(t, out.String(), "\n    f(\"é😀 \", q)\n             ^ high severity, medium confidence, CWE-89\n")
 	assert.NotContains(t, out.String(), "\x1b")
 }
