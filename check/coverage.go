@@ -56,9 +56,6 @@ func coverageOf(pkgs []*ir.Package, mods *modules) coverage {
 		for _, imported := range pkg.Types.Imports() {
 			graph.add(name, imported.Path())
 		}
-		if pkg.Source.Incomplete || pkg.Source.IncompleteImports {
-			leftOut = append(leftOut, name)
-		}
 		if slices.ContainsFunc(pkg.Funcs, func(fn *ir.Func) bool { return !fn.HasBody() }) {
 			otherBuilds = append(otherBuilds, name)
 		}

@@ -24,9 +24,14 @@ type sieve struct {
 
 func newSieve(result *Result, pkgs []*ir.Package, src *sources, ig *ignores, thorough bool) *sieve {
 	mods := modulesOf(pkgs)
-	alone := slices.ContainsFunc(pkgs, func(pkg *ir.Package) bool { return pkg.Source.Target && pkg.Source.Library == nil })
+	for _, pkg := range pkgs {
+		alone := pkg.Source.Library == nil // as under go vet
+		if pkg.Source.Target && (alone || pkg.Source.Incomplete || pkg.Source.IncompleteImports) {
+			thorough = false
+		}
+	}
 	return &sieve{
-		Result: result, src: src, ignores: ig, modules: mods, thorough: thorough && !alone,
+		Result: result, src: src, ignores: ig, modules: mods, thorough: thorough,
 		coverage: sync.OnceValue(func() coverage { return coverageOf(pkgs, mods) }),
 	}
 }

@@ -166,6 +166,9 @@ func (flags *findingFlags) run(cmd *cobra.Command, cfg check.Options, patterns [
 	if cmd.Context().Err() != nil {
 		return failure
 	}
+	if failure != nil {
+		report.Fixed = nil // they may lie in what did not load
+	}
 	failure = flags.baseline.write(report, failure)
 	output.Notes(cmd.ErrOrStderr(), report, flags.notes)
 	slices.SortStableFunc(report.Findings, check.WorstFirst)
