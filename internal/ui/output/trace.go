@@ -11,10 +11,10 @@ import (
 // stepsThatMatter picks the steps where the data enters, takes its way in and
 // arrives, and each guess. It never leaves out just one step, which would save no line.
 func stepsThatMatter(f check.Finding) []bool {
-	const atStart, atEnd = 2, 2
+	const short, atStart, atEnd = 7, 2, 2
 	kept := make([]bool, len(f.Trace))
 	for i, step := range f.Trace {
-		kept[i] = i < atStart || i >= len(kept)-atEnd || step.Guess ||
+		kept[i] = len(kept) <= short || i < atStart || i >= len(kept)-atEnd || step.Guess ||
 			step.Position.IsValid() && (step.Position == f.WayIn.Position || step.Position == f.Position)
 	}
 	for i := 1; i < len(kept)-1; i++ {
