@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sparseflow/sparseflow/check"
+	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/internal/wholefile"
 )
 
@@ -39,17 +41,19 @@ func (flags baselineFlags) read() (check.Baseline, error) {
 	return check.ParseBaseline(flags.from, text)
 }
 
-// write moves the findings of a complete run to the file. It returns failure, with any of its own.
+// write moves the findings to the file, unless code was left out. A limit is no
+// obstacle, since the next run meets it too. It returns failure, with any of its own.
 func (flags baselineFlags) write(report *check.Result, failure error) error {
+	isLoss := func(cause error) bool { return !errors.As(cause, new(*check.GapError)) }
 	switch {
 	case flags.to == "":
 		return failure
-	case failure != nil:
+	case slices.ContainsFunc(errlist.Split(failure), isLoss):
 		return errors.Join(failure, fmt.Errorf("%s was not written, as it would lack findings", flags.to))
 	}
 	if err := wholefile.Write(flags.to, report.Baseline.Write); err != nil {
-		return err
+		return errors.Join(failure, err)
 	}
 	report.Findings, report.Known = nil, len(report.Baseline)
-	return nil
+	return failure
 }
