@@ -5,6 +5,8 @@
 // purpose, about generated files, and where a comment tells them to:
 //
 //	//sparseflow:ignore RULE reason
+//
+// A [Baseline] leaves out the findings that a project already had.
 package check
 
 import (

@@ -86,6 +86,16 @@ func TestFlowIntoAnotherPackage(t *testing.T) {
 	assert.Regexp(t, `store.store.go:7:\d+: `, text, "the trace goes on to the sink")
 }
 
+func TestChoiceOfRulesAndPaths(t *testing.T) {
+	m := newModule(t)
+	m.edit(".sparseflow.yaml", "sources:", "skip: taint\nsources:")
+	findings, _, _ := m.vet("./...")
+	assert.Equal(t, shopFindings[:1], findings)
+	m.edit(".sparseflow.yaml", "skip: taint", "exclude: store")
+	findings, _, _ = m.vet("./...")
+	assert.Equal(t, shopFindings[1:], findings)
+}
+
 func TestRerunAnalysesOnlyWhatChanged(t *testing.T) {
 	m := newModule(t)
 	_, analysed, _ := m.vet("./...")
