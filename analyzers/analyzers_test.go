@@ -2,6 +2,7 @@ package analyzers_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"golang.org/x/tools/go/analysis"
@@ -17,6 +18,8 @@ func TestValueRules(t *testing.T) {
 	// analysistest holds one analyzer to all the marks of a file.
 	parts := []*analysis.Analyzer{analyzers.DivZero, analyzers.Bounds, analyzers.Nil, analyzers.Condition, analyzers.Ignore}
 	all := *parts[0]
+	all.Requires = append(slices.Clone(all.Requires), analyzers.Nil.Requires...)
+	all.FactTypes = analyzers.Nil.FactTypes
 	all.Run = func(pass *analysis.Pass) (any, error) {
 		for _, a := range parts {
 			if _, err := a.Run(pass); err != nil {
@@ -26,6 +29,10 @@ func TestValueRules(t *testing.T) {
 		return nil, nil
 	}
 	analysistest.Run(t, analysistest.TestData(), &all, "./values")
+}
+
+func TestNilAcrossPackages(t *testing.T) {
+	analysistest.Run(t, analysistest.TestData(), analyzers.Nil, "./nils")
 }
 
 var parityAnalyzer = analyzers.New("parity", "report odd and even variables", parity.Analysis{},

@@ -1,8 +1,8 @@
 // Package analyzers offers the rules of package check, and any analysis of your
 // own, to the drivers of go/analysis, such as go vet.
 //
-// A driver shows an analyzer one package at a time. [Taint] passes a summary of
-// each function on as a fact, and the other rules see only the package itself.
+// A driver shows an analyzer one package at a time. [Taint] and [Nil] pass a
+// summary of each function on as a fact, and the other rules see only the package itself.
 package analyzers
 
 import (
@@ -23,7 +23,6 @@ const manual = "https://github.com/sparseflow/sparseflow/blob/main/docs/check
 var (
 	DivZero   = valueRule("divzero", check.DivZero, "report an integer division by zero")
 	Bounds    = valueRule("bounds", check.Bounds, "report an index, a slice bound or a size that is always out of range")
-	Nil       = valueRule("nilderef", check.Nil, "report the use of a value that is always nil")
 	Condition = valueRule("condition", check.Condition, "report a condition that is always true or always false")
 	Ignore    = valueRule("ignore", check.Ignore, "report a malformed sparseflow:ignore comment")
 )

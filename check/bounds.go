@@ -39,7 +39,7 @@ func (p *prover) slice(in ir.Instr) (string, ir.Instr) {
 		at := p.rangeOf(bound)
 		lead := func() string { return "slice bounds out of range: the " + names[n] + " bound is " + spell(at) }
 		// A slice may be extended past its length, up to a capacity that is not tracked.
-		lengthLimits := x.Kind() == ir.KindString || x.Kind() == ir.KindPointer || in.Bounds()[1] == ir.NoValue || p.isNil(x)
+		lengthLimits := x.Kind() == ir.KindString || x.Kind() == ir.KindPointer || in.Bounds()[1] == ir.NoValue || p.Fact(x.Value()).Second.IsNil()
 		if always(at, ir.OpLt, exactly(0)) {
 			return lead(), bound
 		}

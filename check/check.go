@@ -18,6 +18,7 @@ import (
 	"sync"
 
 	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/analyses/nilness"
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/ir"
@@ -33,6 +34,9 @@ type Options struct {
 	// Baseline has the findings that are not to be reported.
 	Baseline Baseline
 	Taint    taint.Options
+	// NilSummary, if set, says how a function whose body is not loaded treats nil,
+	// or returns nil. The result then has such summaries of the targets.
+	NilSummary func(*types.Func) *nilness.Summary
 }
 
 // engine leaves the standard models as the default, so that the program's
@@ -61,6 +65,8 @@ type Result struct {
 	// These are filled if [taint.Options.Summarize] is set.
 	Summaries map[*types.Func]*taint.Summary
 	Package   *taint.PackageSummary
+	// NilSummaries is filled, for the exported functions, if [Options.NilSummary] is set.
+	NilSummaries map[*types.Func]*nilness.Summary
 }
 
 // Run applies the rules to the targets of prog. It reads their files again, for
@@ -93,8 +99,8 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 	if result.runs(TaintGroup) {
 		running.Go(func() { found[0], gaps, errs[0] = result.taint(ctx, prog, opts.Taint) })
 	}
-	if result.runs(DivZero, Bounds, Nil) {
-		running.Go(func() { found[1], errs[1] = panics(ctx, prog, opts.engine(), exits) })
+	if result.runs(DivZero, Bounds, Nil, Condition) {
+		running.Go(func() { found[1], errs[1] = panics(ctx, prog, opts.engine(), exits, &nilRule{result, opts.NilSummary}) })
 	}
 	if result.runs(Condition) {
 		running.Go(func() { found[2], errs[2] = conditions(ctx, prog, exits) })

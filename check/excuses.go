@@ -31,7 +31,12 @@ func excusesIn(r flow.Result[proof], ex *exits) *excuses {
 }
 
 func (e *excuses) cover(in, culprit ir.Instr) bool {
-	return !e.survivors[in.Value()] || e.isProvoked(in, culprit) || comesWithError(culprit) || isSetElsewhere(culprit)
+	return e.coverEvidence(in, culprit) || comesWithError(culprit)
+}
+
+// coverEvidence is cover for a value that is known to get to in.
+func (e *excuses) coverEvidence(in, culprit ir.Instr) bool {
+	return !e.survivors[in.Value()] || e.isProvoked(in, culprit) || isSetElsewhere(culprit)
 }
 
 // isProvoked reports whether a panic is wanted: in a test that can catch it, or

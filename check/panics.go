@@ -6,7 +6,7 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/bounds"
-	"github.com/sparseflow/sparseflow/analyses/constprop"
+	"github.com/sparseflow/sparseflow/analyses/nilness"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/ir"
@@ -15,18 +15,19 @@ import (
 )
 
 // A proof is what the rules about panics know of a value: its range, and whether it is nil.
-type proof = lattice.Pair[bounds.Fact, constprop.Fact]
+type proof = lattice.Pair[bounds.Fact, nilness.Fact]
 
-// panics finds the operations that panic whenever they run, and the indices that are off by one.
-func panics(ctx context.Context, prog *sparseflow.Program, opts sparseflow.Options, ex func() *exits) ([]Finding, error) {
+// panics finds the operations that panic whenever they run, the indices that are
+// off by one, and the uses of nil. They share one solve.
+func panics(ctx context.Context, prog *sparseflow.Program, opts sparseflow.Options, ex func() *exits, nils *nilRule) ([]Finding, error) {
 	maySlip := map[*ir.Func]bool{}
 	for fn := range prog.Funcs() {
 		if bounds.MaySlip(fn) {
 			maySlip[fn] = true
 		}
 	}
-	analysis := flow.Product[bounds.Fact, constprop.Fact]{
-		First: bounds.Analysis{Within: func(fn *ir.Func) bool { return maySlip[fn] }}, Second: constprop.Analysis{},
+	analysis := flow.Product[bounds.Fact, nilness.Fact]{
+		First: bounds.Analysis{Within: func(fn *ir.Func) bool { return maySlip[fn] }}, Second: nilness.Analysis{},
 	}.Analysis()
 	newSolver := func() flow.Solver[proof] { return sparse.New(analysis, flow.Options{}) }
 	var failures error
@@ -38,18 +39,18 @@ func panics(ctx context.Context, prog *sparseflow.Program, opts sparseflow.Optio
 		newSolver = func() flow.Solver[proof] { return solution }
 	}
 	found, err := inTargets(ctx, prog, func(pkg *ir.Package) ([]Finding, error) {
-		p := &prover{exits: ex(), maySlip: maySlip, blamed: map[ir.Instr]bool{}}
+		p := &prover{exits: ex(), maySlip: maySlip}
 		err := solveEach(ctx, pkg, newSolver(), p.visit)
 		return p.found, err
 	})
-	return found, errlist.Join(failures, err)
+	nilUses, nilErr := nils.find(ctx, prog, newSolver, ex())
+	return append(found, nilUses...), errlist.Join(failures, cmp.Or(err, nilErr))
 }
 
 // A prover looks for panics in the functions of one package.
 type prover struct {
 	flow.Result[proof]
 	maySlip map[*ir.Func]bool
-	blamed  map[ir.Instr]bool // a nil value is reported at its first use alone
 	found   []Finding
 	exits   *exits
 
@@ -65,8 +66,8 @@ func (p *prover) visit(r flow.Result[proof]) {
 		}
 		for in := range r.Func.Code(block) {
 			if rule, message, culprit := p.judge(in); message != "" && !p.isExcused(in, culprit) {
-				if def := definition(culprit); def.Op() == ir.OpParam && rule != Bounds {
-					message += ", from every caller"
+				if rule != Bounds {
+					message += fromWhom(culprit)
 				}
 				p.found = append(p.found, Finding{Rule: rule, Pos: in.Pos(), Place: placeOf(in, message), Trace: explain(culprit)})
 				break // the rest of the block never runs
@@ -83,14 +84,6 @@ func (p *prover) isExcused(in, culprit ir.Instr) bool {
 }
 
 func (p *prover) judge(in ir.Instr) (rule, message string, culprit ir.Instr) {
-	if use := nilUse(in); use != "" && p.isNil(in.Arg(0)) {
-		x := in.Arg(0)
-		if x.Op() == ir.OpConst || p.blamed[definition(x)] { // "*(*int)(nil) = 0" is meant to crash
-			return "", "", x
-		}
-		p.blamed[definition(x)] = true
-		return Nil, use + ": " + cmp.Or(x.VarName(), "it") + " is always nil here", x
-	}
 	switch in.Op() {
 	case ir.OpDiv, ir.OpRem:
 		if y := in.Arg(1); y.Kind().IsInteger() && p.rangeOf(y) == exactly(0) {
@@ -108,28 +101,10 @@ func (p *prover) judge(in ir.Instr) (rule, message string, culprit ir.Instr) {
 	return Bounds, message, culprit
 }
 
-func (p *prover) isNil(in ir.Instr) bool {
-	c, known := p.Fact(in.Value()).Second.Constant()
-	return known && c.IsNil()
-}
-
-// nilUse says what in does with its first operand, if that must not be nil.
-func nilUse(in ir.Instr) string {
-	switch in.Op() {
-	case ir.OpLoad, ir.OpStore, ir.OpFieldAddr, ir.OpIndexAddr, ir.OpSlice:
-		if in.Arg(0).Kind() == ir.KindPointer {
-			return "nil dereference"
-		}
-	case ir.OpMapStore:
-		return "write to a nil map"
-	case ir.OpCallValue:
-		return "call of a nil function"
-	case ir.OpInvoke:
-		return "method call on a nil interface"
-	case ir.OpTypeAssert:
-		if !in.CommaOK() {
-			return "use of a nil interface"
-		}
+// fromWhom says so if a value that is always wrong is a parameter.
+func fromWhom(culprit ir.Instr) string {
+	if definition(culprit).Op() == ir.OpParam {
+		return ", from every caller"
 	}
 	return ""
 }

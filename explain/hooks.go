@@ -20,6 +20,8 @@ func (g *graph[T]) revised(step *Step, n defuse.NodeID) []ref {
 		step.Reason = spellGuard(hook, step.Subject, in)
 	case flow.CallResult:
 		step.Reason = "as the analysis models " + spellCallee(hook.Instr)
+	case flow.Success:
+		step.Reason = "on this path, " + spelling(hook.Of) + " has succeeded"
 	case flow.Source:
 		step.Reason = "as the analysis seeds " + hook.Var.Name()
 	case flow.Symbol:

@@ -37,6 +37,13 @@ func (h *half[T]) assume(g Guard, x T, operands []T, bound T) T {
 	return h.Assumer.Assume(g, x, operands, bound)
 }
 
+func (h *half[T]) succeeded(s Success, x T) T {
+	if h.Pairer == nil {
+		return x
+	}
+	return h.Pairer.Succeeded(s, x)
+}
+
 func (h *half[T]) modelCall(r CallResult, args []T, found T) T {
 	if h.CallModeler == nil {
 		return found

@@ -11,7 +11,7 @@ import (
 // not keep a slice of facts.
 
 // A Hook is a place at which the solver calls one of these methods: a
-// [CallResult], a [Source], a [Guard], a [Crossing] or a [Symbol].
+// [CallResult], a [Source], a [Guard], a [Crossing], a [Symbol] or a [Success].
 type Hook interface{ isHook() }
 
 func (CallResult) isHook() {}
@@ -19,6 +19,7 @@ func (Source) isHook()     {}
 func (Guard) isHook()      {}
 func (Crossing) isHook()   {}
 func (Symbol) isHook()     {}
+func (Success) isHook()    {}
 
 // CallModeler lets an analysis say what calls return.
 type CallModeler[T any] interface {
@@ -131,6 +132,20 @@ type Assumer[T any] interface {
 	// operands of the test, and that of the bound. What a slice, a map or a pointer
 	// refers to may have changed since the test.
 	Assume(guard Guard, x T, operands []T, bound T) T
+}
+
+// A Success says that an operation has been seen to succeed, on every way to some
+// use of its result: its last result is a nil error, or an ok that is true.
+type Success struct {
+	// Of is a call, or an assertion, a lookup or a receive with an ok.
+	Of ir.Instr
+}
+
+// Pairer ties a result to its error or its ok, where neither a body nor a
+// contract says what goes with them. It takes effect at program scope.
+type Pairer[T any] interface {
+	// Succeeded narrows x, which is one of the other results.
+	Succeeded(success Success, x T) T
 }
 
 // A Crossing is a value on its way out of the function call that computed it.

@@ -8,6 +8,7 @@ type Optional[T any] struct {
 	Decider     Decider[T]
 	Refiner     Refiner[T]
 	Assumer     Assumer[T]
+	Pairer      Pairer[T]
 	CallModeler CallModeler[T]
 	Seeder      Seeder[T]
 	Crosser     Crosser[T]
@@ -27,6 +28,7 @@ func OptionalOf[T any](a Analysis[T]) Optional[T] {
 	o.Decider, _ = a.(Decider[T])
 	o.Refiner, _ = a.(Refiner[T])
 	o.Assumer, _ = a.(Assumer[T])
+	o.Pairer, _ = a.(Pairer[T])
 	o.CallModeler, _ = a.(CallModeler[T])
 	o.Seeder, _ = a.(Seeder[T])
 	o.Crosser, _ = a.(Crosser[T])

@@ -100,6 +100,14 @@ func (p *product[A, B]) Assume(g Guard, x lattice.Pair[A, B], operands []lattice
 	return p.pair(Operands(g.Test)[g.Operand].Kind(), p.first.assume(g, x.First, split.first, bound.First), p.second.assume(g, x.Second, split.second, bound.Second))
 }
 
+func (p *product[A, B]) Succeeded(s Success, x lattice.Pair[A, B]) lattice.Pair[A, B] {
+	a, b := p.first.succeeded(s, x.First), p.second.succeeded(s, x.Second)
+	if p.impossible(a, b) {
+		return p.Bottom()
+	}
+	return lattice.Pair[A, B]{First: a, Second: b}
+}
+
 func (p *product[A, B]) ModelCall(r CallResult, args []lattice.Pair[A, B], found lattice.Pair[A, B]) lattice.Pair[A, B] {
 	split := p.split(args)
 	defer p.scratch.Put(split)
@@ -134,6 +142,9 @@ func (p *product[A, B]) Hear(e Effect[lattice.Pair[A, B]]) {
 func (p *product[A, B]) dropUnused(o *Optional[lattice.Pair[A, B]]) {
 	if p.first.Assumer == nil && p.second.Assumer == nil {
 		o.Assumer = nil
+	}
+	if p.first.Pairer == nil && p.second.Pairer == nil {
+		o.Pairer = nil
 	}
 	if p.first.CallModeler == nil && p.second.CallModeler == nil {
 		o.CallModeler = nil

@@ -1,6 +1,6 @@
 package values
 
-func Each(p *int, n int, u uint, s []int) int {
+func Each(p *int, n int, u uint, s []int) int { // want Each:"."
 	switch {
 	case p == nil:
 		return *p // want `p is always nil`

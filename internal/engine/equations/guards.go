@@ -26,7 +26,7 @@ func FindGuards(ctx context.Context, m *memory.Model, c *Calls, wants rules.Want
 		var taken atomic.Int32
 		for k := range min(len(passes), 1+len(level)/minShare) {
 			pass := &passes[k]
-			pass.Understands, pass.Names = wants.Understands, wants.Names
+			pass.Understands, pass.Names, pass.Successes = wants.Understands, wants.Names, wants.Successes
 			group.Go(func() error {
 				for next := int(taken.Add(1)); next <= len(level); next = int(taken.Add(1)) {
 					if err := shared.run(pass, level[next-1]); err != nil {

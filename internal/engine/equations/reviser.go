@@ -83,6 +83,8 @@ func (b *reviser) assume(i pointer.InstanceID, formula guard.Formula, x StepID) 
 			}
 		}
 		return b.hook(f.Guard, append(args, b.operand(i, f.Bound))...)
+	case guard.Success:
+		return b.hook(flow.Success(f), x)
 	case guard.All:
 		for _, part := range f {
 			x = b.assume(i, part, x)

@@ -29,6 +29,13 @@ func (p *prover) afterCall(call ir.Instr) facts {
 
 // returned derives what follows from the outcome of a result.
 func (p *prover) returned(call ir.Instr, result int, o outcome) {
+	if p.successes && isSuccess(call, result, o) {
+		for _, other := range p.resultsOf(call) {
+			if other.Index() != result && isScalar(other.Kind()) {
+				p.add(p.numbers.classOf(other), Success{call})
+			}
+		}
+	}
 	summary, contract := p.env.Callee(call)
 	if contract != nil {
 		p.applyContract(call, contract, func(premise *model.Condition) bool {
@@ -53,6 +60,12 @@ func (p *prover) returned(call ir.Instr, result int, o outcome) {
 			}
 		}
 	}
+}
+
+// isSuccess reports whether an outcome makes the last of several results nil or true.
+func isSuccess(call ir.Instr, result int, o outcome) bool {
+	results, several := call.Type().(*types.Tuple)
+	return several && result == results.Len()-1 && o.relation == ir.OpEq && (o.constant.IsNil() || o.constant == ir.Bool(true))
 }
 
 // resultsOf returns the instructions that take the results of a call with several.

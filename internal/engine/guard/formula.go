@@ -6,8 +6,8 @@ import (
 	"github.com/sparseflow/sparseflow/ir"
 )
 
-// A Formula says what holds of one value. It is a [*Compare], a [*Test], an
-// [All], an [Any] or a [*Select]. The nil Formula says nothing.
+// A Formula says what holds of one value. It is a [*Compare], a [*Test], a
+// [Success], an [All], an [Any] or a [*Select]. The nil Formula says nothing.
 type Formula interface {
 	// size counts the parts, and may stop once it is past the limit.
 	size(limit int) int
@@ -25,6 +25,9 @@ type Test struct {
 	Operands []Operand // all those of the test
 	Bound    Operand
 }
+
+// Success says that the value came with a nil error, or with an ok that is true.
+type Success flow.Success
 
 // All says that each of its parts holds.
 type All []Formula
@@ -94,6 +97,7 @@ func is(truth bool) *Compare {
 
 func (*Compare) size(int) int    { return 1 }
 func (*Test) size(int) int       { return 1 }
+func (Success) size(int) int     { return 1 }
 func (f All) size(limit int) int { return sizeOfParts(f, limit) }
 func (f Any) size(limit int) int { return sizeOfParts(f, limit) }
 

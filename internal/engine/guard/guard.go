@@ -93,6 +93,8 @@ type Pass struct {
 	Understands func(test ir.Instr) bool
 	// Names, if not nil, picks the instructions that are a [Use] with a leader.
 	Names func(in ir.Instr) bool
+	// Successes asks for a [Success] on the results that go with a nil error or an ok.
+	Successes bool
 
 	walker walker
 }
@@ -103,5 +105,5 @@ func (p *Pass) Run(fn *ir.Func, halts Halts, env Env) Result {
 	if !fn.HasBody() {
 		return Result{}
 	}
-	return p.walker.run(fn, halts, env, p.Understands, p.Names)
+	return p.walker.run(fn, halts, env, p)
 }

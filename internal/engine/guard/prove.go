@@ -12,6 +12,7 @@ type prover struct {
 	fn          *ir.Func
 	env         Env
 	understands func(ir.Instr) bool
+	successes   bool
 	graph       *flowGraph
 	numbers     *numbering
 	scope       *scope
@@ -182,6 +183,9 @@ func (p *prover) guardOperands(guard flow.Guard, sides []side, bound side) {
 // commaOK derives what the ok of an assertion, a lookup or a receive says about
 // its value and its operand.
 func (p *prover) commaOK(in ir.Instr, ok bool) {
+	if p.successes && ok && in.Op() != ir.OpSelect && isScalar(in.Kind()) {
+		p.add(p.numbers.classOf(in), Success{in})
+	}
 	switch kind := in.Kind(); {
 	case in.Op() == ir.OpSelect:
 	case !ok && isScalar(kind):

@@ -25,17 +25,17 @@ type walker struct {
 	leaders []ir.Value // by class, if names are wanted
 }
 
-func (w *walker) run(fn *ir.Func, halts Halts, env Env, understands, names func(ir.Instr) bool) Result {
+func (w *walker) run(fn *ir.Func, halts Halts, env Env, pass *Pass) Result {
 	w.graph.compute(fn, halts)
 	w.numbers.compute(&w.graph, env)
 	w.scope.reset()
 	w.merges.reset(fn)
-	w.prover = prover{fn: fn, env: env, understands: understands, graph: &w.graph, numbers: &w.numbers, scope: &w.scope, merges: &w.merges}
+	w.prover = prover{fn: fn, env: env, understands: pass.Understands, successes: pass.Successes, graph: &w.graph, numbers: &w.numbers, scope: &w.scope, merges: &w.merges}
 	w.exits.reset(&w.prover)
 	w.heights = reuse.Resized(w.heights, fn.Len())
 	w.guarded = reuse.Zeroed(w.guarded, fn.NumValues())
-	w.result, w.names = Result{}, names
-	if names != nil {
+	w.result, w.names = Result{}, pass.Names
+	if w.names != nil {
 		w.leaders = reuse.Filled(w.leaders, w.numbers.numClasses(), ir.NoValue)
 	}
 

@@ -9,8 +9,8 @@ import (
 // Wants says which hooks an analysis has, whatever its facts are. The equations
 // of a program depend on nothing else about it.
 type Wants struct {
-	Calls, Seeds, Crossings bool
-	CallDepth               int
+	Calls, Seeds, Crossings, Successes bool
+	CallDepth                          int
 	// Understands is that of a [flow.Assumer], or nil.
 	Understands func(test ir.Instr) bool
 	// Names is that of a [flow.Namer], or nil.
@@ -19,7 +19,7 @@ type Wants struct {
 
 // WantsOf returns the hooks among the optional methods of an analysis.
 func WantsOf[T any](o flow.Optional[T]) Wants {
-	w := Wants{Calls: o.CallModeler != nil, Seeds: o.Seeder != nil, Crossings: o.Crosser != nil}
+	w := Wants{Calls: o.CallModeler != nil, Seeds: o.Seeder != nil, Crossings: o.Crosser != nil, Successes: o.Pairer != nil}
 	if o.Context != nil {
 		w.CallDepth = max(0, o.Context.CallDepth())
 	}
@@ -34,7 +34,7 @@ func WantsOf[T any](o flow.Optional[T]) Wants {
 
 // Picks reports whether the analysis chooses instructions by a method of its own,
 // so that its equations serve no other.
-func (w Wants) Picks() bool { return w.Understands != nil || w.Names != nil }
+func (w Wants) Picks() bool { return w.Understands != nil || w.Names != nil || w.Successes }
 
 // HasLocalHooks reports whether [Wants.LocalHook] ever finds one.
 func (w Wants) HasLocalHooks() bool { return w.Calls || w.Seeds }
@@ -65,6 +65,8 @@ func (e *Evaluator[T]) ApplyHook(hook flow.Hook, args []T) (fact T, live bool) {
 		fact = e.Optional.CallModeler.ModelCall(hook, rest, found)
 	case flow.Source:
 		fact = e.Optional.Seeder.Seed(hook, found)
+	case flow.Success:
+		fact = e.Optional.Pairer.Succeeded(hook, found)
 	case flow.Crossing:
 		fact = e.Optional.Crosser.Cross(hook, found)
 	case flow.Symbol:

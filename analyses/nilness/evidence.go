@@ -1,0 +1,261 @@
+package nilness
+
+// This file decides which origins are evidence. Each rule that says no stands for
+// a way in which correct programs keep a nil from its use.
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+// evidence returns the way of a nil from an origin to x, an operand of in, or nil.
+func (r *reader) evidence(o origin, in, x ir.Instr) Trace {
+	var trace Trace
+	switch {
+	case o.at.Func() != r.Func:
+	case o.cause == literal:
+		trace = Trace{}.then(o.at, nameOf(o.at)+" is nil")
+	case o.cause == tested:
+		return r.test(comparisonWith(o.at), in, x)
+	case o.cause == loaded && r.tests[o.at] != ir.Instr{}:
+		return r.test(r.tests[o.at], in, x)
+	case o.cause == loaded && r.targets[source(o.at.Arg(0))] != ir.Instr{}:
+		return r.unmatched(r.targets[source(o.at.Arg(0))], in)
+	case o.cause == loaded:
+		return r.stored(o.at, in)
+	case o.cause == returned && (r.isOpen(r.Func) || r.Fact(x.Value()).IsNil() || takesKey(o.at, isText)):
+		trace = r.result(o).OnSuccess
+	case o.cause == failure && r.mayFail(o.at, in):
+		trace = r.result(o).OnFailure
+	}
+	if trace == nil || !r.Fact(x.Value()).IsNil() && r.isDoubtful(o, o.at.Block(), in) {
+		return nil
+	}
+	return trace
+}
+
+// test is the evidence of a test for nil. A test of what has been used already is only needless.
+func (r *reader) test(test, in, x ir.Instr) Trace {
+	subject, from := subjectOf(test), test.Block()
+	if branch := r.last(from); branch.Op() == ir.OpIf && source(branch.Arg(0)) == test && test.Op() == ir.OpEq {
+		from = branch.Succs()[0]
+	} else if branch.Op() == ir.OpIf && source(branch.Arg(0)) == test {
+		from = branch.Succs()[1]
+	}
+	first, used := r.firstUse[identity(r.originsOf(subject), subject)]
+	if !r.Fact(x.Value()).IsNil() && (used && first < test.Value() || r.isCautious(test) || r.isDoubtful(origin{cause: tested, at: test}, from, in)) {
+		return nil
+	}
+	return Trace{}.then(subject, nameOf(subject)+" is tested here")
+}
+
+// isCautious reports whether a test only guards a use, of a result that no return shows to be nil.
+func (r *reader) isCautious(test ir.Instr) bool {
+	result, isResult := flow.ResultOf(source(subjectOf(test)))
+	if !isResult || test.Op() != ir.OpNe || r.callee(result.Instr) == nil {
+		return false
+	}
+	returns := r.callee(result.Instr).Results[result.Index]
+	return returns.OnSuccess == nil && returns.OnFailure == nil
+}
+
+// unmatched is the evidence that errors.As has left its target alone.
+func (r *reader) unmatched(as, in ir.Instr) Trace {
+	from, branch := as.Block(), r.last(as.Block())
+	if branch.Op() == ir.OpIf && source(branch.Arg(0)) == as {
+		from = branch.Succs()[1]
+	} else if slices.Contains(r.Func.Instr(as.Next()).Args(), as.Value()) {
+		return nil
+	}
+	if slices.Contains(r.between(from, in.Block()), as.Block()) && from != as.Block() || r.isDoubtful(origin{cause: loaded, at: as}, from, in) {
+		return nil
+	}
+	return Trace{}.then(as, "errors.As leaves its target nil if nothing matches")
+}
+
+// noteTarget remembers a variable that starts as nil, and that only one call of errors.As sets.
+func (r *reader) noteTarget(as ir.Instr) {
+	call, _ := flow.CallOf(as)
+	target, writers := source(call.Args[1]), 0
+	if target.Op() != ir.OpAlloc || len(target.Args()) > 0 && !r.Fact(target.Args()[0]).IsNil() {
+		return
+	}
+	for in := range r.Func.Instrs() {
+		if in.Op() != ir.OpLoad && slices.Contains(in.Args(), target.Value()) {
+			writers++
+		}
+	}
+	if writers == 1 {
+		r.targets[target] = as
+	}
+}
+
+// identity returns one instruction for all the reads of a value.
+func identity(from origins, x ir.Instr) ir.Instr {
+	if len(from) > 0 && from[len(from)-1].cause != anyNil {
+		return from[len(from)-1].at
+	}
+	return source(x)
+}
+
+// result returns how a call, a lookup or an assertion gives nil.
+func (f *Finder) result(o origin) (result Result) {
+	switch op := o.at.Op(); {
+	case op == ir.OpLookup:
+		return Result{OnFailure: Trace{}.then(o.at, "the lookup gives nil if the key is absent")}
+	case op == ir.OpTypeAssert:
+		return Result{OnFailure: Trace{}.then(o.at, "the assertion gives nil if it fails")}
+	case op == ir.OpBuiltin:
+		return result
+	}
+	name := calleeName(o.at)
+	if callee := f.callee(o.at); callee != nil && o.cause == failure && callee.Results[o.result].OnFailure != nil {
+		result.OnFailure = callee.Results[o.result].OnFailure.then(o.at, "the failure of "+name+" is not ruled out")
+		result.Partial = callee.Results[o.result].Partial
+	} else if callee != nil && callee.Results[o.result].OnSuccess != nil {
+		result.OnSuccess = callee.Results[o.result].OnSuccess.then(o.at, name+" is called")
+	} else if callee == nil && o.cause == failure && isNilOnError(o.at, int(o.result)) {
+		result.OnFailure = Trace{}.then(o.at, name+" gives nil if it fails")
+	} else if callee == nil && o.result == 0 && slices.Contains(findsNothing, fullName(o.at)) {
+		result.OnSuccess = Trace{}.then(o.at, name+" gives nil if it finds nothing")
+	}
+	return result
+}
+
+// findsNothing holds functions of the standard library whose first result is nil for some inputs, with no error.
+var findsNothing = []string{"encoding/pem.Decode", "errors.Unwrap"}
+
+// isNilOnError applies Go's convention to a call of unseen code.
+func isNilOnError(call ir.Instr, index int) bool {
+	results := resultsOf(call)
+	return results.Len() == 2 && index == 0 && isError(results.At(1).Type())
+}
+
+// needsReceiver reports whether a call is of a method of the standard library
+// that is not documented to take a nil pointer.
+func needsReceiver(call ir.Instr) bool {
+	if call.Op() != ir.OpCall || len(call.Args()) == 0 || call.Arg(0).Kind() != ir.KindPointer {
+		return false
+	}
+	method := call.Object().(*types.Func)
+	return method.Signature().Recv() != nil && isStandard(method) && method.Name() != "String" &&
+		!slices.Contains([]string{"*os.File", "*net/url.Userinfo", "*time.Location"}, method.Signature().Recv().Type().String())
+}
+
+func isStandard(fn *types.Func) bool {
+	if fn.Pkg() == nil {
+		return true
+	}
+	first, _, _ := strings.Cut(fn.Pkg().Path(), "/")
+	return !strings.Contains(first, ".")
+}
+
+// mayFail reports whether the failure of an operation, which no guard has ruled
+// out at in, is to be expected there.
+func (r *reader) mayFail(op, in ir.Instr) bool {
+	switch fateOf(op) {
+	case dropped:
+		if op.Op() == ir.OpTypeAssert {
+			return source(op.Arg(0)).Op() == ir.OpParam && r.isOpen(r.Func)
+		}
+		return !strings.HasSuffix(op.Position().Filename, "_test.go") && (takesKey(op, r.takesInput) || asksTheWorld(op))
+	case inMemory: // no guard follows it there
+		return op.Block() == in.Block()
+	}
+	return true
+}
+
+// asksTheWorld reports whether a call of the standard library can fail whatever its arguments are.
+func asksTheWorld(in ir.Instr) bool {
+	call, _ := flow.CallOf(in)
+	if call.Callee == nil || call.Callee.Pkg() == nil || strings.HasPrefix(call.Callee.Name(), "New") {
+		return false
+	}
+	return slices.Contains([]string{"os", "net", "net/http", "database/sql"}, call.Callee.Pkg().Path()) && !strings.HasPrefix(call.Callee.Name(), "Parse")
+}
+
+// stored is the evidence for what the block of a load has just written there.
+func (r *reader) stored(load, in ir.Instr) Trace {
+	value, found := written(load.Arg(0), load)
+	if !found || load.Block() != in.Block() {
+		return nil
+	}
+	for _, o := range r.originsOf(value) {
+		if trace := r.evidence(o, in, value); trace != nil {
+			return trace
+		}
+	}
+	return nil
+}
+
+func resultsOf(call ir.Instr) *types.Tuple { return call.Type().(*types.Tuple) }
+
+func isText(x ir.Instr) bool { return x.Kind() == ir.KindString && x.Op() != ir.OpConst }
+
+func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
+
+func isStatus(t types.Type) bool { return isError(t) || types.Identical(t, types.Typ[types.Bool]) }
+
+// source follows a value back through variables and copies. It gives up on a long chain.
+func source(in ir.Instr) ir.Instr {
+	for range 100 {
+		if op := in.Op(); op != ir.OpGet && op != ir.OpSet && op != ir.OpCopy && op != ir.OpAssume && !isRejoin(in) {
+			break
+		}
+		in = in.Arg(0)
+	}
+	return in
+}
+
+// isRejoin reports whether a phi only joins what a branch has assumed of one value.
+func isRejoin(phi ir.Instr) bool {
+	if phi.Op() != ir.OpPhi || len(phi.Args()) != 2 {
+		return false
+	}
+	a, b := phi.Arg(0), phi.Arg(1)
+	return a.Op() == ir.OpAssume && b.Op() == ir.OpAssume && a.Arg(0) == b.Arg(0)
+}
+
+// definition returns the assignment or the branch that a read of a variable sees.
+func definition(in ir.Instr) ir.Instr {
+	if in.Op() == ir.OpGet {
+		return in.Arg(0)
+	}
+	return in
+}
+
+// subjectOf returns what a comparison with a constant tests.
+func subjectOf(test ir.Instr) ir.Instr {
+	if test.Arg(0).Op() == ir.OpConst {
+		return test.Arg(1)
+	}
+	return test.Arg(0)
+}
+
+// nameOf returns the variable that in reads, or that it is assigned to.
+func nameOf(in ir.Instr) string {
+	if next := in.Func().Instr(in.Next()); in.VarName() == "" && next.VarName() != "" && slices.Contains(next.Args(), in.Value()) {
+		return next.VarName()
+	} else if in.VarName() == "" {
+		return "the value"
+	}
+	return in.VarName()
+}
+
+func calleeName(call ir.Instr) string {
+	if call.Op() == ir.OpCallValue {
+		return "the function"
+	}
+	return call.Object().Name()
+}
+
+func fullName(call ir.Instr) string {
+	if call.Op() != ir.OpCall {
+		return ""
+	}
+	return ir.ObjectName(call.Object().(*types.Func))
+}
