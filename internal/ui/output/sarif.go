@@ -98,9 +98,10 @@ func sarifResult(f check.Finding, root sourceRoot) *sarif.Result {
 	if !slices.ContainsFunc(steps, func(p check.Place) bool { return p.Position == f.Position }) {
 		steps = append(slices.Clip(steps), f.Place)
 	}
-	for _, step := range steps {
+	for i, step := range steps {
 		if step.Position.IsValid() { // GitHub requires a file
-			thread.AddLocation(sarif.NewThreadFlowLocation().WithLocation(root.location(step).WithMessage(sarifMessage(StepMessage(step)))))
+			location := root.location(step).WithID(i + 1).WithMessage(sarifMessage(StepMessage(step)))
+			thread.AddLocation(sarif.NewThreadFlowLocation().WithLocation(location))
 		}
 	}
 	return result.AddCodeFlow(sarif.NewCodeFlow().AddThreadFlow(thread))
@@ -132,8 +133,9 @@ func findSourceRoot(dir string) sourceRoot {
 }
 
 func (root sourceRoot) location(p check.Place) *sarif.Location {
+	location := sarif.NewLocation().WithID(0) // the library writes -1, which GitHub does not allow
 	if !p.Position.IsValid() {
-		return sarif.NewLocation()
+		return location
 	}
 	region := sarif.NewRegion().WithStartLine(p.Position.Line).WithEndLine(p.Position.Line)
 	if p.Source != "" {
@@ -142,7 +144,7 @@ func (root sourceRoot) location(p check.Place) *sarif.Location {
 			region.WithEndColumn(utf16Column(p.Source, p.End.Column))
 		}
 	}
-	location := sarif.NewLocationWithPhysicalLocation(sarif.NewPhysicalLocation().WithArtifactLocation(root.file(p.Position.Filename)).WithRegion(region))
+	location.WithPhysicalLocation(sarif.NewPhysicalLocation().WithArtifactLocation(root.file(p.Position.Filename)).WithRegion(region))
 	if p.Func != "" {
 		location.AddLogicalLocation(sarif.NewLogicalLocation().WithFullyQualifiedName(p.Func).WithKind("function"))
 	}

@@ -77,6 +77,7 @@ func TestSARIF(t *testing.T) {
 func TestSARIFRules(t *testing.T) {
 	var out bytes.Buffer
 	require.NoError(t, output.SARIF(&out, sampleReport(t), "v1.0.0", nil))
+	assert.NotContains(t, out.String(), `"id": -1`)
 	type message struct{ Text, Markdown string }
 	var log struct {
 		Runs []struct {
