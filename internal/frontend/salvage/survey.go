@@ -123,8 +123,12 @@ func (s *survey) declaring(names ...*ast.Ident) *part {
 func (s *survey) function(decl *ast.FuncDecl) {
 	signature, body := s.declaring(decl.Name), &part{code: []ast.Node{decl}}
 	signature.users = []*part{body}
+	for _, object := range signature.declares { // a namesake may spoil it too
+		s.use(body, object)
+	}
 	if decl.Recv != nil {
 		s.visit(signature, decl.Recv)
+		signature.declares = append(signature.declares, s.namesakes(decl)...)
 	}
 	s.visit(signature, decl.Type)
 	if decl.Body != nil {
@@ -132,6 +136,21 @@ func (s *survey) function(decl *ast.FuncDecl) {
 		s.claim(body, decl.Body)
 	}
 	s.claim(signature, decl)
+}
+
+// namesakes returns the method of the receiver's type that has the name of decl,
+// if that is another. Of two declarations the type checker blames only the second,
+// and lets every call mean the first.
+func (s *survey) namesakes(decl *ast.FuncDecl) []types.Object {
+	method, _ := s.info.Defs[decl.Name].(*types.Func)
+	if method == nil || method.Signature().Recv() == nil {
+		return nil
+	}
+	first, _, _ := types.LookupFieldOrMethod(method.Signature().Recv().Type(), true, method.Pkg(), method.Name())
+	if first, isMethod := first.(*types.Func); isMethod && first.Origin() != method {
+		return []types.Object{first.Origin()}
+	}
+	return nil
 }
 
 func (s *survey) group(decl *ast.GenDecl) {
