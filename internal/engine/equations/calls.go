@@ -33,12 +33,24 @@ func NewCalls(pointers *pointer.Result, graph *calls.Graph, models *model.Set) *
 	return c
 }
 
+// neverReturns reports whether all that a call may run halts, be it called by
+// name or, as with "var exit = os.Exit", through a value.
 func (c *Calls) neverReturns(i pointer.InstanceID, call ir.Instr) bool {
-	if contract := c.contract(call); contract != nil && contract.Ending != model.Returns {
-		return true
-	}
-	callees, outside := c.pointers.Callees(i, call.Value())
-	return !outside && len(callees) > 0 && !slices.ContainsFunc(callees, func(callee pointer.InstanceID) bool { return !c.halts[callee].Always })
+	callees, _ := c.pointers.Callees(i, call.Value())
+	bodiless, unknown := c.pointers.Unseen(i, call.Value())
+	return !unknown && len(callees)+len(bodiless) > 0 &&
+		!slices.ContainsFunc(bodiless, c.returnsByContract) && !slices.ContainsFunc(callees, c.mayReturn)
+}
+
+func (c *Calls) mayReturn(i pointer.InstanceID) bool {
+	fn := c.pointers.Instances()[i].Func
+	return !c.halts[i].Always && (fn.Role != ir.Declared || c.returnsByContract(fn.Object))
+}
+
+// returnsByContract reports whether no contract keeps a function from returning.
+func (c *Calls) returnsByContract(fn *types.Func) bool {
+	contract := c.models.Contract(fn)
+	return contract == nil || contract.Ending == model.Returns
 }
 
 // EndsInHalt reports whether control never leaves a block by its terminator.

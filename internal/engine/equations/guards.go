@@ -108,6 +108,12 @@ func (e *env) Version(load ir.Instr) (guard.Version, bool) {
 	return guard.Version{Variable: int32(version.Address), Write: int32(version.Memory)}, known
 }
 
+func (e *env) Stored(load ir.Instr) ir.Value {
+	e.asking.Lock()
+	defer e.asking.Unlock()
+	return e.memory.Stored(e.site(load))
+}
+
 // maxTerms bounds the search for what a package variable may hold.
 const maxTerms = 16
 

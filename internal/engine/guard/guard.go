@@ -42,6 +42,7 @@ const (
 	maxChoices     = 32 // returns of a function, or operands of a phi, that are told apart
 	maxSiblings    = 16 // phis that a test of another one selects from
 	maxSteps       = 64 // comparisons that are derived from one branch
+	maxReloads     = 4  // stores and loads through which a known value is followed
 	maxSize        = 32 // parts of a formula that leaves its function or its edge
 )
 
@@ -52,6 +53,8 @@ type Env interface {
 	// Version returns the same version for two loads only if they read the same
 	// variable, and nothing can write it between them.
 	Version(load ir.Instr) (version Version, known bool)
+	// Stored returns the earlier value that a load always yields, or NoValue.
+	Stored(load ir.Instr) ir.Value
 	// NeverNil reports whether a load never yields nil.
 	NeverNil(load ir.Instr) bool
 }

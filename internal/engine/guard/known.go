@@ -65,6 +65,20 @@ func (o outcome) implies(other outcome) bool {
 // valueOf returns the value that in has at the current point of the walk, if it
 // is a constant or [notNil].
 func (p *prover) valueOf(in ir.Instr) (ir.Constant, bool) {
+	c, known := p.ownValueOf(in)
+	for reloads := 0; !known && reloads < maxReloads; reloads++ {
+		stored, found := p.storedValue(p.numbers.origin(in))
+		if !found {
+			break
+		}
+		in = stored
+		c, known = p.ownValueOf(in)
+	}
+	return c, known
+}
+
+// ownValueOf is valueOf, but does not ask what was stored for a load.
+func (p *prover) ownValueOf(in ir.Instr) (ir.Constant, bool) {
 	if c, known := p.fixedValueOf(in); known {
 		return c, true
 	}

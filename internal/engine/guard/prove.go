@@ -160,10 +160,23 @@ func (p *prover) lookBehind(x side, relation ir.Op, y side) {
 		p.flag(test, outcome{relation, c})
 	} else if isConstant && isCallNow(test) {
 		p.returned(test, result, outcome{relation, c})
+	} else if stored, found := p.storedValue(x.origin); found {
+		p.bound(p.sideOf(stored), relation, y)
 	}
 	if test.Op() != ir.OpPhi && p.understands != nil && p.understands(test) {
 		p.guardOperands(flow.Guard{Test: test, Result: result, Relation: relation}, p.sidesOf(test), y)
 	}
+}
+
+// storedValue returns what a load reads back, if in is one. An err is in memory
+// as soon as a deferred closure looks at it.
+func (p *prover) storedValue(in ir.Instr) (ir.Instr, bool) {
+	if in.Op() == ir.OpLoad {
+		if stored := p.env.Stored(in); stored != ir.NoValue {
+			return p.fn.Instr(stored), true
+		}
+	}
+	return in, false
 }
 
 // guardOperands puts a guard on each operand of its test.

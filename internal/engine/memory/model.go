@@ -141,6 +141,9 @@ type Version = memssa.Version
 // none, and nor has a load that Go may run on either side of a call that changes it.
 func (m *Model) Version(load Site) (Version, bool) { return m.ssa.VersionOf(load) }
 
+// Stored returns the earlier value of its instance that a load always yields, or NoValue.
+func (m *Model) Stored(load Site) ir.Value { return m.ssa.Stored(load) }
+
 // Definition returns the inputs whose join replaces Transfer as the fact of an
 // instruction, or false if it is computed as at function scope.
 func (m *Model) Definition(at Site) ([]Input, bool) {

@@ -113,3 +113,36 @@ func Results(n int) {
 	Direct(n)
 	println(n) // want: [3, 3]
 }
+
+var (
+	exit        = os.Exit
+	Replaceable = os.Exit
+)
+
+func ThroughValue(n int) {
+	if n < 0 {
+		exit(1)
+	}
+	if n > 9 {
+		var logger interface{ Fatal(...any) } = new(log.Logger)
+		logger.Fatal("large")
+	}
+	println(n) // want: [0, 9]
+}
+
+func ThroughValueThatMayReturn(n uint8, quiet bool) {
+	report := log.Fatal
+	if quiet {
+		report = log.Print
+	}
+	if n > 99 {
+		return
+	}
+	if n > 9 {
+		report("large")
+	}
+	if n < 3 {
+		Replaceable(1)
+	}
+	println(n) // want: [0, 99]
+}

@@ -158,3 +158,57 @@ func Modelled(s string) {
 		println(n) // want: [3, 5]
 	}
 }
+
+func CapturedError(s string) (err error) {
+	defer func() { println(err) }()
+	h, err := parse(s)
+	if err != nil {
+		return err
+	}
+	println(h) // want: [8, 8]
+	return nil
+}
+
+func CapturedErrorThatIsCleared(s string) {
+	h, err := parse(s)
+	func() { err = nil }()
+	if err == nil {
+		println(h) // want: [-3, 8]
+	}
+}
+
+func CapturedErrorThatAGoroutineClears(s string, start, done chan bool) {
+	var err error
+	go func() { <-start; err = nil; close(done) }()
+	h, err := parse(s)
+	close(start)
+	<-done
+	if err == nil {
+		println(h) // want: [-3, 8]
+	}
+}
+
+func observed(s string) (_ int, err error) {
+	defer func() { println(err) }()
+	if s == "" {
+		return 0, errEmpty
+	}
+	return 8, nil
+}
+
+func forgiven(s string) (_ int, err error) {
+	defer func() { err = nil }()
+	if s == "" {
+		return 0, errEmpty
+	}
+	return 8, nil
+}
+
+func ResultThatIsCaptured(s string) {
+	if h, err := observed(s); err == nil {
+		println(h) // want: [8, 8]
+	}
+	if h, err := forgiven(s); err == nil {
+		println(h) // want: [0, 8]
+	}
+}

@@ -81,6 +81,15 @@ func firstRead(table *[]ir.Value, in ir.Instr) ir.Value {
 	return (*table)[in.Index()]
 }
 
+// Stored returns the value that a load of a scalar always yields, since the
+// function has put it in a variable of its own. Otherwise it returns NoValue.
+func (s *Form) Stored(load analysed.Site) ir.Value {
+	if value, found := (resolver{form: s, frame: s.frame(load.Instance)}).forwarded(s.prog.Instr(load)); found {
+		return value
+	}
+	return ir.NoValue
+}
+
 // forwarded returns the earlier value that a load or a field always yields, looking
 // through struct values and through stores to the function's own variables.
 func (r resolver) forwarded(in ir.Instr) (ir.Value, bool) {
