@@ -29,7 +29,7 @@ var (
 
 // All returns an analyzer for every rule.
 func All() []*analysis.Analyzer {
-	return []*analysis.Analyzer{Taint, DivZero, Bounds, Nil, Condition, Ignore}
+	return []*analysis.Analyzer{Taint, DivZero, Bounds, Nil, Condition, Leak, Lock, Ignore}
 }
 
 var valueFindings = prerequisite("sparseflowvalues", "run the rules about values", func(pass *analysis.Pass) (*check.Result, error) {

@@ -1,9 +1,10 @@
 // Command bench measures sparseflow beside its peers, and prints the tables of
 // docs/performance.md.
 //
-//	go run .               every suite but real
+//	go run .               every suite but the next two
 //	go run . const solve   the named ones
 //	go run . real          four real programs, which takes long
+//	go run . removal       what is reported when a safeguard is taken out of them
 package main
 
 import (
@@ -44,6 +45,7 @@ var suites = []suite{
 	{"taint", taintAgainstGosec},
 	{"tour", tour},
 	{"real", realPrograms},
+	{"removal", removeSafeguards},
 }
 
 // children are the peers that need a process of their own. This program runs
@@ -76,7 +78,7 @@ func main() {
 	defer func() { check(os.RemoveAll(s.dir)) }()
 	fmt.Printf("%s %s/%s, %d cores, median of %d unless a table says otherwise\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *runs)
 	for _, suite := range suites {
-		if flag.NArg() == 0 && suite.name != "real" || slices.Contains(flag.Args(), suite.name) {
+		if flag.NArg() == 0 && suite.name != "real" && suite.name != "removal" || slices.Contains(flag.Args(), suite.name) {
 			fmt.Printf("\n## %s\n", suite.name)
 			suite.run(s)
 		}

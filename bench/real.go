@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	chosenPrograms = flag.String("programs", "miniflux,etcd,caddy,tailscale", "real: the `programs` to analyse")
+	chosenPrograms = flag.String("programs", "miniflux,etcd,caddy,tailscale", "real, removal: the `programs` to analyse")
 	chosenTools    = flag.String("tools", "const,check,released-const,released-check,staticcheck,nilaway", "real: the `tools` to run")
 	timeout        = flag.Duration("timeout", 10*time.Minute, "real: when to stop a tool")
 	maxMemory      = flag.Int64("memory", 12<<10, "real: the `MiB` above which to stop a tool")

@@ -23,6 +23,7 @@ import (
 	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
+	"github.com/sparseflow/sparseflow/state"
 )
 
 // Options configures [Run]. The zero value runs every rule with the built-in models.
@@ -37,6 +38,9 @@ type Options struct {
 	// NilSummary, if set, says how a function whose body is not loaded treats nil,
 	// or returns nil. The result then has such summaries of the targets.
 	NilSummary func(*types.Func) *nilness.Summary
+	// States configures the rules about resources, whose models are those of Taint.
+	// Summaries belong to one rule, so select only that one to use them.
+	States state.Options
 }
 
 // engine leaves the standard models as the default, so that the program's
@@ -67,6 +71,8 @@ type Result struct {
 	Package   *taint.PackageSummary
 	// NilSummaries is filled, for the exported functions, if [Options.NilSummary] is set.
 	NilSummaries map[*types.Func]*nilness.Summary
+	// States is filled if [state.Options.Summarize] is set.
+	States map[*types.Func]*state.Summary
 }
 
 // Run applies the rules to the targets of prog. It reads their files again, for
@@ -91,8 +97,8 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 	}
 	result, src := &Result{Rules: opts.Rules}, newSources(prog, opts.Taint.Models.Set().Choice)
 
-	var found [3][]Finding
-	var errs [3]error
+	var found [4][]Finding
+	var errs [4]error
 	var gaps []taint.Gap
 	var running sync.WaitGroup
 	exits := newExits(prog, cmp.Or(opts.engine().Models, model.Standard()))
@@ -105,6 +111,7 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 	if result.runs(Condition) {
 		running.Go(func() { found[2], errs[2] = conditions(ctx, prog, exits) })
 	}
+	running.Go(func() { found[3], errs[3] = result.resources(ctx, prog, opts) })
 	running.Wait()
 	for i, f := range found[0] {
 		found[0][i] = src.atHandwrittenStep(f)

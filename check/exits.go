@@ -5,8 +5,6 @@ package check
 
 import (
 	"go/types"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/sparseflow/sparseflow"
@@ -17,9 +15,9 @@ import (
 
 // exits answers for one goroutine.
 type exits struct {
-	models *model.Set
 	bodies func() map[types.Object]*ir.Func
-	never  map[*ir.Func]bool
+	// neverReturns reports whether in is a call that control does not get past.
+	neverReturns func(in ir.Instr) bool
 }
 
 // newExits returns a source of exits that share one index of the program.
@@ -35,7 +33,11 @@ func newExits(prog *sparseflow.Program, models *model.Set) func() *exits {
 		}
 		return bodies
 	})
-	return func() *exits { return &exits{models, bodies, map[*ir.Func]bool{}} }
+	return func() *exits {
+		e := &exits{bodies: bodies}
+		e.neverReturns = guard.NewExits(models, e.callee).NeverReturns
+		return e
+	}
 }
 
 // calleeName returns the qualified name of the function or method that in calls, or "".
@@ -57,27 +59,6 @@ func (e *exits) callee(in ir.Instr) *ir.Func {
 		}
 	}
 	return nil
-}
-
-// neverReturns reports whether in is a call that control does not get past.
-func (e *exits) neverReturns(in ir.Instr) bool {
-	if !in.Op().IsCall() || in.Op() == ir.OpBuiltin || in.Mode() != ir.Now {
-		return false
-	}
-	if in.Op() == ir.OpCall {
-		if contract := e.models.Contract(in.Object().(*types.Func)); contract != nil && contract.Ending != model.Returns {
-			return true
-		}
-	} else if method, ofTest := strings.CutPrefix(calleeName(in), "(testing.TB)."); ofTest {
-		// A type that embeds the interface could override these, so no contract says it.
-		return slices.Contains([]string{"FailNow", "Fatal", "Fatalf", "Skip", "SkipNow", "Skipf"}, method)
-	}
-	fn := e.callee(in)
-	if _, known := e.never[fn]; !known && fn != nil {
-		e.never[fn] = false // a recursive call is taken to return
-		e.never[fn] = guard.FindHalts(fn, e.neverReturns, true).Always
-	}
-	return e.never[fn]
 }
 
 // asserts reports whether in stops the program, or calls a function that itself may.

@@ -35,7 +35,7 @@ func (r *reader) file(root *yaml.Node) {
 		"rules": r.ruleNames(&r.set.Choice.Rules), "skip": r.ruleNames(&r.set.Choice.Skip), "exclude": each(r.scalar(r.exclusion)),
 		"sources": each(r.source), "sinks": each(r.sink), "sanitizers": each(r.sanitizer),
 		"validators": each(r.validator), "propagation": each(r.propagation), "stores": each(r.store),
-		"functions": each(r.function),
+		"functions": each(r.function), "resources": each(r.resource),
 	}) && version == nil {
 		r.fail(root, `the file needs the line "version: %d"`, Version)
 	}

@@ -66,7 +66,7 @@ func (r *reader) function(n *yaml.Node) {
 
 func (f *function) fits(pattern *Pattern, fn *types.Func) bool {
 	name := concreteName(fn)
-	if name == "" || !pattern.Match(name) && !pattern.Match(inMain(fn, name)) {
+	if name == "" || !pattern.Match(name) && !pattern.Match(inMain(fn.Pkg(), name)) {
 		return false
 	}
 	_, err := f.bind(fn.Signature())

@@ -50,7 +50,7 @@ func (x *index) contract(fn *types.Func) *Contract {
 		return nil
 	}
 	entries := x.entries(name)
-	if short := inMain(fn, name); short != name {
+	if short := inMain(fn.Pkg(), name); short != name {
 		entries = slices.Concat(entries, x.entries(short))
 	}
 	if entries == nil {
@@ -75,11 +75,11 @@ func (x *index) entries(name string) []*function {
 }
 
 // inMain returns the second spelling of a name in a command: "main.run".
-func inMain(fn *types.Func, name string) string {
-	if fn.Pkg().Name() != "main" {
+func inMain(pkg *types.Package, name string) string {
+	if pkg.Name() != "main" {
 		return name
 	}
-	return "main" + strings.TrimPrefix(name, fn.Pkg().Path())
+	return "main" + strings.TrimPrefix(name, pkg.Path())
 }
 
 // concreteName is "os.Open" or "os.File.Close", and "" for an interface's method.

@@ -3,7 +3,7 @@
 // A [Contract] is sound knowledge of one function, which every lattice uses:
 // that it never returns, what holds of its results, and what it does with its
 // arguments. [Standard] has those of the standard library. The other sections of
-// a [Set] are for taint analysis.
+// a [Set] are for taint analysis, and a [Resource] is for finding leaks.
 //
 // Models are data. [Set.With] adds a YAML file, in the format that
 // docs/models.md and docs/taint.md describe.
@@ -34,6 +34,7 @@ type Set struct {
 	Validators  []*Validator
 	Propagation []*Propagation
 	Stores      []*Store
+	Resources   []*Resource
 	Choice      Choice
 
 	functions []*function
@@ -88,7 +89,7 @@ func (s *Set) WithBuiltin(name string, data []byte) (*Set, error) {
 func (s *Set) with(origin Origin, data []byte) (*Set, error) {
 	sum := &Set{
 		slices.Clip(s.Kinds), slices.Clip(s.Sources), slices.Clip(s.Sinks), slices.Clip(s.Sanitizers),
-		slices.Clip(s.Validators), slices.Clip(s.Propagation), slices.Clip(s.Stores),
+		slices.Clip(s.Validators), slices.Clip(s.Propagation), slices.Clip(s.Stores), slices.Clip(s.Resources),
 		s.Choice.clipped(), slices.Clip(s.functions), s.added, s.standard,
 	}
 	if err := sum.read(origin, data); err != nil {

@@ -80,7 +80,7 @@ func TestDocsCode(t *testing.T) {
 	layout := regexp.MustCompile(`(?m)^\s+|[ \t]+// .*$`)
 	normal := func(code string) string { return layout.ReplaceAllString(code, "") }
 	var compiled []string
-	for _, name := range glob(t, "*_test.go", "*/*_test.go", "analyses/*/*_test.go", "examples/*/*_test.go",
+	for _, name := range glob(t, "*_test.go", "*/*_test.go", "analyses/*/*_test.go", "examples/*/*.go", "examples/*/testdata/*.go",
 		"testdata/samples/*/*.go", "testdata/samples/*/*/*.go", "testdata/script/*.txtar") {
 		compiled = append(compiled, normal(read(t, name)))
 	}

@@ -1,0 +1,20 @@
+package main
+
+type Archive struct{ names []string }
+
+func NewArchive() (*Archive, error) { return new(Archive), nil }
+func (a *Archive) Add(name string)  { a.names = append(a.names, name) }
+func (a *Archive) Seal()            {}
+
+func finish(a *Archive) {
+	a.Add("index")
+	a.Seal()
+}
+
+func backUp() {
+	a, _ := NewArchive()
+	defer a.Add("log")
+	finish(a)
+}
+
+func main() { backUp() }
