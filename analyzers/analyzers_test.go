@@ -63,5 +63,5 @@ func ExampleAll() {
 	for _, a := range analyzers.All() {
 		fmt.Print(a.Name, " ")
 	}
-	// Output: taint divzero bounds nilderef condition leak lock ignore
+	// Output: taint divzero bounds nilderef condition unusedvalue leak lock ignore
 }

@@ -24,12 +24,13 @@ var (
 	DivZero   = valueRule("divzero", check.DivZero, "report an integer division by zero")
 	Bounds    = valueRule("bounds", check.Bounds, "report an index, a slice bound or a size that is always out of range")
 	Condition = valueRule("condition", check.Condition, "report a condition that is always true or always false")
+	Unused    = valueRule("unusedvalue", check.Unused, "report a value that is stored and never read")
 	Ignore    = valueRule("ignore", check.Ignore, "report a malformed sparseflow:ignore comment")
 )
 
 // All returns an analyzer for every rule.
 func All() []*analysis.Analyzer {
-	return []*analysis.Analyzer{Taint, DivZero, Bounds, Nil, Condition, Leak, Lock, Ignore}
+	return []*analysis.Analyzer{Taint, DivZero, Bounds, Nil, Condition, Unused, Leak, Lock, Ignore}
 }
 
 var valueFindings = prerequisite("sparseflowvalues", "run the rules about values", func(pass *analysis.Pass) (*check.Result, error) {

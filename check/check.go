@@ -97,8 +97,8 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 	}
 	result, src := &Result{Rules: opts.Rules}, newSources(prog, opts.Taint.Models.Set().Choice)
 
-	var found [4][]Finding
-	var errs [4]error
+	var found [5][]Finding
+	var errs [5]error
 	var gaps []taint.Gap
 	var running sync.WaitGroup
 	exits := newExits(prog, cmp.Or(opts.engine().Models, model.Standard()))
@@ -112,6 +112,9 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 		running.Go(func() { found[2], errs[2] = conditions(ctx, prog, exits) })
 	}
 	running.Go(func() { found[3], errs[3] = result.resources(ctx, prog, opts) })
+	if result.runs(Unused) {
+		running.Go(func() { found[4], errs[4] = unusedValues(ctx, prog) })
+	}
 	running.Wait()
 	for i, f := range found[0] {
 		found[0][i] = src.atHandwrittenStep(f)

@@ -21,6 +21,7 @@ const (
 	Bounds    = "value/bounds"
 	Nil       = "value/nil"
 	Condition = "value/condition"
+	Unused    = "value/unused"
 	Ignore    = "ignore"
 
 	UnusedIgnore = "ignore/unused"
@@ -41,6 +42,7 @@ var fixedRules = []Rule{
 	{Bounds, "An index is off by one, or it, a slice bound or a size is always out of range", High, 129, High},
 	{Nil, "A nil pointer, function or interface is used, or a nil map is written", High, 476, High},
 	{Condition, "A condition is always true or always false", Low, 710, High},
+	{Unused, "A value is stored and never read", Low, 563, High},
 	{Leak, "A file, a connection or another resource is neither released nor handed on", Medium, 772, High},
 	{Lock, "A lock is kept by mistake, or taken twice", High, 667, High},
 	{Ignore, "A sparseflow:ignore comment is malformed", Low, 1116, High},

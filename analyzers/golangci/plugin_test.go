@@ -38,5 +38,5 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Println(plugin.BuildAnalyzers())
-	// Output: [taint divzero bounds nilderef condition leak lock ignore] <nil>
+	// Output: [taint divzero bounds nilderef condition unusedvalue leak lock ignore] <nil>
 }
