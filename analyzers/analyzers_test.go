@@ -16,7 +16,7 @@ import (
 
 func TestValueRules(t *testing.T) {
 	// analysistest holds one analyzer to all the marks of a file.
-	parts := []*analysis.Analyzer{analyzers.DivZero, analyzers.Bounds, analyzers.Nil, analyzers.Condition, analyzers.Ignore}
+	parts := []*analysis.Analyzer{analyzers.DivZero, analyzers.Bounds, analyzers.Nil, analyzers.Condition, analyzers.Unused, analyzers.Ignore}
 	all := *parts[0]
 	all.Requires = append(slices.Clone(all.Requires), analyzers.Nil.Requires...)
 	all.FactTypes = analyzers.Nil.FactTypes

@@ -14,3 +14,9 @@ func Each(p *int, n int, u uint, s []int) int { // want Each:"."
 	//sparseflow:ignore nothing // want `unknown rule`
 	return 0
 }
+
+type counter struct{ n int }
+
+func (c counter) add(n int) {
+	c.n += n // want `c.n is assigned in a copy`
+}
