@@ -67,6 +67,15 @@ func TestTutorial(t *testing.T) {
 	out, err = run("run", "./cmd/parity", "./sample")
 	require.NoError(t, err)
 	assert.Contains(t, page, "```text\n"+out+"```")
+	subcommands := regexp.MustCompile(`(?m)^go (run ./cmd/parity (\w+) .*)$`).FindAllStringSubmatch(page, -1)
+	shown := map[string]string{"explain": "n is odd", "report": "", "compare": "0 mismatches", "verify": "parity"}
+	require.Len(t, subcommands, len(shown))
+	for _, line := range subcommands {
+		out, err = run(strings.Fields(line[1])...)
+		require.NoError(t, err, line[0])
+		assert.Contains(t, out, shown[line[2]])
+	}
+	assert.FileExists(t, filepath.Join(dir, "parity.html"))
 
 	_, err = run("build", "-o", "oddvet", "./cmd/oddvet")
 	require.NoError(t, err)

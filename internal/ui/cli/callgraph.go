@@ -18,12 +18,13 @@ import (
 // pointerFlags are the flags of the commands that show the pointer analysis.
 type pointerFlags struct {
 	targets
-	function, format string
+	function, format, config string
 }
 
 func (f *pointerFlags) addFlags(cmd *cobra.Command, funcUsage string) {
 	f.targets.addFlags(cmd)
 	f.addDepsFlag(cmd)
+	addConfigFlag(cmd, &f.config)
 	choiceFlag(cmd, &f.format, "format", "the output format", "text", "json", "dot")
 	cmd.Flags().StringVar(&f.function, "func", "", funcUsage+": f, T.m, or the full name")
 }
@@ -31,6 +32,10 @@ func (f *pointerFlags) addFlags(cmd *cobra.Command, funcUsage string) {
 // run analyses the packages that load, and has show print the result. Selected
 // holds the functions that --func names, or else those of the targets.
 func (f *pointerFlags) run(cmd *cobra.Command, patterns []string, show func(w io.Writer, r *pointer.Result, selected []*ir.Func)) error {
+	models, err := readModels(f.config)
+	if err != nil {
+		return err
+	}
 	prog, loadErr := load(cmd, f.targets, patterns)
 	if len(prog.Packages) == 0 {
 		return loadErr
@@ -39,7 +44,7 @@ func (f *pointerFlags) run(cmd *cobra.Command, patterns []string, show func(w io
 	if err != nil {
 		return errors.Join(loadErr, err)
 	}
-	result, err := pointer.Analyze(cmd.Context(), prog.Packages, pointer.Options{EnterUnreached: true})
+	result, err := pointer.Analyze(cmd.Context(), prog.Packages, pointer.Options{Models: contractsOf(models), EnterUnreached: true})
 	if err != nil {
 		return errors.Join(loadErr, err)
 	}

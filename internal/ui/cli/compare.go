@@ -12,21 +12,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparseflow/sparseflow"
-	"github.com/sparseflow/sparseflow/analyses/sign"
-	"github.com/sparseflow/sparseflow/examples/parity"
 	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/internal/ui/output"
 )
 
-// comparers holds the analyses that compare can run.
-var comparers = map[string]comparer{
-	"const":    comparerFor(constants.analysis),
-	"sign":     comparerFor(sign.Analysis{}), // without intervals, so that the solvers must agree
-	"parity":   comparerFor(parity.Analysis{}),
-	"interval": comparerFor(intervals.analysis),
-}
-
-func compareCommand() *cobra.Command {
+func compareCommand(comparers map[string]comparer) *cobra.Command {
 	var flags compareFlags
 	cmd := &cobra.Command{
 		Use:   "compare [flags] [TARGET...]",
@@ -44,7 +34,7 @@ and SSA construction.`,
 		Example: `  sparseflow compare ./...
   sparseflow compare --analysis=const std
   sparseflow compare --analysis=const --each main.go`,
-		RunE: func(cmd *cobra.Command, args []string) error { return compare(cmd, flags, args) },
+		RunE: func(cmd *cobra.Command, args []string) error { return compare(cmd, comparers, flags, args) },
 	}
 	flags.addFlags(cmd)
 	flags.addDepsFlag(cmd)
@@ -63,7 +53,7 @@ type compareFlags struct {
 	scope    sparseflow.Scope
 }
 
-func compare(cmd *cobra.Command, flags compareFlags, patterns []string) error {
+func compare(cmd *cobra.Command, comparers map[string]comparer, flags compareFlags, patterns []string) error {
 	if err := checkAnalyses(flags.analyses, comparers); err != nil {
 		return err
 	}

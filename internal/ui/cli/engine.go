@@ -8,6 +8,7 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/internal/ui/output"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 // engineFlags say how far a value analysis looks, and with which models.
@@ -23,11 +24,18 @@ func (flags *engineFlags) addFlags(cmd *cobra.Command) {
 	addConfigFlag(cmd, &flags.config)
 	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
 		flags.models, err = readModels(flags.config)
-		if err == nil && flags.models != (taint.Models{}) {
-			flags.options.Models = flags.models.Set()
-		}
+		flags.options.Models = contractsOf(flags.models)
 		return err
 	}
+}
+
+// contractsOf returns nil, for the standard contracts, if the user added nothing.
+// That spares a run the reading of the models of taint.
+func contractsOf(models taint.Models) *model.Set {
+	if models == (taint.Models{}) {
+		return nil
+	}
+	return models.Set()
 }
 
 func addConfigFlag(cmd *cobra.Command, file *string) {

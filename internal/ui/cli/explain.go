@@ -31,8 +31,6 @@ type explorable interface {
 	report(context.Context, *sparseflow.Program, report.Options) (*report.Page, error)
 }
 
-var explorables = map[string]explorable{constants.name: constants, signs.name: signs, intervals.name: intervals, relations.name: relations}
-
 func (w wording) words() wording { return w }
 
 func (v valueAnalysis[T]) explain(ctx context.Context, prog *sparseflow.Program, opts sparseflow.Options, at token.Position) ([]*explain.Step, error) {
@@ -48,17 +46,24 @@ func (v valueAnalysis[T]) explain(ctx context.Context, prog *sparseflow.Program,
 type exploreFlags struct {
 	targets
 	engineFlags
-	analysis string
+	name   string
+	byName map[string]explorable
 }
 
-func (flags *exploreFlags) addFlags(cmd *cobra.Command) {
+func (flags *exploreFlags) addFlags(cmd *cobra.Command, analyses []explorable) {
 	flags.targets.addFlags(cmd)
 	flags.addDepsFlag(cmd)
-	choiceFlag(cmd, &flags.analysis, "analysis", "the analysis", constants.name, signs.name, intervals.name, relations.name)
+	var names []string
+	flags.byName = map[string]explorable{}
+	for _, analysis := range analyses {
+		names = append(names, analysis.words().name)
+		flags.byName[analysis.words().name] = analysis
+	}
+	choiceFlag(cmd, &flags.name, "analysis", "the analysis", names...)
 	flags.engineFlags.addFlags(cmd)
 }
 
-func explainCommand() *cobra.Command {
+func explainCommand(analyses []explorable) *cobra.Command {
 	var flags exploreFlags
 	var format string
 	cmd := &cobra.Command{
@@ -80,7 +85,7 @@ explain a line that another command printed, give the same targets and flags.`,
 			return flags.explain(cmd, format, args[0], args[1:])
 		},
 	}
-	flags.addFlags(cmd)
+	flags.addFlags(cmd, analyses)
 	choiceFlag(cmd, &format, "format", "the output format", "text", "json")
 	return cmd
 }
@@ -97,7 +102,7 @@ func (flags *exploreFlags) explain(cmd *cobra.Command, format, place string, pat
 		}
 		return errors.Join(failure, err)
 	}
-	analysis := explorables[flags.analysis]
+	analysis := flags.byName[flags.name]
 	steps, err := analysis.explain(cmd.Context(), prog, flags.options, at)
 	var texts [][]byte
 	for _, step := range steps {

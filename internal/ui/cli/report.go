@@ -28,7 +28,7 @@ type reportFlags struct {
 	findings bool
 }
 
-func reportCommand() *cobra.Command {
+func reportCommand(analyses []explorable) *cobra.Command {
 	var flags reportFlags
 	cmd := &cobra.Command{
 		Use:   "report -o FILE.html [flags] [TARGET...]",
@@ -41,7 +41,7 @@ Findings do not change the exit status.`,
   sparseflow report -o strconv.html --analysis=interval strconv`,
 		RunE: flags.run,
 	}
-	flags.addFlags(cmd)
+	flags.addFlags(cmd, analyses)
 	cmd.Flags().StringVarP(&flags.file, "output", "o", "", "write the page to `FILE`, or with - to standard output")
 	_ = cmd.MarkFlagFilename("output", "html")
 	cmd.Flags().BoolVar(&flags.findings, "findings", true, "include what the check command finds")
@@ -67,7 +67,7 @@ func (flags *reportFlags) run(cmd *cobra.Command, patterns []string) error {
 		return cmp.Or(failure, errors.New("the targets have no packages"))
 	}
 	opts.Problem = failure
-	page, err := explorables[flags.analysis].report(cmd.Context(), prog, opts)
+	page, err := flags.byName[flags.name].report(cmd.Context(), prog, opts)
 	if failure = errors.Join(failure, err); page == nil {
 		return failure
 	}

@@ -8,12 +8,14 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/ui/output"
 )
 
@@ -29,32 +31,40 @@ const (
 // mismatches or broken facts.
 var errFound = errors.New("found something")
 
-func commands() []*cobra.Command {
-	return []*cobra.Command{
-		checkCommand(),
-		taintCommand(),
-		constants.command(),
-		signs.command(),
-		intervals.command(),
-		boundsCommand(),
-		explainCommand(),
-		reportCommand(),
-		compareCommand(),
-		pointstoCommand(),
-		callgraphCommand(),
-		verifyCommand(),
-		optCommand(),
-		dumpCommand(),
+// Main runs the sparseflow command that the process's arguments name, and returns its exit status.
+func Main() int {
+	root := &cobra.Command{
+		Use:   "sparseflow",
+		Short: "Sparse dataflow analysis of Go programs",
+		Long:  "Sparseflow finds facts about Go programs by sparse dataflow analysis.",
+		Example: `  sparseflow const ./...
+  sparseflow dump --stage=ssa --func main main.go`,
 	}
+	root.AddCommand(checkCommand(), taintCommand(), constants.command(), signs.command(), intervals.command(), boundsCommand())
+	root.AddCommand(builtIn().commands()...)
+	root.AddCommand(pointstoCommand(), callgraphCommand(), optCommand(), dumpCommand())
+	return execute(root)
 }
 
-// Main runs the command that the process's arguments name, and returns its exit status.
-func Main() int {
+// MainFor is like [Main] for an executable that has one value analysis.
+func MainFor[T any](name string, analysis flow.Analysis[T]) int {
+	v := newValueAnalysis(analysis, wording{name: name, short: "Run the " + name + " analysis", verb: "is", noun: "fact"})
+	root := v.command()
+	root.Args = cobra.ArbitraryArgs // a word that names no subcommand is a target
+	root.Example = strings.ReplaceAll(root.Example, "sparseflow ", "")
+	for _, cmd := range append(v.catalog().commands(), dumpCommand()) {
+		cmd.Example = "" // they show sparseflow's analyses
+		root.AddCommand(cmd)
+	}
+	return execute(root)
+}
+
+func execute(root *cobra.Command) int {
 	time.AfterFunc(20*time.Millisecond, raiseHeapFloor) // a shorter run never collects
 	ctx, stop := interruptible()
 	defer stop()
 
-	root := rootCommand()
+	completeRoot(root)
 	root.SetArgs(withTwoDashes(root, os.Args[1:]))
 	err := root.ExecuteContext(ctx)
 	switch {
@@ -94,37 +104,28 @@ func interruptible() (context.Context, context.CancelFunc) {
 	return ctx, cancel
 }
 
-func rootCommand() *cobra.Command {
-	var dir string
-	root := &cobra.Command{
-		Use:   "sparseflow",
-		Short: "Sparse dataflow analysis of Go programs",
-		Long: `Sparseflow finds facts about Go programs by sparse dataflow analysis.
+// completeRoot adds what every executable has.
+func completeRoot(root *cobra.Command) {
+	root.Long += `
 
 A target is whatever go vet takes: import paths, patterns such as ./... or std,
 directories, or .go files. The default is the package in the current directory.
 
 Exit status: 0 done; 1 findings, a mismatch or a broken fact; 2 bad usage or
-input, or not everything was analysed.`,
-		Example: `  sparseflow const ./...
-  sparseflow dump --stage=ssa --func main main.go`,
-		Version:       version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		PersistentPreRunE: func(*cobra.Command, []string) error {
-			if dir == "" {
-				return nil
-			}
-			return os.Chdir(dir)
-		},
+input, or not everything was analysed.`
+	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
+	var dir string
+	root.PersistentPreRunE = func(*cobra.Command, []string) error {
+		if dir == "" {
+			return nil
+		}
+		return os.Chdir(dir)
 	}
 	root.PersistentFlags().StringVarP(&dir, "directory", "C", "", "change to `DIR` first")
 	_ = root.MarkPersistentFlagDirname("directory")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
 	})
-	root.AddCommand(commands()...)
-	return root
 }
 
 func version() string {

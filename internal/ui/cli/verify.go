@@ -20,16 +20,8 @@ import (
 	"github.com/sparseflow/sparseflow/verify"
 )
 
-// claimers holds the analyses that verify can check.
-var claimers = map[string]func(context.Context, *sparseflow.Program, sparseflow.Options) (verify.Claims, error){
-	constants.name: constants.claims,
-	signs.name:     signs.claims,
-	intervals.name: intervals.claims,
-	"calls":        callClaims,
-}
-
-func callClaims(ctx context.Context, prog *sparseflow.Program, _ sparseflow.Options) (verify.Claims, error) {
-	result, err := pointer.Analyze(ctx, prog.Packages, pointer.Options{})
+func callClaims(ctx context.Context, prog *sparseflow.Program, opts sparseflow.Options) (verify.Claims, error) {
+	result, err := pointer.Analyze(ctx, prog.Packages, pointer.Options{Models: opts.Models})
 	if err != nil {
 		return verify.Claims{}, err
 	}
@@ -49,7 +41,7 @@ type verifyFlags struct {
 	run      string
 }
 
-func verifyCommand() *cobra.Command {
+func verifyCommand(claimers map[string]claimer) *cobra.Command {
 	var flags verifyFlags
 	cmd := &cobra.Command{
 		Use:   "verify [flags] [TARGET...] [-- ARGUMENT...]",
@@ -70,7 +62,7 @@ from being inlined, so tests that call testing.AllocsPerRun are skipped.`,
 		Example: `  sparseflow verify ./...
   sparseflow verify --short --analysis=const,sign regexp
   sparseflow verify --main ./cmd/tool -- input.txt`,
-		RunE: func(cmd *cobra.Command, args []string) error { return runVerify(cmd, flags, args) },
+		RunE: func(cmd *cobra.Command, args []string) error { return runVerify(cmd, claimers, flags, args) },
 	}
 	flags.addFlags(cmd)
 	names := slices.Sorted(maps.Keys(claimers))
@@ -84,7 +76,7 @@ from being inlined, so tests that call testing.AllocsPerRun are skipped.`,
 	return cmd
 }
 
-func runVerify(cmd *cobra.Command, flags verifyFlags, args []string) error {
+func runVerify(cmd *cobra.Command, claimers map[string]claimer, flags verifyFlags, args []string) error {
 	cfg, patterns := flags.config, args
 	cfg.Output = cmd.ErrOrStderr()
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
