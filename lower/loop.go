@@ -66,19 +66,17 @@ type rangeLoop struct {
 }
 
 func (l *lowerer) rangeStmt(s *ast.RangeStmt, name string) {
-	p := blank
-	if t := l.info.TypeOf(s.X); isBlank(s.Value) && l.hasConstantLen(s.X, t) { // Go does not evaluate it
-		p.typ = l.pkg.TypeID(t)
-	} else {
-		p = l.locate(s.X)
+	// Go does not evaluate an array whose length is all that it needs. The compiler
+	// does if there is a second variable, even a blank one.
+	x, typ := ir.NoValue, l.info.TypeOf(s.X)
+	id := l.pkg.TypeID(typ)
+	if s.Value != nil || !l.hasConstantLen(s.X, typ) {
+		p := l.locate(s.X)
+		x, id = l.load(p), p.typ
 	}
-	core := l.anyTerm(p.typ)
+	core := l.anyTerm(id)
 	if pointer, ok := core.(*types.Pointer); ok {
 		core = ir.CoreType(pointer.Elem())
-	}
-	x := ir.NoValue
-	if !is[*types.Array](core) || !isBlank(s.Value) { // for its length alone, an array is not read
-		x = l.load(p)
 	}
 	l.sequencePoint()
 	if s.Tok == token.DEFINE && !l.perIteration(s.For) {

@@ -40,6 +40,34 @@ func tooDeep() {
 	panic("x")
 }
 
+// rangeOverArrays shows which range expressions are evaluated: those panic.
+func rangeOverArrays(rows [][3]int, p *[3]int, i int) {
+	attempt(func() {
+		for range rows[i] {
+		}
+	})
+	attempt(func() {
+		for _, _ = range rows[i] {
+		}
+	})
+	attempt(func() {
+		for _, _ = range *p {
+		}
+	})
+	attempt(func() {
+		for _, _ = range p {
+		}
+	})
+	attempt(func() {
+		for range func() [][3]int { return rows }()[i] {
+		}
+	})
+	attempt(func() {
+		for range *func() *[3]int { return p }() {
+		}
+	})
+}
+
 func main() {
 	l := &leaf{}
 	var n namer = branch{namer: twig{l}}
@@ -60,6 +88,7 @@ func main() {
 	attempt(func() { size := -1; _ = make([]int, size) })
 	attempt(func() { var p *[3]int; println(len(p), cap(p)) })
 	attempt(func() { panic(nil) })
+	rangeOverArrays(nil, nil, 5)
 
 	m := map[string]int{"a": 1, "b": 2}
 	visits := 0
