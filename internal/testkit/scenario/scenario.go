@@ -84,13 +84,13 @@ func (g *generator) block(statements, depth int) {
 func (g *generator) statement(depth int) {
 	switch choice := g.IntN(24); {
 	case choice < 5:
-		g.line("%s", g.call())
+		g.line("%s%s", g.pick("", "", "defer "), g.call())
 	case choice < 7:
 		g.line("%s = %s", g.object(), g.object())
 	case choice < 9:
 		g.line("%s, _ = %s", g.object(), g.pick(g.Make, "construct()"))
 	case choice == 9:
-		g.line("defer %s", g.call())
+		g.line("defer %s\ndefer %s", g.call(), g.call())
 	case choice == 10:
 		g.line("%sfunc() { if %s { %s } }()", g.pick("defer ", ""), g.condition(), g.call())
 	case choice == 11:
