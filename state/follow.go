@@ -86,6 +86,9 @@ func (w *walk) outcomeOf(e end) outcome {
 // to learn what holds where each starts.
 const unborn State = "unborn"
 
+// maxObjects keeps the cost of a function linear. The state of any further one is unknown.
+const maxObjects = 256
+
 // followObjects walks a function once for each object that it starts.
 func followObjects(p *program, b *body) (all started) {
 	before := map[*site]*way{}
@@ -106,7 +109,11 @@ func followObjects(p *program, b *body) (all started) {
 		}
 		for _, born := range first.births(*before[s], s) {
 			w := &walk{body: b, program: p}
-			p.solve(w, []entry{{w.captureEarlier(born, in), in.Block(), in}})
+			if len(all.objects) < maxObjects {
+				p.solve(w, []entry{{w.captureEarlier(born, in), in.Block(), in}})
+			} else {
+				w.finish(born.giveUp(), in)
+			}
 			object := Object{Start: in, State: born.state, Indirect: !slices.ContainsFunc(s.moves, starts)}
 			var left []outcome
 			for _, e := range w.ends {
