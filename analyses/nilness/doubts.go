@@ -15,7 +15,7 @@ import (
 // isDoubtful reports whether something may keep the nil of an origin from a use.
 // The nil is there from the start of a block, or from the origin if that is in it.
 func (r *reader) isDoubtful(o origin, from ir.BlockID, in ir.Instr) bool {
-	region := r.between(from, in.Block())
+	region := r.between(from, in.Block(), o.failing())
 	if region == nil || r.mayStopIn(region, o.at, in) || o.cause != tested && o.at.Value() > in.Value() { // or it takes another trip of a loop
 		return true
 	}
@@ -24,8 +24,9 @@ func (r *reader) isDoubtful(o origin, from ir.BlockID, in ir.Instr) bool {
 	var decisive []ir.VarID
 	for _, b := range region {
 		switch branch := r.last(b); {
-		case branch.Op() != ir.OpIf || b == in.Block():
-		case !slices.Contains(region, branch.Succs()[0]) || !slices.Contains(region, branch.Succs()[1]):
+		case branch.Op() != ir.OpIf || b == in.Block() || onSuccess(branch, o.failing()) != ir.NoBlock:
+		case !slices.Contains(region, branch.Succs()[0]) || !slices.Contains(region, branch.Succs()[1]),
+			o.cause == failure && slices.Contains(branch.Succs(), from):
 			exits = append(exits, branch)
 		case !isErrorTest(branch):
 			choices, decisive = append(choices, branch), mentioned(branch, decisive)
@@ -46,7 +47,7 @@ func (r *reader) isDoubtful(o origin, from ir.BlockID, in ir.Instr) bool {
 		case o.cause == failure && picksErrorOf(exit, o.at) && !r.result(o).Partial && !isRelated(exit):
 		case o.cause == tested && goTogether(exit.Arg(0), o.at):
 			return true
-		case isErrorTest(exit):
+		case isErrorTest(exit), o.cause == tested && r.isAlternative(exit, o.at, region):
 		case isRelated(exit) || !r.readsOnlyParameters(exit):
 			return true
 		default:
@@ -54,6 +55,27 @@ func (r *reader) isDoubtful(o origin, from ir.BlockID, in ir.Instr) bool {
 		}
 	}
 	return o.cause == literal && (len(choices) > 1 && !r.isOpen(r.Func) || r.needsNoTrip(o, region))
+}
+
+// failing returns the operation whose failure an origin is, or the zero Instr.
+func (o origin) failing() ir.Instr {
+	if o.cause != failure {
+		return ir.Instr{}
+	}
+	return o.at
+}
+
+// isAlternative reports whether a branch is the b of "err != nil || b", so that it lets the nil through on purpose.
+func (r *reader) isAlternative(branch, test ir.Instr, region []ir.BlockID) bool {
+	first := r.last(test.Block())
+	if first.Op() != ir.OpIf || test.Op() != ir.OpNe || !isError(test.Arg(0).Type()) {
+		return false
+	}
+	body := first.Succs()[0]
+	if last := r.last(body); last.Op() == ir.OpJump { // past what the edge assumes
+		body = last.Succs()[0]
+	}
+	return branch.Block() == first.Succs()[1] && slices.Contains(region, body)
 }
 
 // mentioned adds the named variables that an expression reads.
@@ -215,7 +237,7 @@ type habit struct{ tested, trusted int }
 // isKnowing reports whether so many callers trust the result that they must know why.
 func (h *habit) isKnowing(open bool) bool {
 	if open {
-		return h.trusted > max(1, h.tested)
+		return h.trusted > max(3, h.tested)
 	}
 	return h.trusted > 1
 }

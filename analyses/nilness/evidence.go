@@ -5,6 +5,7 @@ package nilness
 
 import (
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,7 +28,7 @@ func (r *reader) evidence(o origin, in, x ir.Instr) Trace {
 		return r.unmatched(r.targets[source(o.at.Arg(0))], in)
 	case o.cause == loaded:
 		return r.stored(o.at, in)
-	case o.cause == returned && (r.isOpen(r.Func) || r.Fact(x.Value()).IsNil() || takesKey(o.at, isText)):
+	case o.cause == returned && (r.Fact(x.Value()).IsNil() || r.mayFindNothing(o.at)):
 		trace = r.result(o).OnSuccess
 	case o.cause == failure && r.mayFail(o.at, in):
 		trace = r.result(o).OnFailure
@@ -38,29 +39,38 @@ func (r *reader) evidence(o origin, in, x ir.Instr) Trace {
 	return trace
 }
 
-// test is the evidence of a test for nil. A test of what has been used already is only needless.
+// test is the evidence of a test for nil. A test of what has been used or tested
+// already may be needless.
 func (r *reader) test(test, in, x ir.Instr) Trace {
 	subject, from := subjectOf(test), test.Block()
-	if branch := r.last(from); branch.Op() == ir.OpIf && source(branch.Arg(0)) == test && test.Op() == ir.OpEq {
-		from = branch.Succs()[0]
-	} else if branch.Op() == ir.OpIf && source(branch.Arg(0)) == test {
-		from = branch.Succs()[1]
+	if branch := r.last(from); branch.Op() == ir.OpIf && source(branch.Arg(0)) == test {
+		from = onNil(branch, test)
 	}
-	first, used := r.firstUse[identity(r.originsOf(subject), subject)]
+	first, used := r.firstSeen[identity(r.originsOf(subject), subject)]
 	if !r.Fact(x.Value()).IsNil() && (used && first < test.Value() || r.isCautious(test) || r.isDoubtful(origin{cause: tested, at: test}, from, in)) {
 		return nil
 	}
 	return Trace{}.then(subject, nameOf(subject)+" is tested here")
 }
 
-// isCautious reports whether a test only guards a use, of a result that no return shows to be nil.
+// isCautious reports whether a test only guards a use of a result, which is not
+// known to be nil unless its call fails.
 func (r *reader) isCautious(test ir.Instr) bool {
-	result, isResult := flow.ResultOf(source(subjectOf(test)))
-	if !isResult || test.Op() != ir.OpNe || r.callee(result.Instr) == nil {
-		return false
+	return test.Op() == ir.OpNe && !isError(test.Arg(0).Type()) && slices.ContainsFunc(r.originsOf(subjectOf(test)), func(o origin) bool {
+		return o.cause == returned && (o.at.Kind() == ir.KindTuple || r.callee(o.at) != nil) && r.result(o).OnSuccess == nil
+	})
+}
+
+// mayFindNothing reports whether a call has arguments that its function does not control.
+func (r *reader) mayFindNothing(call ir.Instr) bool {
+	isComputed := func(x ir.Instr) bool { return x.Op() != ir.OpConst }
+	switch {
+	case r.callee(call) == nil:
+		return r.takesInput(call) || len(call.Args()) > 0 && source(call.Arg(0)).Op() == ir.OpExtract && source(call.Arg(0)).Arg(0).Op().IsCall()
+	case r.isOpen(r.Func):
+		return r.takesInput(call) || takesKey(call, isComputed) || r.Func.Sig.Recv() == nil && r.Func.Sig.Params().Len() == 0
 	}
-	returns := r.callee(result.Instr).Results[result.Index]
-	return returns.OnSuccess == nil && returns.OnFailure == nil
+	return takesKey(call, func(x ir.Instr) bool { return x.Kind() == ir.KindString && isComputed(x) })
 }
 
 // unmatched is the evidence that errors.As has left its target alone.
@@ -71,7 +81,7 @@ func (r *reader) unmatched(as, in ir.Instr) Trace {
 	} else if slices.Contains(r.Func.Instr(as.Next()).Args(), as.Value()) {
 		return nil
 	}
-	if slices.Contains(r.between(from, in.Block()), as.Block()) && from != as.Block() || r.isDoubtful(origin{cause: loaded, at: as}, from, in) {
+	if slices.Contains(r.between(from, in.Block(), ir.Instr{}), as.Block()) && from != as.Block() || r.isDoubtful(origin{cause: loaded, at: as}, from, in) {
 		return nil
 	}
 	return Trace{}.then(as, "errors.As leaves its target nil if nothing matches")
@@ -80,18 +90,20 @@ func (r *reader) unmatched(as, in ir.Instr) Trace {
 // noteTarget remembers a variable that starts as nil, and that only one call of errors.As sets.
 func (r *reader) noteTarget(as ir.Instr) {
 	call, _ := flow.CallOf(as)
-	target, writers := source(call.Args[1]), 0
-	if target.Op() != ir.OpAlloc || len(target.Args()) > 0 && !r.Fact(target.Args()[0]).IsNil() {
-		return
-	}
-	for in := range r.Func.Instrs() {
-		if in.Op() != ir.OpLoad && slices.Contains(in.Args(), target.Value()) {
-			writers++
-		}
-	}
-	if writers == 1 {
+	target := source(call.Args[1])
+	if target.Op() == ir.OpAlloc && (len(target.Args()) == 0 || r.Fact(target.Args()[0]).IsNil()) && len(otherUses(target)) == 1 {
 		r.targets[target] = as
 	}
+}
+
+// otherUses returns the instructions that do more with an address than load from it.
+func otherUses(address ir.Instr) (uses []ir.Instr) {
+	for in := range address.Func().Instrs() {
+		if in.Op() != ir.OpLoad && slices.Contains(in.Args(), address.Value()) {
+			uses = append(uses, in)
+		}
+	}
+	return uses
 }
 
 // identity returns one instruction for all the reads of a value.
@@ -112,16 +124,20 @@ func (f *Finder) result(o origin) (result Result) {
 	case op == ir.OpBuiltin:
 		return result
 	}
-	name := calleeName(o.at)
-	if callee := f.callee(o.at); callee != nil && o.cause == failure && callee.Results[o.result].OnFailure != nil {
-		result.OnFailure = callee.Results[o.result].OnFailure.then(o.at, "the failure of "+name+" is not ruled out")
-		result.Partial = callee.Results[o.result].Partial
-	} else if callee != nil && callee.Results[o.result].OnSuccess != nil {
-		result.OnSuccess = callee.Results[o.result].OnSuccess.then(o.at, name+" is called")
-	} else if callee == nil && o.cause == failure && isNilOnError(o.at, int(o.result)) {
-		result.OnFailure = Trace{}.then(o.at, name+" gives nil if it fails")
-	} else if callee == nil && o.result == 0 && slices.Contains(findsNothing, fullName(o.at)) {
+	name, callee := calleeName(o.at), f.callee(o.at)
+	switch {
+	case callee != nil:
+		result = callee.Results[o.result]
+		if result.OnFailure != nil {
+			result.OnFailure = result.OnFailure.then(o.at, "the failure of "+name+" is not ruled out")
+		}
+		if result.OnSuccess != nil {
+			result.OnSuccess = result.OnSuccess.then(o.at, name+" is called")
+		}
+	case o.result == 0 && slices.Contains(findsNothing, fullName(o.at)):
 		result.OnSuccess = Trace{}.then(o.at, name+" gives nil if it finds nothing")
+	case o.cause == failure && isNilOnError(o.at, int(o.result)):
+		result.OnFailure = Trace{}.then(o.at, name+" gives nil if it fails")
 	}
 	return result
 }
@@ -160,9 +176,9 @@ func (r *reader) mayFail(op, in ir.Instr) bool {
 	switch fateOf(op) {
 	case dropped:
 		if op.Op() == ir.OpTypeAssert {
-			return source(op.Arg(0)).Op() == ir.OpParam && r.isOpen(r.Func)
+			return source(op.Arg(0)).Op() == ir.OpParam && r.isOpen(r.Func) && r.Func.Sig.Recv() == nil
 		}
-		return !strings.HasSuffix(op.Position().Filename, "_test.go") && (takesKey(op, r.takesInput) || asksTheWorld(op))
+		return !strings.HasSuffix(op.Position().Filename, "_test.go") && in.Op() != ir.OpReturn && (takesKey(op, r.takesInput) || asksTheWorld(op))
 	case inMemory: // no guard follows it there
 		return op.Block() == in.Block()
 	}
@@ -172,11 +188,10 @@ func (r *reader) mayFail(op, in ir.Instr) bool {
 // asksTheWorld reports whether a call of the standard library can fail whatever its arguments are.
 func asksTheWorld(in ir.Instr) bool {
 	call, _ := flow.CallOf(in)
-	if call.Callee == nil || call.Callee.Pkg() == nil || strings.HasPrefix(call.Callee.Name(), "New") {
-		return false
-	}
-	return slices.Contains([]string{"os", "net", "net/http", "database/sql"}, call.Callee.Pkg().Path()) && !strings.HasPrefix(call.Callee.Name(), "Parse")
+	return call.Callee != nil && doesIO.MatchString(call.Name())
 }
+
+var doesIO = regexp.MustCompile(`^\(?\*?(os|net|net/http|database/sql)\.(\w+\)\.)?(Accept|Begin|Cookie|Create|Dial|Do|FormFile|Get|Head|Listen|Lstat|Open|Post|Prepare|Query|Stat)`)
 
 // stored is the evidence for what the block of a load has just written there.
 func (r *reader) stored(load, in ir.Instr) Trace {
@@ -193,8 +208,6 @@ func (r *reader) stored(load, in ir.Instr) Trace {
 }
 
 func resultsOf(call ir.Instr) *types.Tuple { return call.Type().(*types.Tuple) }
-
-func isText(x ir.Instr) bool { return x.Kind() == ir.KindString && x.Op() != ir.OpConst }
 
 func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
 

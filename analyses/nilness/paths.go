@@ -95,25 +95,48 @@ func (p *paths) branchesTo(b ir.BlockID, jumps int) (branches []ir.Instr) {
 	return branches
 }
 
-// between returns the blocks on the ways from one to another that do not come
-// back to the first. It returns none if there is no way, or if they are too long.
-func (p *paths) between(from, to ir.BlockID) []ir.BlockID {
-	reach := func(start, end ir.BlockID, next func(ir.BlockID) []ir.BlockID, within func(ir.BlockID) bool) []ir.BlockID {
-		blocks, seen := []ir.BlockID{start}, map[ir.BlockID]bool{start: true}
+// between returns the blocks on the ways from one to another that do not come back
+// to the first, nor find that op has succeeded. It returns none if they are too long.
+func (p *paths) between(from, to ir.BlockID, op ir.Instr) []ir.BlockID {
+	reach := func(start, end ir.BlockID, next func(ir.BlockID) []ir.BlockID, follows func(a, b ir.BlockID) bool) []ir.BlockID {
+		blocks := []ir.BlockID{start}
 		for i := 0; i < len(blocks) && len(blocks) <= maxBlocks; i++ {
 			for _, b := range next(blocks[i]) {
-				if blocks[i] != end && !seen[b] && within(b) {
-					blocks, seen[b] = append(blocks, b), true
+				if blocks[i] != end && !slices.Contains(blocks, b) && follows(blocks[i], b) {
+					blocks = append(blocks, b)
 				}
 			}
 		}
 		return blocks
 	}
-	before := reach(to, from, p.Func.Preds, func(b ir.BlockID) bool { return p.Executable[b] })
+	mayFail := func(a, b ir.BlockID) bool { return p.Executable[a] && onSuccess(p.last(a), op) != b }
+	before := reach(to, from, p.Func.Preds, func(b, pred ir.BlockID) bool { return mayFail(pred, b) })
 	if !slices.Contains(before, from) {
 		return nil
 	}
-	return reach(from, to, p.Func.Succs, func(b ir.BlockID) bool { return slices.Contains(before, b) })
+	return reach(from, to, p.Func.Succs, func(b, succ ir.BlockID) bool { return mayFail(b, succ) && slices.Contains(before, succ) })
+}
+
+// onSuccess returns where a branch leads if op has succeeded, or NoBlock if it tests something else.
+func onSuccess(branch, op ir.Instr) ir.BlockID {
+	if branch.Op() != ir.OpIf {
+		return ir.NoBlock
+	}
+	switch test := source(branch.Arg(0)); {
+	case isStatusOf(test, op):
+		return branch.Succs()[0]
+	case test.Op().IsComparison() && test.Arg(1).Op() == ir.OpConst && isError(test.Arg(0).Type()) && isStatusOf(test.Arg(0), op):
+		return onNil(branch, test)
+	}
+	return ir.NoBlock
+}
+
+// onNil returns where a branch on a comparison with nil leads if the value is nil.
+func onNil(branch, test ir.Instr) ir.BlockID {
+	if test.Op() == ir.OpEq {
+		return branch.Succs()[0]
+	}
+	return branch.Succs()[1]
 }
 
 // written returns the value that the block of in has put at an address before in,

@@ -331,3 +331,153 @@ func NoBlock(data []byte) []byte {
 	block, _ := pem.Decode(data)
 	return block.Bytes // bug: value/nil
 }
+
+func UntilItWorks(id int) string {
+	var u *user
+	for err := errors.New("not yet"); err != nil; id++ {
+		u, err = load(id)
+	}
+	return u.name
+}
+
+func partly(id int) (*user, error) {
+	if id == 0 {
+		return &user{}, io.EOF
+	}
+	return load(id)
+}
+
+func ToleratedError(id int) string {
+	u, err := partly(id)
+	if err != nil && err != io.EOF {
+		return ""
+	}
+	return u.name
+}
+
+func ToleratedWrongly(id int) string {
+	u, err := load(id)
+	if err != nil && !errors.Is(err, ErrAbsent) {
+		return ""
+	}
+	return u.name // bug: value/nil
+}
+
+func ToleratedAndReplaced(id int) string {
+	u, err := load(id)
+	if err != nil && !errors.Is(err, ErrAbsent) {
+		return ""
+	}
+	if errors.Is(err, ErrAbsent) {
+		u = &user{}
+	}
+	return u.name
+}
+
+func NeedlessTest(c *http.Client, q *http.Request) int {
+	reply, err := c.Do(q)
+	if err != nil {
+		return 0
+	}
+	if reply != nil && reply.Body != nil {
+		defer reply.Body.Close()
+	}
+	return reply.StatusCode
+}
+
+func NoReturnAfterReply(w http.ResponseWriter, q *http.Request) {
+	cookie, err := q.Cookie("id")
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+	}
+	fmt.Fprint(w, cookie.Value) // bug: value/nil
+}
+
+func Shadowed(id int) string {
+	var u *user
+	if id > 0 {
+		u, err := load(id)
+		if err != nil {
+			return ""
+		}
+		log.Print(u.name)
+	}
+	return u.name // bug: value/nil
+}
+
+func StatusBeforeError(c *http.Client, q *http.Request) (err error) {
+	defer func() { log.Print(err) }()
+	reply, err := c.Do(q)
+	if reply.StatusCode != http.StatusOK || err != nil { // bug: value/nil
+		return err
+	}
+	return nil
+}
+
+func ErrorOrStatus(c *http.Client, q *http.Request) error {
+	reply, err := c.Do(q)
+	if err != nil || reply.StatusCode != http.StatusOK {
+		return fmt.Errorf("status %d: %w", reply.StatusCode, err) // bug: value/nil
+	}
+	return nil
+}
+
+func StatusOrError(c *http.Client, q *http.Request) string {
+	reply, err := c.Do(q)
+	if err != nil || reply.StatusCode != http.StatusOK {
+		return err.Error() // bug: value/nil
+	}
+	return ""
+}
+
+func InGoroutine(l net.Listener) {
+	conn, err := l.Accept()
+	go func() {
+		conn.Close() // bug: value/nil
+	}()
+	log.Print(err)
+}
+
+func WalkIgnoresError(paths []string) (size int64) {
+	for _, path := range paths {
+		info, err := os.Lstat(path)
+		if err != nil {
+			log.Print(err)
+		}
+		size += info.Size() // bug: value/nil
+	}
+	return size
+}
+
+func SkipsOnError(paths []string) (size int64) {
+	for _, path := range paths {
+		info, err := os.Lstat(path)
+		if err != nil {
+			continue
+		}
+		size += info.Size()
+	}
+	return size
+}
+
+type repository interface {
+	Find(id int) (*user, error)
+}
+
+func ThroughInterface(r repository, id int) (string, error) {
+	u, err := r.Find(id)
+	name := u.name // bug: value/nil
+	return name, err
+}
+
+func SwallowsError(id int) *user {
+	u, err := load(id)
+	if err != nil {
+		return nil
+	}
+	return u
+}
+
+func AfterSwallowing(id int) string {
+	return SwallowsError(id).name // bug: value/nil
+}

@@ -322,3 +322,87 @@ func (u *user) String() string {
 func box(u *user) interface{ String() string } { return u }
 
 func TypedNil() string { return box(nil).String() }
+
+func NamedMap(keys []string) (seen map[string]bool) {
+	for _, key := range keys {
+		seen[key] = true // bug: value/nil
+	}
+	return seen
+}
+
+func InnerMap(all map[string]map[string]int, key string) {
+	inner, ok := all[key]
+	if !ok {
+		all[key] = map[string]int{}
+	}
+	inner[key]++ // bug: value/nil
+}
+
+func ClearedThenUsed(u *user, drop bool) string {
+	if drop {
+		u = nil
+	}
+	return u.name // bug: value/nil
+}
+
+func Best(all []*user) string {
+	var best *user
+	for _, u := range all {
+		if best == nil || u.name > best.name {
+			best = u
+		}
+	}
+	return best.name // bug: value/nil
+}
+
+func FoundFlag(all []*user, name string) string {
+	var match *user
+	found := false
+	for _, u := range all {
+		if u.name == name {
+			match, found = u, true
+			break
+		}
+	}
+	if !found {
+		return ""
+	}
+	return match.name
+}
+
+func WrongVariableTested(all []*user, a, b string) string {
+	first, second := search(all, a), search(all, b)
+	if first == nil {
+		return ""
+	}
+	return first.name + second.name // bug: value/nil
+}
+
+func AssertedTwice(x any) string {
+	u, ok := x.(*user)
+	if !ok && u.name == "" { // bug: value/nil
+		return ""
+	}
+	return "user"
+}
+
+func TestComesSecond(all []*user, name string) bool {
+	u := search(all, name)
+	return u.name != "" && u != nil // bug: value/nil
+}
+
+type queue struct{ items []*user }
+
+func (q *queue) front() *user {
+	if len(q.items) == 0 {
+		return nil
+	}
+	return q.items[0]
+}
+
+func (q *queue) First() string {
+	if len(q.items) > 0 {
+		return q.front().name
+	}
+	return ""
+}
