@@ -27,7 +27,7 @@ import (
 )
 
 var (
-	chosenSafeguards = flag.String("safeguards", "release,unlock", "removal: the `kinds` to take out")
+	chosenSafeguards = flag.String("safeguards", "release,unlock,nil,error", "removal: the `kinds` to take out")
 	removals         = flag.Int("removals", 200, "removal: how many to draw, from all the programs and kinds together")
 	removalSeed      = flag.Uint64("seed", 1, "removal: the seed of the draw")
 )
@@ -45,6 +45,8 @@ type safeguard struct {
 var safeguards = map[string]safeguard{
 	"release": {"Releases", "resource/leak", isRelease, removeCall},
 	"unlock":  {"Unlocks", "resource/lock", isUnlock, removeCall},
+	"nil":     {"Nil tests", nilRule, isNilTest, assume(false)},
+	"error":   {"Error tests", nilRule, isErrorTest, assume(true)},
 }
 
 // A removal is one safeguard in a program.
@@ -68,6 +70,7 @@ func removeSafeguards(s *workspace) {
 
 	present, drawn, reported, left := tally{}, tally{}, tally{}, *removals
 	untouched := map[string]map[finding]bool{}
+	byPeer, untouchedByPeer := tally{}, map[string]map[string]bool{}
 	for _, r := range all {
 		if present[r.title]++; left == 0 {
 			continue
@@ -87,12 +90,19 @@ func removeSafeguards(s *workspace) {
 		} else {
 			log.Printf("missed: %s", r.place())
 		}
+		if *withNilaway && r.rule == nilRule && r.nilawayReports(r.edited(), untouchedByPeer) {
+			byPeer[r.title]++
+		}
 		drawn[r.title]++
 		left--
 	}
-	header("Taken out", "In the programs", "Drawn", "Reported")
+	header("Taken out", "In the programs", "Drawn", "Reported", "By NilAway")
 	for _, kind := range kinds {
-		row(kind.title, fmt.Sprint(present[kind.title]), fmt.Sprint(drawn[kind.title]), fmt.Sprint(reported[kind.title]))
+		peer := "not run"
+		if *withNilaway && kind.rule == nilRule {
+			peer = fmt.Sprint(byPeer[kind.title])
+		}
+		row(kind.title, fmt.Sprint(present[kind.title]), fmt.Sprint(drawn[kind.title]), fmt.Sprint(reported[kind.title]), peer)
 	}
 }
 
@@ -100,8 +110,8 @@ func (r removal) place() string {
 	return fmt.Sprintf("%s %s:%d", r.title, must(filepath.Rel(r.dir, r.at.Filename)), r.at.Line)
 }
 
-// overlay returns the setting under which the program lacks the safeguard. Every line keeps its number.
-func (r removal) overlay(s *workspace) (env []string) {
+// edited returns the file without the safeguard. Every line keeps its number.
+func (r removal) edited() string {
 	text, fset := string(must(os.ReadFile(r.at.Filename))), token.NewFileSet()
 	syntax := must(parser.ParseFile(fset, r.at.Filename, text, parser.SkipObjectResolution))
 	file := fset.File(syntax.Pos())
@@ -112,7 +122,12 @@ func (r removal) overlay(s *workspace) (env []string) {
 		replacement += strings.Repeat("\n", max(strings.Count(textOf(node), "\n")-strings.Count(replacement, "\n"), 0))
 		edited = text[:file.Offset(node.Pos())] + replacement + text[file.Offset(node.End()):]
 	}
-	replace := map[string]map[string]string{"Replace": {r.at.Filename: s.write("edited.go", edited)}}
+	return edited
+}
+
+// overlay returns the setting under which the program lacks the safeguard.
+func (r removal) overlay(s *workspace) (env []string) {
+	replace := map[string]map[string]string{"Replace": {r.at.Filename: s.write("edited.go", r.edited())}}
 	return []string{"GOFLAGS=-overlay=" + s.write("overlay.json", string(must(json.Marshal(replace))))}
 }
 

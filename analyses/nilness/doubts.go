@@ -47,7 +47,7 @@ func (r *reader) isDoubtful(o origin, from ir.BlockID, in ir.Instr) bool {
 		case o.cause == failure && picksErrorOf(exit, o.at) && !r.result(o).Partial && !isRelated(exit):
 		case o.cause == tested && goTogether(exit.Arg(0), o.at):
 			return true
-		case isErrorTest(exit), o.cause == tested && r.isAlternative(exit, o.at, region):
+		case isErrorTest(exit), o.cause == returned && testsTwin(exit, o.at), o.cause == tested && r.isAlternative(exit, o.at, region):
 		case isRelated(exit) || !r.readsOnlyParameters(exit):
 			return true
 		default:
@@ -93,10 +93,11 @@ func mentioned(in ir.Instr, variables []ir.VarID) []ir.VarID {
 	return variables
 }
 
-func (r *reader) isParameter(v ir.VarID) bool {
+// isInput reports whether a variable is a parameter. A receiver is none: its methods keep its invariants.
+func (r *reader) isInput(v ir.VarID) bool {
 	for in := range r.Func.Code(ir.Entry) {
 		if in.Op() == ir.OpParam && in.Var() == v {
-			return true
+			return in.Index() > 0 || r.Func.Sig.Recv() == nil
 		}
 	}
 	return false
@@ -129,6 +130,15 @@ func picksErrorOf(branch, op ir.Instr) bool {
 	}
 	call, isCall := flow.CallOf(test)
 	return isCall && call.Callee != nil && isStandard(call.Callee) && len(call.Args) > 0 && isStatusOf(call.Args[0], op)
+}
+
+// testsTwin reports whether a branch tests what another call of the same function has returned.
+func testsTwin(branch, call ir.Instr) bool {
+	if !branch.Arg(0).Op().IsComparison() {
+		return false
+	}
+	twin, isResult := flow.ResultOf(source(subjectOf(branch.Arg(0))))
+	return isResult && twin.Instr != call && fullName(call) != "" && twin.Name() == fullName(call)
 }
 
 // goTogether reports whether two comparisons test results of one call.
@@ -167,7 +177,7 @@ func (r *reader) needsNoTrip(o origin, region []ir.BlockID) bool {
 
 // takesInput reports whether an instruction depends on a parameter that may be anything.
 func (r *reader) takesInput(in ir.Instr) bool {
-	return r.isOpen(r.Func) && slices.ContainsFunc(mentioned(in, nil), r.isParameter)
+	return r.isOpen(r.Func) && slices.ContainsFunc(mentioned(in, nil), r.isInput)
 }
 
 // takesKey reports whether a call is given a string or a number that passes a test.

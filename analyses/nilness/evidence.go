@@ -178,7 +178,9 @@ func (r *reader) mayFail(op, in ir.Instr) bool {
 		if op.Op() == ir.OpTypeAssert {
 			return source(op.Arg(0)).Op() == ir.OpParam && r.isOpen(r.Func) && r.Func.Sig.Recv() == nil
 		}
-		return !strings.HasSuffix(op.Position().Filename, "_test.go") && in.Op() != ir.OpReturn && (takesKey(op, r.takesInput) || asksTheWorld(op))
+		const few = 3 // with more arguments, it is seldom the input that decides
+		return !strings.HasSuffix(op.Position().Filename, "_test.go") && in.Op() != ir.OpReturn &&
+			(len(op.Args()) <= few && takesKey(op, r.takesInput) || asksTheWorld(op))
 	case inMemory: // no guard follows it there
 		return op.Block() == in.Block()
 	}

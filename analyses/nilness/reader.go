@@ -55,7 +55,7 @@ func (r *reader) noteTest(test ir.Instr) {
 	x := test.Arg(0)
 	r.see(identity(r.originsOf(x), x), test)
 	for _, o := range r.originsOf(x) {
-		if o.cause == loaded && source(x).Op() == ir.OpLoad {
+		if o.cause == loaded && source(x).Op() == ir.OpLoad && (test.Op() == ir.OpEq || x.VarName() == "") {
 			r.tests[o.at] = test
 		}
 		if h := r.habitOf(o); h != nil && !r.counted[o.at] {
