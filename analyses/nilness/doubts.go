@@ -33,7 +33,7 @@ func (r *reader) isDoubtful(o origin, from ir.BlockID, in ir.Instr) bool {
 		}
 	}
 	trusted := o.cause == returned || o.cause == failure && fateOf(o.at) == dropped
-	if trusted {
+	if trusted || o.cause == tested {
 		decisive = mentioned(o.at, decisive)
 	}
 	isRelated := func(branch ir.Instr) bool {

@@ -68,7 +68,7 @@ func (r *reader) mayFindNothing(call ir.Instr) bool {
 	case r.callee(call) == nil:
 		return r.takesInput(call) || len(call.Args()) > 0 && source(call.Arg(0)).Op() == ir.OpExtract && source(call.Arg(0)).Arg(0).Op().IsCall()
 	case r.isOpen(r.Func):
-		return r.takesInput(call) || takesKey(call, isComputed) || r.Func.Sig.Recv() == nil && r.Func.Sig.Params().Len() == 0
+		return r.takesInput(call) || takesKey(call, isComputed) || r.Func.Sig.Recv() == nil && r.Func.Sig.Params().Len() == 0 && takesKey(call, func(ir.Instr) bool { return true })
 	}
 	return takesKey(call, func(x ir.Instr) bool { return x.Kind() == ir.KindString && isComputed(x) })
 }

@@ -107,6 +107,7 @@ func (r *reader) checkArguments(call ir.Instr) {
 		switch {
 		case callee == nil && i == 0 && needsReceiver(call):
 			r.check(call, arg, here, nil)
+		case i+1 < len(args) && areSiblings(arg, r.Func.Instr(args[i+1])): // its error goes with it
 		case callee == nil || i >= len(callee.Needs) || callee.Needs[i] == nil:
 		case callee.needs != nil && callee.needs[i].at.Func().Pkg.Source.Target:
 			r.check(call, arg, callee.needs[i], callee.Needs[i])

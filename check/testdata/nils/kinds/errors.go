@@ -481,3 +481,12 @@ func SwallowsError(id int) *user {
 func AfterSwallowing(id int) string {
 	return SwallowsError(id).name // bug: value/nil
 }
+
+func nameOf(u *user, err error) (string, error) {
+	if err != nil {
+		return "", err
+	}
+	return u.name, nil
+}
+
+func ErrorGoesAlong(id int) (string, error) { return nameOf(load(id)) }

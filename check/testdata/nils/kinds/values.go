@@ -406,3 +406,13 @@ func (q *queue) First() string {
 	}
 	return ""
 }
+
+func Same(a, b *user) bool {
+	if a == b {
+		return true
+	}
+	if a == nil && b != nil || b == nil && a != nil {
+		return false
+	}
+	return a.name == b.name
+}
