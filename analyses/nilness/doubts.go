@@ -25,6 +25,7 @@ func (r *reader) isDoubtful(o origin, from ir.BlockID, in ir.Instr) bool {
 	for _, b := range region {
 		switch branch := r.last(b); {
 		case branch.Op() != ir.OpIf || b == in.Block() || onSuccess(branch, o.failing()) != ir.NoBlock:
+		case isConstant(r.Fact(branch.Args()[0])):
 		case !slices.Contains(region, branch.Succs()[0]) || !slices.Contains(region, branch.Succs()[1]),
 			o.cause == failure && slices.Contains(branch.Succs(), from):
 			exits = append(exits, branch)
@@ -45,16 +46,17 @@ func (r *reader) isDoubtful(o origin, from ir.BlockID, in ir.Instr) bool {
 	for _, exit := range exits {
 		switch {
 		case o.cause == failure && picksErrorOf(exit, o.at) && !r.result(o).Partial && !isRelated(exit):
+			decisive = mentioned(exit, decisive)
 		case o.cause == tested && goTogether(exit.Arg(0), o.at):
 			return true
 		case isErrorTest(exit), o.cause == returned && testsTwin(exit, o.at), o.cause == tested && r.isAlternative(exit, o.at, region):
-		case isRelated(exit) || !r.readsOnlyParameters(exit):
+		case isRelated(exit) || !r.readsOnlyParameters(exit) || o.cause == tested && len(choices) > 0:
 			return true
 		default:
 			decisive = mentioned(exit, decisive)
 		}
 	}
-	return o.cause == literal && (len(choices) > 1 && !r.isOpen(r.Func) || r.needsNoTrip(o, region))
+	return o.cause == literal && (len(choices) > 1 && !slices.ContainsFunc(choices, r.takesInput) || r.needsNoTrip(o, region))
 }
 
 // failing returns the operation whose failure an origin is, or the zero Instr.

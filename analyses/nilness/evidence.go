@@ -63,7 +63,7 @@ func (r *reader) isCautious(test ir.Instr) bool {
 
 // mayFindNothing reports whether a call has arguments that its function does not control.
 func (r *reader) mayFindNothing(call ir.Instr) bool {
-	isComputed := func(x ir.Instr) bool { return x.Op() != ir.OpConst }
+	isComputed := func(x ir.Instr) bool { return x.Op() != ir.OpConst && (x.Op() != ir.OpLoad || r.takesInput(x)) }
 	switch {
 	case r.callee(call) == nil:
 		return r.takesInput(call) || len(call.Args()) > 0 && source(call.Arg(0)).Op() == ir.OpExtract && source(call.Arg(0)).Arg(0).Op().IsCall()
@@ -158,7 +158,7 @@ func needsReceiver(call ir.Instr) bool {
 		return false
 	}
 	method := call.Object().(*types.Func)
-	return method.Signature().Recv() != nil && isStandard(method) && method.Name() != "String" &&
+	return method.Signature().Recv() != nil && keepsConvention(method) && method.Name() != "String" &&
 		!slices.Contains([]string{"*os.File", "*net/url.Userinfo", "*time.Location"}, method.Signature().Recv().Type().String())
 }
 
@@ -173,6 +173,9 @@ func isStandard(fn *types.Func) bool {
 // mayFail reports whether the failure of an operation, which no guard has ruled
 // out at in, is to be expected there.
 func (r *reader) mayFail(op, in ir.Instr) bool {
+	if call, isCall := flow.CallOf(op); isCall && r.callee(op) == nil && !keepsConvention(call.Callee) && !r.expectsFailure(op, in) {
+		return false
+	}
 	switch fateOf(op) {
 	case dropped:
 		if op.Op() == ir.OpTypeAssert {
@@ -185,6 +188,23 @@ func (r *reader) mayFail(op, in ir.Instr) bool {
 		return op.Block() == in.Block()
 	}
 	return true
+}
+
+// keepsConvention reports whether a function is known to give nothing of use with
+// an error. The packages under go/ give what they can.
+func keepsConvention(fn *types.Func) bool {
+	return fn != nil && fn.Pkg() != nil && isStandard(fn) && !strings.HasPrefix(fn.Pkg().Path(), "go/")
+}
+
+// expectsFailure reports whether the error of op is tested, and in is not just where it has failed.
+// Code that uses a result only then, or returns it with the error, knows that there is one.
+func (r *reader) expectsFailure(op, in ir.Instr) bool {
+	for b := range r.Func.Blocks() {
+		if branch := r.last(b); onSuccess(branch, op) != ir.NoBlock {
+			return in.Value() < branch.Value() || r.between(onSuccess(branch, op), in.Block(), ir.Instr{}) != nil
+		}
+	}
+	return false
 }
 
 // asksTheWorld reports whether a call of the standard library can fail whatever its arguments are.

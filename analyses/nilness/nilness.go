@@ -149,6 +149,8 @@ func (Analysis) Transfer(in ir.Instr, args []Fact) Fact {
 	}
 	value := constants.Transfer(in, values)
 	switch {
+	case in.Op() == ir.OpFieldAddr, in.Op() == ir.OpIndexAddr:
+		return Fact{Value: constprop.Of(ir.Constant{Kind: ir.KindPointer, Bits: 1})} // not nil
 	case in.Op() != ir.OpConst || !isFollowed(in.Kind()):
 		return Fact{Value: value}
 	case !in.Pos().IsValid(): // in a contract, or a zero that the engine supplies

@@ -131,6 +131,16 @@ func onSuccess(branch, op ir.Instr) ir.BlockID {
 	return ir.NoBlock
 }
 
+// guardsTest reports whether a test is the first half of "p != nil && p.ok".
+func (p *paths) guardsTest(test ir.Instr) bool {
+	branch := p.last(test.Block())
+	if branch.Op() != ir.OpIf {
+		return false
+	}
+	next := p.last(branch.Succs()[0])
+	return next.Op() == ir.OpIf && next.Arg(0).Position().Line == test.Position().Line
+}
+
 // onNil returns where a branch on a comparison with nil leads if the value is nil.
 func onNil(branch, test ir.Instr) ir.BlockID {
 	if test.Op() == ir.OpEq {

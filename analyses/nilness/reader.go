@@ -55,7 +55,7 @@ func (r *reader) noteTest(test ir.Instr) {
 	x := test.Arg(0)
 	r.see(identity(r.originsOf(x), x), test)
 	for _, o := range r.originsOf(x) {
-		if o.cause == loaded && source(x).Op() == ir.OpLoad && (test.Op() == ir.OpEq || x.VarName() == "") {
+		if o.cause == loaded && source(x).Op() == ir.OpLoad && (test.Op() == ir.OpEq || x.VarName() == "" && !r.guardsTest(test)) {
 			r.tests[o.at] = test
 		}
 		if h := r.habitOf(o); h != nil && !r.counted[o.at] {
@@ -65,7 +65,7 @@ func (r *reader) noteTest(test ir.Instr) {
 	}
 	if result, isResult := flow.ResultOf(source(x)); isResult && x.Kind() == ir.KindInterface && r.callee(result.Instr) != nil {
 		boxed := r.callee(result.Instr).Results[result.Index].Boxed
-		if _, fixed := r.Fact(test.Value()).Value.Constant(); fixed && boxed != nil && !r.counted[result.Instr] {
+		if isConstant(r.Fact(test.Value())) && boxed != nil && !r.counted[result.Instr] {
 			r.counted[result.Instr] = true
 			message := nameOf(x) + " is never nil: it holds a pointer, even if that is nil"
 			r.findings = append(r.findings, Finding{At: test, Message: message, From: test, Value: x, Trace: boxed, TypedNil: true})

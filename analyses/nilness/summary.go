@@ -78,6 +78,11 @@ func (r *reader) summarizeBox(ret ir.Instr, i int) {
 	}
 }
 
+func isConstant(f Fact) bool {
+	_, known := f.Value.Constant()
+	return known
+}
+
 func isFalse(f Fact) bool {
 	c, known := f.Value.Constant()
 	return known && c == ir.Bool(false)

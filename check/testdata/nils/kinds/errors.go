@@ -467,7 +467,15 @@ type repository interface {
 func ThroughInterface(r repository, id int) (string, error) {
 	u, err := r.Find(id)
 	name := u.name // bug: value/nil
-	return name, err
+	if err != nil {
+		return "", err
+	}
+	return name, nil
+}
+
+func ReturnedWithError(r repository, id int) (string, error) {
+	u, err := r.Find(id)
+	return u.name, err
 }
 
 func SwallowsError(id int) *user {
@@ -490,3 +498,13 @@ func nameOf(u *user, err error) (string, error) {
 }
 
 func ErrorGoesAlong(id int) (string, error) { return nameOf(load(id)) }
+
+const strict = false
+
+func TestTurnedOff(id int) string {
+	u, err := load(id)
+	if strict && err != nil {
+		return ""
+	}
+	return u.name // bug: value/nil
+}
