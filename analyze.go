@@ -138,7 +138,7 @@ func Collect[T any](ctx context.Context, prog *Program, a flow.Analysis[T], newS
 	if err := group.Wait(); err != nil {
 		return new(Result[T]), err
 	}
-	return merged(parts), errlist.Join(append(errs, tell(a, effects))...)
+	return merged(parts), errlist.Join(errlist.Join(errs...), tell(a, effects))
 }
 
 // tell gives a listener the effects in each target, in the order of the source.

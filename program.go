@@ -24,12 +24,12 @@ type Program struct {
 	Config   Config
 	Patterns []string
 
-	prepared
+	prepared //nolint:unused // driver.Of reaches it through the method that it promotes
 }
 
 // prepared keeps the pointer analysis and the other stages of program scope, so
 // that several analyses of one program share them.
-type prepared = driver.Holder
+type prepared = driver.Holder //nolint:unused // as the field is
 
 // Funcs yields the functions of the targets that have a body.
 func (p *Program) Funcs() iter.Seq[*ir.Func] {

@@ -83,7 +83,7 @@ func moduleVersion(unit *unitchecker.Config) string {
 	if unit.Module != nil {
 		return unit.Module.Version
 	}
-	return unit.ModuleVersion //nolint:staticcheck // Go 1.26 sets nothing else
+	return unit.ModuleVersion // Go 1.26 sets nothing else
 }
 
 // remembered is the flag that names a file of models, in a run on the module at root.

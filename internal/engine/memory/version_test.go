@@ -40,7 +40,7 @@ func F(b, other *B, s []int, i, j int, c chan int) {`
 		"println(b.n); if i > 0 { b.n = 1 }; println(b.n)":         false,
 		"println(b.n); for range i { println(b.n); other.n++ }":    false,
 		"println(b.n); bump(other); println(b.n)":                  false,
-		"println(b.n); os.Hostname(); println(b.n)":                  false,
+		"println(b.n); os.Hostname(); println(b.n)":                false,
 		"println(b.n); <-c; println(b.n)":                          false,
 		"println(b.n); s[0] = 1; println(b.n)":                     false,
 		"println(b.n); println(b.n, bump(b))":                      false,

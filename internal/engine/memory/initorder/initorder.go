@@ -11,8 +11,8 @@
 //
 // So once a package's initialiser has put a value in an interface or handed out
 // code, and has then run something that may call a method, every variable that
-// a method names is at risk. So is, from the start, one that a function under
-// go:linkname names, since an earlier package may call that.
+// a method names is at risk. So is, from the start, one that a function
+// under go:linkname names, since an earlier package may call that.
 package initorder
 
 import (
