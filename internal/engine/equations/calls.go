@@ -20,14 +20,24 @@ type Calls struct {
 	halts    []guard.Halts // by instance
 }
 
+// maxHaltRounds bounds the passes over one recursion. A function that prints and
+// exits is often in one, with every String method that calls it.
+const maxHaltRounds = 6
+
 // NewCalls finds the calls that never return, callees first. A call within a
 // recursion is taken to return until its callee is known not to.
 func NewCalls(pointers *pointer.Result, graph *calls.Graph, models *model.Set) *Calls {
 	c := &Calls{pointers, graph, models, make([]guard.Halts, len(pointers.Instances()))}
 	for rank := range graph.NumRanks() {
-		for _, i := range graph.Members(rank) {
-			neverReturns := func(call ir.Instr) bool { return c.neverReturns(i, call) }
-			c.halts[i] = guard.FindHalts(pointers.Instances()[i].Func, neverReturns, graph.MayRecover(i))
+		members := graph.Members(rank)
+		for round, learned := 0, true; learned && round < maxHaltRounds; round++ {
+			learned = false
+			for _, i := range members {
+				neverReturns := func(call ir.Instr) bool { return c.neverReturns(i, call) }
+				halts := guard.FindHalts(pointers.Instances()[i].Func, neverReturns, graph.MayRecover(i))
+				learned = learned || len(members) > 1 && halts.Always != c.halts[i].Always
+				c.halts[i] = halts
+			}
 		}
 	}
 	return c
