@@ -92,6 +92,7 @@ func removeSafeguards(s *workspace) {
 		}
 		if *withNilaway && r.rule == nilRule && r.nilawayReports(r.edited(), untouchedByPeer) {
 			byPeer[r.title]++
+			log.Printf("NilAway reports: %s", r.place())
 		}
 		drawn[r.title]++
 		left--

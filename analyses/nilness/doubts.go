@@ -211,6 +211,9 @@ func (r *reader) mayStop(in ir.Instr) bool {
 	if !isCall || in.Mode() != ir.Now {
 		return false
 	}
+	if in.Kind() == ir.KindVoid && len(call.Args) > 0 && call.Args[0].Kind() == ir.KindBool && call.Args[0].Op() != ir.OpConst {
+		return true // within a recursion, the guards do not know what an assertion proves
+	}
 	if callee := r.callee(in); callee != nil && !callee.MayStop ||
 		callee == nil && call.Callee != nil && isStandard(call.Callee) && !r.loaded[call.Callee.Pkg()] && !isOfTests(call.Callee) {
 		return false // the contracts name the exits of the standard library

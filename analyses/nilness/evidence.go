@@ -40,14 +40,14 @@ func (r *reader) evidence(o origin, in, x ir.Instr) Trace {
 }
 
 // test is the evidence of a test for nil. A test of what has been used or tested
-// already may be needless.
+// already may be needless, and so may one in a function whose callers are all known.
 func (r *reader) test(test, in, x ir.Instr) Trace {
 	subject, from := subjectOf(test), test.Block()
 	if branch := r.last(from); branch.Op() == ir.OpIf && source(branch.Arg(0)) == test {
 		from = onNil(branch, test)
 	}
 	first, used := r.firstSeen[identity(r.originsOf(subject), subject)]
-	if !r.Fact(x.Value()).IsNil() && (used && first < test.Value() || r.isCautious(test) || r.isDoubtful(origin{cause: tested, at: test}, from, in)) {
+	if !r.Fact(x.Value()).IsNil() && (used && first < test.Value() || r.isCautious(test) || !r.isOpen(r.Func) || r.isDoubtful(origin{cause: tested, at: test}, from, in)) {
 		return nil
 	}
 	return Trace{}.then(subject, nameOf(subject)+" is tested here")

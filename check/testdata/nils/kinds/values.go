@@ -416,3 +416,20 @@ func Same(a, b *user) bool {
 	}
 	return a.name == b.name
 }
+
+// The exit is part of a recursion.
+func die(u *user) { report(u) }
+
+func report(u *user) { leave(u) }
+
+func leave(u *user) {
+	log.Print(Checked(u))
+	os.Exit(1)
+}
+
+func Checked(u *user) string {
+	if u == nil {
+		die(&user{})
+	}
+	return u.name
+}
