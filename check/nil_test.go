@@ -24,15 +24,15 @@ func TestNilCases(t *testing.T) {
 		text, err := os.ReadFile(file)
 		require.NoError(t, err)
 		for i, line := range strings.Split(string(text), "\n") {
-			if strings.Contains(line, "// bug: value/nil") {
-				want = append(want, place(file, i+1))
+			if _, rule, marked := strings.Cut(strings.TrimSpace(line), "// bug: "); marked {
+				want = append(want, place(file, i+1)+" "+rule)
 			}
 		}
 	}
 	require.NotEmpty(t, want)
 	for _, f := range run(t, "testdata", "./nils/...").Findings {
-		if f.Rule == check.Nil {
-			got = append(got, place(f.Position.Filename, f.Position.Line))
+		if f.Rule == check.Nil || f.Rule == check.Condition && strings.Contains(f.Position.Filename, "typed_nil") {
+			got = append(got, place(f.Position.Filename, f.Position.Line)+" "+f.Rule)
 		}
 	}
 	assert.ElementsMatch(t, want, got)

@@ -71,7 +71,11 @@ func (r *reader) summarizeBox(ret ir.Instr, i int) {
 		return
 	}
 	for _, o := range r.originsOf(box.Arg(0)) {
-		if trace := r.evidence(o, ret, box.Arg(0)); trace != nil {
+		trace := r.evidence(o, ret, box.Arg(0))
+		if o.cause == returned { // the test is in vain even if this call never gives nil
+			trace = r.result(o).OnSuccess
+		}
+		if trace != nil {
 			r.Results[i].Boxed = trace.then(ret, "it is returned in an interface")
 			return
 		}
