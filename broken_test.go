@@ -80,6 +80,7 @@ func bodyOf(fn ast.Node) *ast.BlockStmt {
 
 // No fact that remains in a broken program is contradicted by a run of the intact one.
 func TestFactsOfABrokenProgramHold(t *testing.T) {
+	seeded.Long(t)
 	a, name, checked := constprop.Analysis{}, filepath.Join(t.TempDir(), "main.go"), 0
 	for seed := range seeded.Cases(*brokenPrograms) {
 		src := gen.New(gen.Config{Mix: gen.Memory}, seed).Source()

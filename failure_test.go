@@ -20,6 +20,7 @@ import (
 	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/explain"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -78,6 +79,7 @@ func TestFailureSpoilsOnlyWhatDependsOnIt(t *testing.T) {
 }
 
 func TestFailureOnlyLosesFacts(t *testing.T) {
+	seeded.Long(t)
 	prog, err := sparseflow.Load(t.Context(), sparseflow.Config{Dir: "testdata/cases/values"}, "./...")
 	require.NoError(t, err)
 	a := constprop.Analysis{}

@@ -17,6 +17,7 @@ import (
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
 	"github.com/sparseflow/sparseflow/internal/testkit/gen"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/irtext"
 	"github.com/sparseflow/sparseflow/sparse"
@@ -153,6 +154,7 @@ func TestBaselinesRefuseWhatWouldNotFit(t *testing.T) {
 
 // Before SSA construction there is no phi for a baseline to lean on.
 func TestBaselinesNeedNoSSA(t *testing.T) {
+	seeded.Long(t)
 	a, opts := constprop.Analysis{}, flow.Options{AllEdges: true}
 	bySSA, known := sparse.New(a, opts), 0
 	for seed := range uint64(300) {

@@ -11,6 +11,7 @@ import (
 	"github.com/sparseflow/sparseflow/dense"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/frontend/load"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/sparse"
 )
@@ -35,6 +36,7 @@ func solve[T any](t testing.TB, s flow.Solver[T], fn *ir.Func) flow.Result[T] {
 }
 
 func TestSolversAgreeOnStd(t *testing.T) {
+	seeded.Long(t)
 	a := constprop.Analysis{}
 	for _, opts := range []flow.Options{{}, {AllEdges: true}} {
 		bySSA, byReaching, byState := sparse.New(a, opts), sparse.NewReaching(a, opts), dense.New(a, opts)

@@ -14,6 +14,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 )
 
 func read(t *testing.T, name string) string {
@@ -25,6 +27,7 @@ func read(t *testing.T, name string) string {
 
 // TestTutorial follows the tutorial, in a module outside the checkout.
 func TestTutorial(t *testing.T) {
+	seeded.Long(t)
 	const module = "github.com/sparseflow/sparseflow"
 	checkout, err := filepath.Abs("..")
 	require.NoError(t, err)

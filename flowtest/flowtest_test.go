@@ -14,6 +14,7 @@ import (
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/graph"
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/sparse"
 )
@@ -79,6 +80,7 @@ func (n noOverflow) Transfer(in ir.Instr, args []sign) sign {
 }
 
 func TestCatchesSignRuleThatIgnoresOverflow(t *testing.T) {
+	seeded.Long(t)
 	catches(t, "a fact is unsound", of(noOverflow{op: ir.OpAdd, operands: positive}))
 	catches(t, "a fact is unsound", of(noOverflow{op: ir.OpMul, operands: negative}))
 	catches(t, "a fact is unsound", of(noOverflow{op: ir.OpNeg, operands: negative}))
@@ -208,6 +210,7 @@ type panicky struct{ signs }
 func (panicky) Transfer(_ ir.Instr, args []sign) sign { return args[0] }
 
 func TestCatchesFaultsOfOptionalMethods(t *testing.T) {
+	seeded.Long(t)
 	catches(t, "Widen is not an upper bound", of(lowWiden{}))
 	catches(t, "Narrow is not between its arguments", of(highNarrow{}))
 	catches(t, "code that ran was called unreachable", of(alwaysTrue{}))

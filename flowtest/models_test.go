@@ -8,11 +8,13 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/interval"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/model"
 )
 
 // A run calls the real function, so it contradicts the facts of a wrong contract.
 func TestCatchesWrongContracts(t *testing.T) {
+	seeded.Long(t)
 	for _, entry := range []string{
 		`{function: "strings.{Index,IndexByte,LastIndex}", ensures: result >= 0}`,
 		`{function: "fmt.{Println,Sprint,Sscan}", reads: arguments}`,

@@ -16,6 +16,7 @@ import (
 	"github.com/sparseflow/sparseflow/analyses/interval"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/irtext"
 )
@@ -208,6 +209,7 @@ func TestHowAFileIsSavedDoesNotMatter(t *testing.T) {
 }
 
 func TestAHugeFunction(t *testing.T) {
+	seeded.Long(t)
 	var text strings.Builder
 	text.WriteString("func F(c bool) int\nx = 0\n")
 	for i := range 20_000 {

@@ -143,6 +143,7 @@ func survives(ctx context.Context, pkg *ir.Package) error {
 }
 
 func TestRealCodeSurvives(t *testing.T) {
+	seeded.Long(t)
 	patterns, funcs := strings.Fields(*corpus), 0
 	type outcome struct {
 		funcs int

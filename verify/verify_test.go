@@ -22,6 +22,7 @@ import (
 	"github.com/sparseflow/sparseflow/analyses/interval"
 	"github.com/sparseflow/sparseflow/analyses/sign"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 	"github.com/sparseflow/sparseflow/verify"
@@ -84,6 +85,7 @@ type everyRead struct{ constprop.Analysis }
 func (everyRead) Format(constprop.Fact, ir.Kind) string { return "something" }
 
 func TestProbesChangeNothing(t *testing.T) {
+	seeded.Long(t)
 	p := load(t, "testdata", "./awkward")
 	report := p.run(claims(p, "all", everyRead{}), claims(p, "sign", sign.New()))
 	require.NoError(t, report.Err())
@@ -92,6 +94,7 @@ func TestProbesChangeNothing(t *testing.T) {
 }
 
 func TestOldLanguageSavedOnWindows(t *testing.T) {
+	seeded.Long(t)
 	dir := filepath.Join(t.TempDir(), "my project")
 	require.NoError(t, os.CopyFS(dir, os.DirFS("testdata/old")))
 	name := filepath.Join(dir, "main.go")
@@ -160,6 +163,7 @@ func (a cannotAdd) Transfer(in ir.Instr, args []constprop.Fact) constprop.Fact {
 }
 
 func TestSubprocessesThatEndBadly(t *testing.T) {
+	seeded.Long(t)
 	p := load(t, "testdata", "./exits")
 	report := p.run(claims(p, "const", cannotAdd{}))
 	require.ErrorContains(t, report.Failure, "the tests failed")
@@ -170,6 +174,7 @@ func TestSubprocessesThatEndBadly(t *testing.T) {
 }
 
 func TestMissingCallEdges(t *testing.T) {
+	seeded.Long(t)
 	p := load(t, "testdata", "./calls")
 	dropped := slices.DeleteFunc(p.edges(), func(e pointer.Edge) bool {
 		return e.Callee.Name() == "main.rarely" && e.Site.Op() == ir.OpCallValue || e.Callee.Name() == "main.cleanUp"
@@ -185,6 +190,7 @@ func TestMissingCallEdges(t *testing.T) {
 
 // Package high imports low, and low's tests import high, which is then compiled anew.
 func TestCallsIntoAnotherBuild(t *testing.T) {
+	seeded.Long(t)
 	p := &target{T: t}
 	var err error
 	p.program, err = sparseflow.Load(t.Context(), sparseflow.Config{Dir: "testdata", Tests: true}, "./low", "./high")
@@ -195,6 +201,7 @@ func TestCallsIntoAnotherBuild(t *testing.T) {
 }
 
 func TestWhatIsNoPass(t *testing.T) {
+	seeded.Long(t)
 	for want, text := range map[string]string{
 		"main.go failed: exit status 2": "package main; func main() { x := 1; panic(x) }",
 		"did not end within":            "package main; func main() { for x := 1; x > 0; {} }",
@@ -216,6 +223,7 @@ type onWrite func(text []byte)
 func (f onWrite) Write(text []byte) (int, error) { f(text); return len(text), nil }
 
 func TestCancellingEndsTheTests(t *testing.T) {
+	seeded.Long(t)
 	p := load(t, "testdata/exits")
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -70,6 +71,7 @@ func outcome[N integer](op ir.Op, x, y N) Halves {
 }
 
 func TestEightBitOperators(t *testing.T) {
+	seeded.Long(t)
 	t.Run("int8", func(t *testing.T) { checkEightBits[int8](t, ir.KindInt8) })
 	t.Run("uint8", func(t *testing.T) { checkEightBits[uint8](t, ir.KindUint8) })
 }
@@ -130,6 +132,7 @@ func checkEightBits[N int8 | uint8](t *testing.T, kind ir.Kind) {
 }
 
 func TestOperatorsAtEveryWidth(t *testing.T) {
+	seeded.Long(t)
 	checkWidth[int8](t, ir.KindInt8)
 	checkWidth[int16](t, ir.KindInt16)
 	checkWidth[int32](t, ir.KindInt32)

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/irtext"
 )
 
@@ -52,6 +53,7 @@ func fenced(text, language string) (bodies []string) {
 
 // TestDocs runs each command in a console block of the manual, and compares its output.
 func TestDocs(t *testing.T) {
+	seeded.Long(t)
 	command := regexp.MustCompile(`^(?:sparseflow|go run \./cmd/sparseflow) (.*)`)
 	timing := regexp.MustCompile(`[0-9.]+ms\b`)
 	normal := func(text string) string {

@@ -12,6 +12,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/stretchr/testify/require"
+
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
@@ -23,6 +25,7 @@ func TestMain(m *testing.M) {
 // TestScripts runs the command as a user would. In a script, $REPO is the
 // checkout, and "status N COMMAND..." expects that exit status.
 func TestScripts(t *testing.T) {
+	seeded.Long(t)
 	repo, err := filepath.Abs("../..")
 	require.NoError(t, err)
 	out, err := exec.CommandContext(t.Context(), "go", "env", "GOCACHE", "CGO_ENABLED").Output()

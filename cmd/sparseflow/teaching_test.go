@@ -10,10 +10,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 )
 
 // TestTeachingSamples runs the commands in each sample's output.txt, in its folder.
 func TestTeachingSamples(t *testing.T) {
+	seeded.Long(t)
 	for _, name := range glob(t, "testdata/samples/teaching/*/output.txt") {
 		want := read(t, name)
 		var got strings.Builder

@@ -15,6 +15,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/txtar"
+
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 )
 
 // A world checks packages from source, and keeps a decoded twin of each.
@@ -149,6 +151,7 @@ func TestTwins(t *testing.T) {
 }
 
 func TestTwinsOfStd(t *testing.T) {
+	seeded.Long(t)
 	if testing.Short() {
 		t.Skip("checks a hundred packages")
 	}

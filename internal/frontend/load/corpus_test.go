@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/ssa"
 )
@@ -58,6 +59,7 @@ func verify(fn *ir.Func, converter *ssa.Converter) error {
 }
 
 func TestStd(t *testing.T) {
+	seeded.Long(t)
 	funcs := lowerAndVerify(t, Config{}, "std")
 	t.Log(funcs, "functions")
 	assert.Greater(t, funcs, 15000)

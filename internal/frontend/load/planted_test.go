@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -70,6 +71,7 @@ func plotsIn(t *testing.T, name string, byKind map[string][]plot) {
 }
 
 func TestPlantedErrorCostsOneFunction(t *testing.T) {
+	seeded.Long(t)
 	if *plantIn == "" {
 		t.Skip("needs -plant.dir")
 	}

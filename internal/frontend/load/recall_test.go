@@ -11,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 )
 
 const dependent = `
@@ -91,6 +93,7 @@ func editUnseen(t *testing.T, name, old, text string) {
 }
 
 func TestCacheFollowsEdits(t *testing.T) {
+	seeded.Long(t)
 	cfg, cacheDir := writeFiles(t, dependent), t.TempDir()
 	first := agreed(t, cfg, cacheDir)
 	assert.Contains(t, first, "const 111")
@@ -108,6 +111,7 @@ func TestCacheFollowsEdits(t *testing.T) {
 }
 
 func TestCacheFollowsSettings(t *testing.T) {
+	seeded.Long(t)
 	cfg, cacheDir := writeFiles(t, dependent), t.TempDir()
 	edit(t, cfg, "dep/low/low.go", "package low\n\nconst N = int(^uint(0)>>31&2) + 0b0\n")
 	edit(t, cfg, "other.txt", "package low\n\nconst N = 7\n")
@@ -146,6 +150,7 @@ func TestInstalledFilesGoBySizeAndTime(t *testing.T) {
 }
 
 func TestCacheTroubleChangesNothing(t *testing.T) {
+	seeded.Long(t)
 	cfg, cacheDir := writeFiles(t, dependent), t.TempDir()
 	want := outcome(t, cfg, "off")
 	var runs sync.WaitGroup

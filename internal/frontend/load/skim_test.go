@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 )
 
 // declared describes each name of a package as its importers see it.
@@ -61,6 +63,7 @@ func TestSkim(t *testing.T) {
 
 // A dependency that is skimmed declares what it does when it is parsed whole.
 func TestSkimRealCode(t *testing.T) {
+	seeded.Long(t)
 	load := func(deps bool) map[string][]string {
 		l, err := newLoader(t.Context(), Config{Deps: deps, Env: []string{"CGO_ENABLED=0"}}, []string{"go/format"})
 		require.NoError(t, err)

@@ -21,6 +21,7 @@ import (
 	"github.com/sparseflow/sparseflow/internal/testkit/gen"
 	"github.com/sparseflow/sparseflow/internal/testkit/interp"
 	"github.com/sparseflow/sparseflow/internal/testkit/release"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 )
 
 var (
@@ -130,6 +131,7 @@ func runWithGo(t *testing.T, sources []string) []string {
 }
 
 func TestGeneratedProgramsRunAsWithGo(t *testing.T) {
+	seeded.Long(t)
 	for start, end := *first, *first+*programs; start < end; start += batchSize {
 		var sources []string
 		for seed := start; seed < min(start+batchSize, end); seed++ {
@@ -148,6 +150,7 @@ func TestGeneratedProgramsRunAsWithGo(t *testing.T) {
 }
 
 func TestSamplesRunAsWithGo(t *testing.T) {
+	seeded.Long(t)
 	files, err := filepath.Glob("../../../testdata/cases/values/*/*/main.go")
 	require.NoError(t, err)
 	files = append(files, "testdata/corners.go")
