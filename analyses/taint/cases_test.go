@@ -17,7 +17,7 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/marked"
-	"github.com/sparseflow/sparseflow/analyses/taint/internal/standin"
+	"github.com/sparseflow/sparseflow/internal/engine/standin"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
 )

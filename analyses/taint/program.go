@@ -5,12 +5,12 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/sparseflow/sparseflow/analyses/taint/internal/standin"
 	"github.com/sparseflow/sparseflow/defuse"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/graph"
 	"github.com/sparseflow/sparseflow/internal/engine/equations"
 	"github.com/sparseflow/sparseflow/internal/engine/memory"
+	"github.com/sparseflow/sparseflow/internal/engine/standin"
 	"github.com/sparseflow/sparseflow/internal/engine/supergraph"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"

@@ -1,0 +1,8 @@
+package unrelated // want package:"summaries"
+
+import (
+	"app/audit"
+	"app/config"
+)
+
+func Greet(c *config.Config) { audit.Record("hello, " + c.User) }

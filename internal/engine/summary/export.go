@@ -1,0 +1,523 @@
+package summary
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sparseflow/sparseflow/internal/engine/sketch"
+)
+
+// export returns the summary of a function that has been run.
+func export(f *frame, end exit) *Summary {
+	s := &Summary{
+		Func: f.body.Key, Name: f.body.Name, Params: f.body.Params, Returns: len(f.exits) > 0, Recovers: f.recovers,
+		Shares: f.shares || f.shared != nil, missing: f.missing, asked: f.asked,
+	}
+	f.state, f.recent = state{objects: end.objects, checks: end.checks}, nil
+	tracker := newTracker(f)
+	own := newExporter(tracker, maxValues, 0)
+	cells, shared := own.changes()
+	if f.rough {
+		own = newExporter(tracker, maxRoughValues, ^targets)
+	} else if !own.exportAll(s, end.results, cells, shared) {
+		own = newExporter(tracker, maxValues, ^targets)
+	}
+	if own.wanted != 0 {
+		own.exportAll(s, end.results, cells, shared)
+	}
+	s.Always = own.proof(proof{checks: end.checks})
+	for _, both := range end.proofs {
+		var outcomes [2]Proof
+		for i, p := range both {
+			outcomes[i] = own.proof(proof{p.impossible, f.without(p.checks, end.checks)})
+		}
+		s.Outcomes = append(s.Outcomes, outcomes)
+	}
+	s.Questions = own.questions()
+
+	var published []nodeID
+	if shared != nil {
+		world := newExporter(tracker, 1<<30, 0)
+		world.forWorld = true
+		if f.body.Role != sketch.Initial && len(shared) > maxWrites {
+			world.budget, world.wanted = 4*maxValues, ^origins(0)
+		}
+		for _, c := range shared {
+			if world.wanted == 0 || world.matters(c.value) {
+				world.write(c)
+			}
+		}
+		world.drain()
+		s.Shared, published = world.shape, world.labels
+	}
+	exportGraph(s, own, published)
+	s.Shape = *own.shape
+	s.Digest = digestOf(s)
+	return s
+}
+
+// exportAll exports what a call does, and reports whether all that matters has found room.
+func (e *exporter) exportAll(s *Summary, results []*value, cells, shared []cell) bool {
+	s.Results = nil
+	for _, v := range results {
+		s.Results = append(s.Results, e.value(e.settle(e.checks, v)))
+	}
+	s.Thrown = e.value(e.thrown)
+	e.drain()
+	s.Inexact = e.writeSome(cells)
+	for i := 0; i < len(shared) && !e.isSpent(); i++ {
+		if e.matters(shared[i].value) && e.concernsCaller(shared[i].value) {
+			e.write(shared[i])
+		}
+	}
+	e.drain()
+	return !e.isSpent() && !e.overflows
+}
+
+// An exporter renumbers what a function's callers can see, within a budget.
+type exporter struct {
+	*tracker
+	shape     *Shape
+	budget    int
+	forWorld  bool
+	wanted    origins // if not empty, only what has one of these matters
+	overflows bool
+
+	pathIDs     map[pathID]int32
+	valueIDs    map[*value]ValueID
+	labelIDs    map[sketch.Key]int32
+	constantIDs map[Atom]int32
+	labels      []nodeID
+	matter      map[*value]bool
+	dull        int // how many parts that hold only constants it has kept
+	roots       int
+	queue       []pathID            // the roots whose objects are still to be written
+	written     map[pathID][]pathID // by root
+}
+
+// A cell is a place that the function has written.
+type cell struct {
+	path  pathID
+	value *value
+	weak  bool
+}
+
+func newExporter(t *tracker, budget int, wanted origins) *exporter {
+	f := t.frame
+	e := &exporter{
+		tracker: t, shape: new(Shape), budget: budget, wanted: wanted, pathIDs: map[pathID]int32{}, valueIDs: map[*value]ValueID{},
+		labelIDs: map[sketch.Key]int32{}, constantIDs: map[Atom]int32{}, matter: map[*value]bool{}, written: map[pathID][]pathID{},
+	}
+	for key := range f.objects.all {
+		if object := pathID(key >> 1); key == latest(object) && f.at(object).kind != FreshRoot {
+			e.written[f.at(object).root] = append(e.written[f.at(object).root], object)
+		}
+	}
+	return e
+}
+
+func (e *exporter) path(id pathID) int32 {
+	if index, known := e.pathIDs[id]; known {
+		return index
+	}
+	var out Path
+	switch p := *e.at(id); {
+	case p.root != id:
+		out = Path{Parent: e.path(p.parent), Sel: p.sel}
+	case p.kind == ParamRoot, p.kind == GlobalRoot:
+		out = Path{Root: p.kind, Key: p.key}
+	default:
+		out = Path{Root: p.kind, Key: sketch.Key(e.roots), Many: p.many || p.inLoop, Sel: p.skipped}
+		if p.fill != 0 {
+			out.Fill = 1 + e.label([]Atom{atom(labelAtom, p.fill)})
+		}
+		e.roots, e.queue = e.roots+1, append(e.queue, id)
+	}
+	e.pathIDs[id], e.shape.Paths = int32(len(e.shape.Paths)), append(e.shape.Paths, out)
+	return e.pathIDs[id]
+}
+
+// label returns the number of the node that joins some labels.
+func (e *exporter) label(set []Atom) int32 {
+	key := digest(set)
+	index, known := e.labelIDs[key]
+	if !known {
+		index = int32(len(e.labels))
+		e.labelIDs[key], e.labels = index, append(e.labels, e.nodeOf(&value{atoms: set}, key, nil))
+	}
+	return index
+}
+
+func (e *exporter) constant(a Atom) int32 {
+	index, known := e.constantIDs[a]
+	if !known {
+		index = int32(len(e.shape.Constants))
+		e.constantIDs[a], e.shape.Constants = index, append(e.shape.Constants, e.constants[a.key()])
+	}
+	return index
+}
+
+// matters reports whether a value holds more than constants.
+func (e *exporter) matters(v *value) bool {
+	if e.wanted != 0 {
+		return e.ofValue(v)&e.wanted != 0
+	}
+	for _, a := range v.atoms {
+		if a.kind() >= funcAtom && a.kind() != plainAtom && !e.isBlank(a) {
+			return true
+		}
+	}
+	matters, known := e.matter[v]
+	if !known && v.parts != nil {
+		matters = !v.parts.walk(func(_ uint64, part *value) bool { return !e.matters(part) })
+		e.matter[v] = matters
+	}
+	return matters
+}
+
+// isWiring reports whether a value is a function, or has a type, that a caller may yet have room for.
+func (e *exporter) isWiring(v *value) bool {
+	_, boxed := v.part(sketch.DynamicType)
+	return 2*len(e.shape.Values) < e.budget && (boxed || slices.ContainsFunc(v.atoms, func(a Atom) bool { return a.kind() == funcAtom }))
+}
+
+// isBlank reports whether an atom is from unseen code, with no label and nothing written to it.
+func (e *exporter) isBlank(a Atom) bool { return e.isUntouched(a) && e.at(a.path()).fill == 0 }
+
+func (e *exporter) isUntouched(a Atom) bool {
+	return a.kind() == wholeAtom && e.at(a.path()).kind == OpaqueRoot && e.written[e.at(a.path()).root] == nil
+}
+
+func (e *exporter) isSpent() bool { return len(e.shape.Values)+e.roots >= e.budget }
+
+func (e *exporter) value(v *value) ValueID {
+	if v == nil {
+		return 0
+	}
+	if id, known := e.valueIDs[v]; known {
+		return id
+	}
+	atoms, parts, dropped := v.atoms, []Part(nil), false
+	var collapsed []*value
+	for key, part := range v.parts.all {
+		switch sel := sketch.Sel(key); {
+		case sel == sketch.DynamicType:
+		case !e.matters(part) && (e.wanted != 0 && !e.isWiring(part) || !e.forWorld && e.dull >= maxExactWrites || e.isSpent()):
+			dropped = true
+			continue
+		case e.isSpent():
+			if dropped = true; !sel.IsClean() {
+				collapsed = append(collapsed, part)
+			}
+			continue
+		case !e.matters(part):
+			e.dull++
+		}
+		parts = append(parts, Part{sketch.Sel(key), e.value(part)})
+	}
+	if dropped && v.has(zero.atoms[0]) || dropped && len(atoms) == 0 {
+		atoms = union(atoms, unknown.atoms)
+	} else if dropped {
+		atoms = union(atoms, varies.atoms)
+	}
+	e.shape.Values = append(e.shape.Values, Value{e.atoms(atoms, collapsed), parts})
+	e.valueIDs[v] = ValueID(len(e.shape.Values))
+	return e.valueIDs[v]
+}
+
+// atoms renumbers some atoms, and adds one that is filled with the labels of some values.
+func (e *exporter) atoms(atoms []Atom, collapsed []*value) (out []Atom) {
+	const few = 2
+	var labels []Atom
+	opaque, constants := 0, 0
+	for i, a := range atoms {
+		switch kind := a.kind(); {
+		case kind == constantAtom && constants < 2*few:
+			out, constants = append(out, atom(kind, e.constant(a))), constants+1
+		case kind == constantAtom, (kind == funcAtom || kind == typeAtom) && i >= maxValues && !e.forWorld:
+			out = append(out, unknown.atoms[0])
+		case kind == labelAtom, kind == scalarAtom && e.forWorld:
+			labels = append(labels, a)
+		case kind == filledAtom:
+			collapsed = append(collapsed, single(a))
+		case !a.hasPath():
+			out = append(out, a)
+		case e.forWorld && kind == plainAtom:
+			out = append(out, unknown.atoms[0])
+		case e.forWorld && e.at(a.path()).kind == ParamRoot: // a caller publishes it
+		case kind != scalarAtom && e.isBeyond(a.path()): // objects of any type: only their labels are kept
+			out = append(out, unknown.atoms[0])
+			if kind != plainAtom {
+				collapsed = append(collapsed, single(a))
+			}
+		case e.isUntouched(a) && opaque >= few, e.isSpent() && !e.isExported(a.path()) && (i >= few || e.isLocal(a.path())):
+			out = append(out, unknown.atoms[0])
+			if kind != plainAtom {
+				collapsed = append(collapsed, single(a))
+			}
+		default:
+			if e.isUntouched(a) {
+				opaque++
+			}
+			out = append(out, atom(kind, e.path(a.path())))
+		}
+	}
+	if labels != nil {
+		out = append(out, atom(labelAtom, e.label(labels)))
+	}
+	if filled := e.ownLabels(collapsed...); slices.ContainsFunc(filled.list(), func(a Atom) bool { return a.kind() >= wholeAtom }) {
+		out = append(out, atom(filledAtom, e.label(filled.atoms)))
+	}
+	slices.Sort(out)
+	return slices.Compact(out)
+}
+
+func (e *exporter) isLocal(id pathID) bool { return e.at(id).kind >= FreshRoot }
+
+func (e *exporter) isExported(id pathID) bool {
+	if e.isLocal(id) {
+		id = e.at(id).root
+	}
+	_, exported := e.pathIDs[id]
+	return exported
+}
+
+// cells appends the places in which an object differs from what it was on entry.
+func (e *exporter) cells(list []cell, v *value, at pathID) []cell {
+	self := atom(wholeAtom, at)
+	if !v.has(self) {
+		return append(list, cell{at, v, e.at(at).many || e.isShared(at)})
+	}
+	if len(v.atoms) > 1 {
+		list = append(list, cell{at, &value{atoms: slices.DeleteFunc(slices.Clone(v.atoms), func(a Atom) bool { return a == self })}, true})
+	}
+	if extra, found := v.part(sketch.AnyElement); found {
+		list = append(list, cell{e.step(at, sketch.AnyElement), extra, true})
+	}
+	for key, part := range v.parts.all {
+		if sel := sketch.Sel(key); sel != sketch.AnyElement && e.step(at, sel) != at && !e.repeatsWhole(v, sel, part) {
+			list = e.cells(list, part, e.step(at, sel))
+		}
+	}
+	return list
+}
+
+// repeatsWhole reports whether a listed part is what it would be anyway.
+func (e *exporter) repeatsWhole(v *value, sel sketch.Sel, part *value) bool {
+	return part.parts == nil && slices.Equal(part.atoms, e.projectAtoms(v.atoms, sel).list())
+}
+
+// changes returns the places that the function has written: those of its caller, and those of the world.
+func (e *exporter) changes() (list, shared []cell) {
+	for key, contents := range e.shared.all {
+		shared = e.cells(shared, contents, pathID(key>>1))
+	}
+	for key, contents := range e.objects.all {
+		if object := pathID(key >> 1); e.at(object).kind == ParamRoot {
+			list = e.cells(list, e.settle(e.checks, contents), object)
+		}
+	}
+	slices.SortStableFunc(list, func(a, b cell) int { return cmp.Compare(e.at(a.path).length, e.at(b.path).length) })
+	return list, shared
+}
+
+func (e *exporter) write(c cell) {
+	if e.isBeyond(c.path) {
+		fill := e.nodeOf(e.ownLabels(c.value), sketch.Hash("beyond").Mix(uint64(c.path)), nil)
+		if fill == 0 || e.at(c.path).derefs >= maxDerefs {
+			return
+		}
+		c.value = single(atom(filledAtom, fill))
+	}
+	e.shape.Writes = append(e.shape.Writes, Write{e.path(c.path), e.value(c.value), c.weak})
+}
+
+// writeSome writes the cells that the limits allow, and reports whether it has left any out.
+func (e *exporter) writeSome(cells []cell) (inexact bool) {
+	kept, dull := 0, 0
+	var lost []*value
+	for _, c := range cells {
+		matters := e.matters(c.value) && (e.wanted == 0 || e.ofValue(c.value)&e.wanted != originOf(e.at(c.path).key))
+		switch {
+		case !matters && e.wanted == 0 && dull < maxExactWrites && (len(cells) <= maxExactWrites || !c.weak):
+			e.write(c)
+			dull++
+		case !matters:
+			inexact = true
+		case kept < maxWrites:
+			e.write(c)
+			kept++
+		case e.wanted == 0:
+			e.overflows = true
+		default:
+			inexact, lost = true, append(lost, c.value)
+		}
+	}
+	if labels := e.ownLabels(lost...); labels != nil {
+		key := sketch.Hash("lost")
+		e.effects[key] = []nodeID{e.define(key, node{kind: SinkNode, operands: []*value{labels}})}
+	}
+	return inexact
+}
+
+// ownLabels leaves out what a value only refers to, which stays where it was.
+func (e *exporter) ownLabels(values ...*value) *value {
+	if values == nil {
+		return nil
+	}
+	return setOf(slices.DeleteFunc(e.contents(values...).list(), func(a Atom) bool {
+		if a.kind() == wholeAtom && e.isBeyond(a.path()) {
+			return e.at(a.path()).derefs >= maxDerefs
+		}
+		return a.kind() < wholeAtom || e.ofAtom(a) == 0 || a.kind() == wholeAtom && (e.at(a.path()).derefs > 0 || e.at(a.path()).key <= sketch.FirstParam)
+	}))
+}
+
+// drain writes the function's own objects that have been mentioned.
+func (e *exporter) drain() {
+	for ; len(e.queue) > 0; e.queue = e.queue[1:] {
+		root := e.queue[0]
+		if e.at(root).kind == FreshRoot {
+			e.write(cell{path: root, value: e.unaliased(e.settle(e.checks, e.object(root)))})
+		}
+		for _, object := range e.written[root] {
+			for _, c := range e.cells(nil, e.settle(e.checks, e.object(object)), object) {
+				if !e.isSpent() || e.matters(c.value) && len(e.shape.Writes) < e.budget {
+					e.write(c)
+				}
+			}
+		}
+	}
+}
+
+// unaliased takes out of an object, for the world, what it has from the world.
+func (e *exporter) unaliased(v *value) *value {
+	isAlias := func(a Atom) bool {
+		return a.kind() == wholeAtom && e.isShared(a.path()) && e.at(a.path()).object == a.path()
+	}
+	at := slices.IndexFunc(v.list(), isAlias)
+	if !e.forWorld || at < 0 {
+		return v
+	}
+	var without func(v *value, alias pathID) *value
+	without = func(v *value, alias pathID) *value {
+		v = v.withAtoms(slices.DeleteFunc(slices.Clone(v.atoms), func(a Atom) bool { return a == atom(wholeAtom, alias) }))
+		for key, part := range v.parts.all {
+			v = v.withPart(sketch.Sel(key), without(part, e.step(alias, sketch.Sel(key))))
+		}
+		return v
+	}
+	return e.unaliased(without(v, v.atoms[at].path()))
+}
+
+// concernsCaller reports whether a value leads to something that a caller has too.
+func (e *exporter) concernsCaller(v *value) (concerns bool) {
+	e.walk(true, func(v *value) bool {
+		for _, a := range v.atoms {
+			if kind := a.kind(); kind == refAtom || kind == wholeAtom {
+				concerns = concerns || e.at(a.path()).kind == ParamRoot || e.at(a.path()).kind == FreshRoot && e.isExported(a.path())
+			}
+		}
+		return !concerns
+	}, v)
+	return concerns
+}
+
+// proof keeps what is about values that a caller can have.
+func (e *exporter) proof(p proof) Proof {
+	out := Proof{Impossible: p.impossible}
+	for key, c := range p.checks.all {
+		if input, isInput := e.inputIn(sketch.Reg(uint32(key) >> 1)); c == outcomeKnown && isInput {
+			out.Params = append(out.Params, ParamOutcome{input, int32(key & 1)})
+		}
+		if c == outcomeKnown || len(out.Checks) == maxChecks {
+			continue
+		}
+		own := slices.DeleteFunc(slices.Clone(c.subject.atoms), func(a Atom) bool { return a.kind() != labelAtom })
+		if _, returned := e.labelIDs[digest(own)]; len(own) > 0 && !returned {
+			continue
+		}
+		if !slices.ContainsFunc(c.subject.atoms, func(a Atom) bool { return a.hasPath() && e.at(a.path()).kind != ParamRoot }) {
+			out.Checks = append(out.Checks, Check{e.value(&value{atoms: c.subject.atoms}), e.value(c.narrowed)})
+		}
+	}
+	return out
+}
+
+func (e *exporter) questions() []Question {
+	var asked []question
+	for q := range e.asker.questions {
+		if q.about != constantAtom || len(e.list) <= maxValues { // a large function is not summarised again for a constant
+			asked = append(asked, q)
+		}
+	}
+	slices.SortFunc(asked, func(a, b question) int {
+		return cmp.Or(cmp.Compare(e.asker.questions[a], e.asker.questions[b]), cmp.Compare(b.about, a.about),
+			cmp.Compare(e.at(a.path).length, e.at(b.path).length), cmp.Compare(e.at(a.path).hash, e.at(b.path).hash))
+	})
+	var list []Question
+	for _, q := range asked[:min(len(asked), maxQuestions)] {
+		list = append(list, Question{e.path(q.path), q.about, e.asker.questions[q]})
+	}
+	return list
+}
+
+// digestOf hashes all of a summary that applying it depends on.
+func digestOf(s *Summary) sketch.Key {
+	key := s.Func
+	add := func(numbers ...uint64) {
+		for _, n := range numbers {
+			key = key.Mix(n)
+		}
+	}
+	bit := func(b bool) uint64 {
+		if b {
+			return 1
+		}
+		return 0
+	}
+	addProof := func(p Proof) {
+		add(bit(p.Impossible))
+		for _, c := range p.Checks {
+			add(uint64(c.Subject), uint64(c.Narrowed))
+		}
+		for _, param := range p.Params {
+			add(uint64(param.Input), uint64(param.Outcome))
+		}
+	}
+	add(bit(s.Returns), bit(s.Recovers), bit(s.Shares), bit(s.Inexact), bit(s.Active), bit(s.Nodes != nil), uint64(s.Thrown))
+	add(s.Needs[:]...)
+	for _, p := range s.Paths {
+		add(uint64(p.Parent), uint64(p.Sel), uint64(p.Root), bit(p.Many), uint64(p.Key), uint64(p.Fill))
+	}
+	for _, v := range s.Values {
+		add(uint64(digest(v.Atoms)))
+		for _, part := range v.Parts {
+			add(uint64(part.Sel), uint64(part.Value))
+		}
+	}
+	for _, c := range s.Constants {
+		add(uint64(sketch.ConstantKey(c)))
+	}
+	for _, w := range s.Writes {
+		add(uint64(w.Path), uint64(w.Value), bit(w.Weak))
+	}
+	addProof(s.Always)
+	for i, result := range s.Results {
+		for _, p := range s.Outcomes[i] {
+			add(uint64(result))
+			addProof(p)
+		}
+	}
+	for _, q := range s.Questions {
+		add(uint64(q.Path), uint64(q.About), uint64(q.Depth))
+	}
+	for _, input := range s.Inputs {
+		add(uint64(input.Path), bit(input.Deep))
+	}
+	for _, output := range s.Outputs {
+		add(bit(output.Seeded))
+		add(output.Needs[:]...)
+	}
+	return key
+}

@@ -1,0 +1,303 @@
+package summary
+
+import (
+	"slices"
+
+	"github.com/sparseflow/sparseflow/internal/engine/sketch"
+)
+
+// A state is what holds at one point of a function.
+type state struct {
+	// objects has those that were written. An object that a loop makes has a
+	// second entry, for all its instances but the latest.
+	objects *trie[*value]
+	// globals has what the function itself has stored in the world since the last
+	// call that may have stored something else.
+	globals *trie[*value]
+	checks  checks
+}
+
+func latest(object pathID) uint64  { return uint64(object) << 1 }
+func earlier(object pathID) uint64 { return uint64(object)<<1 | 1 }
+
+// heap reads and writes the memory of one function.
+type heap struct {
+	values
+	state
+	// recent has the operations whose latest objects the current one surely means.
+	recent []int32
+	// shared has every write to the world, and queues all that is ever sent on each channel.
+	shared  *trie[*value]
+	queues  map[pathID]*value
+	drained map[pathID]bool // the queues that have been read
+	stale   bool            // one of those has grown since
+	isWorld bool
+	walks   int32
+}
+
+func (h *heap) isShared(id pathID) bool { return h.at(id).kind == GlobalRoot && !h.isWorld }
+
+func (h *heap) initial(object pathID) *value {
+	if h.at(object).kind == FreshRoot {
+		return nil
+	}
+	return single(atom(wholeAtom, object))
+}
+
+// mayBeEarlier reports whether a pointer to an object may be from an earlier trip of a loop.
+func (h *heap) mayBeEarlier(object pathID) bool {
+	p := h.at(object)
+	return p.inLoop && !p.many && !slices.Contains(h.recent, p.site)
+}
+
+func (h *heap) object(object pathID) *value {
+	store := h.objects
+	if h.isShared(object) {
+		store = h.globals
+	}
+	v, written := store.get(latest(object))
+	if !written {
+		v = h.initial(object)
+	}
+	if h.mayBeEarlier(object) {
+		older, _ := store.get(earlier(object))
+		v = h.join(v, older)
+	}
+	return v
+}
+
+// renew starts a new instance of an object.
+func (h *heap) renew(object pathID, contents *value) {
+	old, exists := h.objects.get(latest(object))
+	switch p := h.at(object); {
+	case p.many:
+		contents = h.join(old, contents)
+	case p.inLoop && exists:
+		older, _ := h.objects.get(earlier(object))
+		h.objects = h.objects.put(earlier(object), h.join(older, old))
+	}
+	if contents == nil {
+		h.objects = h.objects.remove(latest(object))
+	} else {
+		h.objects = h.objects.put(latest(object), contents)
+	}
+}
+
+func (h *heap) read(id pathID) *value {
+	p := *h.at(id)
+	if p.object == id {
+		return h.object(id)
+	}
+	v := h.project(h.read(p.parent), p.sel)
+	if p.sel == sketch.Queue {
+		h.drained[id] = true
+		v = h.join(v, h.queues[id])
+	}
+	return v
+}
+
+func (h *heap) load(pointer *value) (v *value) {
+	for _, a := range pointer.list() {
+		if target := h.target(a); target != 0 {
+			v = h.join(v, h.read(target))
+		} else if kind := a.kind(); kind == unknownAtom || kind == variesAtom || kind == filledAtom {
+			v = h.join(v, single(a))
+		}
+	}
+	return v
+}
+
+// isExact reports whether a pointer refers to just one place.
+func (h *heap) isExact(pointer *value) bool {
+	targets := 0
+	for _, a := range pointer.list() {
+		if target := h.target(a); target != 0 && !h.at(target).many && !h.mayBeEarlier(h.at(target).object) {
+			targets++
+		} else if target != 0 || a.kind() == unknownAtom || a.kind() == filledAtom {
+			return false
+		}
+	}
+	return targets == 1
+}
+
+// store writes through a pointer. Unless it is weak, the pointer must be exact.
+func (h *heap) store(pointer, v *value, weak bool) {
+	for _, a := range pointer.list() {
+		if target := h.target(a); target != 0 {
+			h.write(target, v, weak)
+		}
+	}
+}
+
+func (h *heap) write(id pathID, v *value, weak bool) {
+	if v == nil {
+		return
+	}
+	object := h.at(id).object
+	for p := object; p != 0 && !h.at(p).touched; p = h.at(p).parent {
+		h.at(p).touched = true
+	}
+	if h.at(id).sel == sketch.Queue {
+		if all := h.join(h.queues[id], v); all != h.queues[id] {
+			h.queues[id], h.stale = all, h.stale || h.drained[id]
+		}
+	}
+	update := func(store *trie[*value], key uint64, weak bool) *trie[*value] {
+		old, written := store.get(key)
+		if !written {
+			old = h.initial(object)
+		}
+		updated := h.updated(old, id, v, weak)
+		if updated == old {
+			return store
+		}
+		return store.put(key, updated)
+	}
+	if h.isShared(id) {
+		h.globals, h.shared = update(h.globals, latest(object), weak), update(h.shared, latest(object), true)
+		h.alias(v, id)
+		return
+	}
+	h.objects = update(h.objects, latest(object), weak)
+	if _, exists := h.objects.get(earlier(object)); exists && h.mayBeEarlier(object) {
+		h.objects = update(h.objects, earlier(object), true)
+	}
+}
+
+// updated returns the contents of an object with the place id written.
+func (h *heap) updated(contents *value, id pathID, v *value, weak bool) *value {
+	var sels []sketch.Sel
+	for p := h.at(id); p.object != id; p = h.at(id) {
+		sels, id = append(sels, p.sel), p.parent
+	}
+	var descend func(within *value, sels []sketch.Sel) *value
+	descend = func(within *value, sels []sketch.Sel) *value {
+		last := len(sels) - 1
+		switch {
+		case last < 0 && weak:
+			return h.join(within, v)
+		case last < 0:
+			return v
+		case last == 0:
+			return h.replace(within, sels[0], v, weak)
+		case sels[last] == sketch.AnyElement: // each element gains only what is written
+			return h.addElement(within, descend(nil, sels[:last]))
+		}
+		old := h.project(within, sels[last])
+		if part := descend(old, sels[:last]); part != old {
+			return h.replace(within, sels[last], part, false)
+		}
+		return within
+	}
+	return descend(contents, sels)
+}
+
+// alias lets the objects that a value refers to see what others write to them,
+// now that the value is at a place in the world.
+func (h *heap) alias(v *value, at pathID) {
+	for _, a := range v.list() {
+		if a.kind() == refAtom && h.at(a.path()).kind == FreshRoot {
+			h.write(a.path(), single(atom(wholeAtom, h.step(at, sketch.Deref))), true)
+		}
+	}
+	for key, part := range v.parts.all {
+		if !sketch.Sel(key).IsClean() {
+			h.alias(part, h.step(at, sketch.Sel(key)))
+		}
+	}
+}
+
+// walk visits a value, its parts and all that they lead to. It goes into a value
+// only if visit says so, and into a clean part only if all is set.
+func (h *heap) walk(all bool, visit func(*value) bool, starts ...*value) {
+	h.walks++
+	w := &walker{heap: h, all: all, visit: visit}
+	for _, v := range starts {
+		w.enter(v)
+	}
+}
+
+type walker struct {
+	*heap
+	all   bool
+	visit func(*value) bool
+	seen  map[*value]bool // of those with parts
+}
+
+func (w *walker) enter(v *value) {
+	if v == nil || v.height > 1 && w.seen[v] || !w.visit(v) {
+		return
+	}
+	if v.height > 1 && w.seen == nil {
+		w.seen = map[*value]bool{v: true}
+	} else if v.height > 1 {
+		w.seen[v] = true
+	}
+	for _, a := range v.atoms {
+		switch a.kind() {
+		case refAtom:
+			w.follow(a.path())
+		case wholeAtom:
+			w.search(a.path())
+		}
+	}
+	for key, part := range v.parts.all {
+		if w.all || !sketch.Sel(key).IsClean() {
+			w.enter(part)
+		}
+	}
+}
+
+func (w *walker) follow(id pathID) {
+	if w.at(id).entered != w.walks {
+		w.at(id).entered = w.walks
+		w.enter(w.read(id))
+	}
+}
+
+// search follows the objects below a path that have been written.
+func (w *walker) search(id pathID) {
+	if p := w.at(id); !p.touched || p.searched == w.walks {
+		return
+	}
+	w.at(id).searched = w.walks
+	for child := w.at(id).child; child != 0; child = w.at(child).sibling {
+		if p := w.at(child); p.touched && (w.all || !p.sel.IsClean()) {
+			if p.object == child && w.isWritten(child) {
+				w.follow(child)
+			}
+			w.search(child)
+		}
+	}
+}
+
+func (h *heap) isWritten(object pathID) bool {
+	_, local := h.objects.get(latest(object))
+	_, global := h.globals.get(latest(object))
+	return local || global
+}
+
+// beyond returns a pointer to every object that a value leads to.
+func (h *heap) beyond(v *value) *value {
+	var atoms []Atom
+	h.walk(true, func(v *value) bool {
+		for _, a := range v.atoms {
+			switch kind := a.kind(); {
+			case kind == wholeAtom && h.at(a.path()).object == a.path():
+				atoms = append(atoms, atom(refAtom, a.path()))
+			case kind == wholeAtom:
+				atoms = append(atoms, atom(refAtom, h.step(a.path(), sketch.Beyond)))
+			case kind == refAtom, kind == filledAtom, kind == unknownAtom:
+				atoms = append(atoms, a)
+			}
+		}
+		return len(atoms) < maxReached
+	}, v)
+	return setOf(atoms)
+}
+
+// isOverwritten reports whether nothing is left of the object that was behind a pointer.
+func (h *heap) isOverwritten(pointer pathID) bool {
+	object := h.index[pathKey(pointer, sketch.Deref)]
+	return object != 0 && h.isWritten(object) && !h.object(object).has(atom(wholeAtom, object))
+}

@@ -1,0 +1,330 @@
+package summary
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sparseflow/sparseflow/graph"
+	"github.com/sparseflow/sparseflow/internal/engine/rules"
+	"github.com/sparseflow/sparseflow/internal/engine/sketch"
+)
+
+// A Program is some sketches, and their summaries.
+type Program struct {
+	bodies        map[sketch.Key]*sketch.Body
+	own           []*sketch.Body // those that may run without a caller
+	types         map[sketch.Key]*sketch.Type
+	frozen        map[sketch.Key]bool
+	interfaces    map[sketch.Key]*sketch.Interface
+	summaries     map[instance]*Summary
+	changed       map[sketch.Key]bool // the bodies that are new since the last solution
+	imported      []*Summary          // the roots of other packages
+	importedRoots map[sketch.Key]bool
+
+	// World, Roots and Reached are set by [Program.Solve].
+	World   *World
+	Roots   []*Summary // what unseen code calls
+	Reached []*Summary // those and all their callees
+}
+
+// NewProgram returns one without functions.
+func NewProgram() *Program {
+	return &Program{
+		bodies: map[sketch.Key]*sketch.Body{}, types: map[sketch.Key]*sketch.Type{}, frozen: map[sketch.Key]bool{},
+		interfaces: map[sketch.Key]*sketch.Interface{}, summaries: map[instance]*Summary{}, changed: map[sketch.Key]bool{},
+		importedRoots: map[sketch.Key]bool{},
+	}
+}
+
+// Add adds the functions of a package. Those of a library run only when they are called.
+func (p *Program) Add(unit *sketch.Unit, isLibrary bool) {
+	for _, body := range unit.Bodies {
+		if old := p.bodies[body.Key]; old != nil && old.Ops != nil {
+			continue
+		}
+		p.bodies[body.Key], p.changed[body.Key] = body, true
+		if body.Role == sketch.Initial || body.Role != sketch.Synthetic && !isLibrary {
+			p.own = append(p.own, body)
+		}
+		for i := range body.Ops {
+			if callee := body.Ops[i].Callee; callee != nil && callee.Interface != nil {
+				p.interfaces[callee.Interface.Key] = callee.Interface
+			}
+		}
+	}
+	for _, t := range unit.Types {
+		if p.types[t.Key] == nil {
+			p.types[t.Key] = t
+		}
+	}
+	for _, key := range unit.Frozen {
+		p.frozen[key] = true
+	}
+}
+
+func (p *Program) body(key sketch.Key) *sketch.Body { return p.bodies[key] }
+
+// addDispatchers gives each method of an interface a body that calls its implementations.
+func (p *Program) addDispatchers() {
+	byMethod := map[sketch.Key][]*sketch.Type{}
+	for _, key := range slices.Sorted(maps.Keys(p.types)) {
+		for _, m := range p.types[key].Methods {
+			byMethod[m.Name] = append(byMethod[m.Name], p.types[key])
+		}
+	}
+	for key, abstract := range p.interfaces {
+		var targets []sketch.Key
+		for _, t := range byMethod[abstract.Method] {
+			if m, _ := t.Method(abstract.Method); p.bodies[m.Func] != nil && !m.Forwards && implements(t, abstract) {
+				targets = append(targets, m.Func)
+			}
+		}
+		if old := p.bodies[key]; targets != nil && (old == nil || old.Ops == nil || !slices.Equal(old.Uses, targets)) {
+			p.bodies[key], p.changed[key] = abstract.Dispatcher(targets), true
+			delete(p.summaries, instance{fn: key})
+		}
+	}
+}
+
+func implements(t *sketch.Type, abstract *sketch.Interface) bool {
+	return (t.Command == 0 || abstract.Command == 0 || t.Command == abstract.Command) && !slices.ContainsFunc(abstract.Methods, func(wanted sketch.Method) bool {
+		m, found := t.Method(wanted.Name)
+		return !found || m.Signature != 0 && wanted.Signature != 0 && m.Signature != wanted.Signature
+	})
+}
+
+// Solve summarises every function, callees first. What they ask of the world is
+// known only once they have been summarised, so that takes a few rounds: one for
+// the initialisers, one for everything, and then for what the world has changed.
+// After [Program.Add], it does again only what the new functions change.
+func (p *Program) Solve(ctx context.Context) error {
+	p.addDispatchers()
+	p.dropStale()
+	if p.World == nil {
+		initial := slices.DeleteFunc(slices.Clone(p.own), func(b *sketch.Body) bool { return b.Role != sketch.Initial })
+		if err := p.round(ctx, p.schedule(initial)); err != nil {
+			return err
+		}
+		p.dropStale()
+	}
+	const rounds = 3
+	all := p.schedule(p.own)
+	for i := 1; ; i++ {
+		if err := p.round(ctx, all); err != nil || i == rounds || !p.dropStale() {
+			return err
+		}
+	}
+}
+
+// A schedule has the components of the static call graph by level. One is above all that it uses.
+type schedule struct {
+	levels  [][][]*sketch.Body
+	topDown []*sketch.Body // the functions that may be roots, callers first
+}
+
+func (p *Program) schedule(own []*sketch.Body) (s schedule) {
+	bodies, numbers := slices.Clone(own), map[sketch.Key]int32{}
+	for i, body := range own {
+		numbers[body.Key] = int32(i)
+	}
+	var edges [][2]int32
+	for i := 0; i < len(bodies); i++ {
+		for key := range uses(bodies[i]) {
+			if _, known := numbers[key]; !known && p.bodies[key] != nil {
+				numbers[key], bodies = int32(len(bodies)), append(bodies, p.bodies[key])
+			}
+			if to, known := numbers[key]; known {
+				edges = append(edges, [2]int32{int32(i), to})
+			}
+		}
+	}
+	calls := graph.FromEdges(len(bodies), edges)
+	var components graph.Components[int32]
+	components.Compute(calls)
+	levels := make([]int, components.Len())
+	for c := range slices.Backward(levels) {
+		var members []*sketch.Body
+		for _, n := range components.Nodes(c) {
+			members = append(members, bodies[n])
+			for _, callee := range calls.Succs(n) {
+				if below := components.Of(callee); below != c {
+					levels[c] = max(levels[c], levels[below]+1)
+				}
+			}
+		}
+		if levels[c] == len(s.levels) {
+			s.levels = append(s.levels, nil)
+		}
+		s.levels[levels[c]] = append(s.levels[levels[c]], members)
+	}
+	for c := range components.Len() {
+		for _, n := range components.Nodes(c) {
+			if int(n) < len(own) {
+				s.topDown = append(s.topDown, bodies[n])
+			}
+		}
+	}
+	return s
+}
+
+func uses(body *sketch.Body) func(func(sketch.Key) bool) {
+	return func(yield func(sketch.Key) bool) {
+		for _, key := range body.Uses {
+			if !yield(key) {
+				return
+			}
+		}
+		for i := range body.Ops {
+			if callee := body.Ops[i].Callee; callee != nil && callee.Interface != nil && !yield(callee.Interface.Key) {
+				return
+			}
+		}
+	}
+}
+
+func (p *Program) round(ctx context.Context, s schedule) error {
+	var entries [][]*sketch.Body
+	for _, body := range s.topDown {
+		if body.Entry != 0 {
+			entries = append(entries, []*sketch.Body{p.bodies[body.Entry]})
+		}
+	}
+	for _, level := range append(slices.Clip(s.levels), entries) {
+		if err := p.runLevel(ctx, level); err != nil {
+			return err
+		}
+	}
+	p.findRoots(s.topDown)
+	p.World = newWorld(p.Reached, p.frozen)
+	return nil
+}
+
+// runLevel summarises some components in parallel. No task sees what another of
+// the level has done, so the result does not depend on which is quicker.
+func (p *Program) runLevel(ctx context.Context, level [][]*sketch.Body) error {
+	level = slices.DeleteFunc(slices.Clone(level), func(members []*sketch.Body) bool {
+		return !slices.ContainsFunc(members, func(b *sketch.Body) bool { return p.summaries[instance{fn: b.Key}] == nil })
+	})
+	done := make([][]*entry, len(level))
+	var next atomic.Int32
+	var group errgroup.Group
+	for range min(runtime.GOMAXPROCS(0), len(level)) {
+		group.Go(func() error {
+			for i := int(next.Add(1)) - 1; i < len(level) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				t := p.newTask()
+				if err := rules.Guard(nil, func() error { t.summariseAll(level[i]); return nil }); err != nil {
+					return fmt.Errorf("no summary of %s: %w", level[i][0].Name, err)
+				}
+				done[i] = t.done
+			}
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	p.accept(slices.Concat(done...))
+	return nil
+}
+
+func (p *Program) newTask() *task {
+	return &task{program: p, world: p.World, entries: map[instance]*entry{}, nested: map[sketch.Key]int{}, fuel: initialFuel}
+}
+
+func (p *Program) accept(done []*entry) {
+	for _, e := range done {
+		if p.summaries[e.instance] == nil {
+			p.summaries[e.instance] = e.latest()
+		}
+	}
+}
+
+func (t *task) summariseAll(members []*sketch.Body) {
+	for _, body := range members {
+		t.summary(body, nil)
+	}
+	t.settle()
+}
+
+// findRoots takes unseen code to call each function that nothing else does. It
+// may also call one that it can get hold of, if that makes a difference to the
+// parameters and no call is known to go there.
+func (p *Program) findRoots(topDown []*sketch.Body) {
+	p.Roots, p.Reached = nil, nil
+	seen, called, found := map[*Summary]bool{}, map[sketch.Key]bool{}, map[sketch.Key]bool{}
+	add := func(root *Summary) {
+		if seen[root] {
+			return
+		}
+		first := len(p.Reached)
+		seen[root], p.Roots, p.Reached = true, append(p.Roots, root), append(p.Reached, root)
+		for i := first; i < len(p.Reached); i++ {
+			called[p.Reached[i].Func] = true
+			for _, c := range p.Reached[i].Callees {
+				found[c.Func] = found[c.Func] || c.Indirect
+				if !seen[c.Summary] {
+					seen[c.Summary], p.Reached = true, append(p.Reached, c.Summary)
+				}
+			}
+		}
+	}
+	for _, body := range topDown {
+		switch {
+		case body.Entry != 0 && !called[body.Entry] && (!called[body.Key] || body.Role == sketch.Exposed && !found[body.Key]):
+			add(p.summaries[instance{fn: body.Entry}])
+		case !called[body.Key]:
+			add(p.summaries[instance{fn: body.Key}])
+		}
+	}
+	for _, root := range p.imported {
+		add(root)
+	}
+}
+
+// dropStale forgets the summaries that rest on what has changed, and reports whether there were any.
+func (p *Program) dropStale() bool {
+	callers, seen := map[*Summary][]*Summary{}, map[*Summary]bool{}
+	var work, stale []*Summary
+	for _, s := range p.summaries {
+		if !seen[s] {
+			seen[s], work = true, append(work, s)
+		}
+	}
+	answers := map[sketch.Key]sketch.Key{}
+	isOutdated := func(q worldAnswer) bool {
+		if _, known := answers[q.topic]; !known {
+			answers[q.topic] = p.World.answer(q).digest()
+		}
+		return answers[q.topic] != q.digest
+	}
+	for i := 0; i < len(work); i++ {
+		s := work[i]
+		if slices.ContainsFunc(s.asked, isOutdated) || slices.ContainsFunc(s.missing, func(key sketch.Key) bool { return p.changed[key] }) {
+			stale = append(stale, s)
+		}
+		for _, c := range s.Callees {
+			callers[c.Summary] = append(callers[c.Summary], s)
+			if !seen[c.Summary] {
+				seen[c.Summary], work = true, append(work, c.Summary)
+			}
+		}
+		if p.changed[s.Func] && p.bodies[s.Func].Ops != nil {
+			stale = append(stale, s)
+		}
+	}
+	clear(p.changed)
+	dropped := map[*Summary]bool{}
+	for ; len(stale) > 0; stale = stale[1:] {
+		if s := stale[0]; !dropped[s] {
+			dropped[s], stale = true, append(stale, callers[s]...)
+		}
+	}
+	maps.DeleteFunc(p.summaries, func(key instance, s *Summary) bool { return dropped[s] && p.bodies[key.fn].Ops != nil })
+	return len(dropped) > 0
+}

@@ -1,0 +1,352 @@
+package summary
+
+import (
+	"slices"
+
+	"github.com/sparseflow/sparseflow/internal/engine/sketch"
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+// An Atom is one thing that a value may be: an [AtomKind], and a number whose
+// meaning depends on that.
+type Atom uint64
+
+// AtomKind says what an [Atom] is.
+type AtomKind uint8
+
+// The kinds.
+const (
+	zeroAtom     AtomKind = iota // the zero value
+	unknownAtom                  // anything without a label
+	variesAtom                   // any constant, here and in all that the value leads to
+	constantAtom                 // a constant
+	funcAtom                     // a function
+	typeAtom                     // a dynamic type
+	refAtom                      // the address of a path
+	plainAtom                    // the constant that was at a path on entry
+	wholeAtom                    // all that was at a path on entry; among labels, those of all that it led to
+	scalarAtom                   // the constant or the label that was at a path on entry
+	labelAtom                    // a value with the label of a node
+	filledAtom                   // the same, and so has all that it leads to
+)
+
+func atom[N ~int32 | ~uint64](kind AtomKind, n N) Atom { return Atom(kind)<<sketch.KeyBits | Atom(n) }
+
+func (a Atom) kind() AtomKind  { return AtomKind(a >> sketch.KeyBits) }
+func (a Atom) key() sketch.Key { return sketch.Key(a) & (1<<sketch.KeyBits - 1) }
+func (a Atom) path() pathID    { return pathID(a.key()) }
+func (a Atom) node() nodeID    { return nodeID(a.key()) }
+func (a Atom) hasPath() bool   { return refAtom <= a.kind() && a.kind() <= scalarAtom }
+
+// A value is what a register or an object may hold. It never changes. A part that
+// is not listed is that part of the atoms, together with the part for any element
+// if it is an element. The nil value is that of code that does not run.
+type value struct {
+	atoms  []Atom // sorted
+	parts  *trie[*value]
+	weight int32 // how many parts it has, at any depth
+	height uint8
+	keys   uint8 // how many parts are elements with a constant key
+}
+
+var (
+	zero    = single(atom(zeroAtom, int32(0)))
+	unknown = single(atom(unknownAtom, int32(0)))
+	varies  = single(atom(variesAtom, int32(0)))
+	hollow  = new(value) // a part that is listed, and holds nothing
+)
+
+func single(a Atom) *value {
+	both := &struct {
+		value
+		array [1]Atom
+	}{array: [1]Atom{a}}
+	both.atoms = both.array[:]
+	return &both.value
+}
+
+// setOf returns the value with some atoms, which it sorts and keeps.
+func setOf(atoms []Atom) *value {
+	if len(atoms) == 0 {
+		return nil
+	}
+	slices.Sort(atoms)
+	return &value{atoms: slices.Compact(atoms)}
+}
+
+func (v *value) list() []Atom {
+	if v == nil {
+		return nil
+	}
+	return v.atoms
+}
+
+func (v *value) has(a Atom) bool {
+	_, found := slices.BinarySearch(v.list(), a)
+	return found
+}
+
+func (v *value) part(sel sketch.Sel) (*value, bool) {
+	if v == nil {
+		return nil, false
+	}
+	return v.parts.get(uint64(sel))
+}
+
+// withAtoms returns v with other atoms, and the same listed parts.
+func (v *value) withAtoms(atoms []Atom) *value {
+	if v == nil {
+		v = hollow
+	}
+	return &value{atoms, v.parts, v.weight, v.height, v.keys}
+}
+
+// withPart returns v with one part listed.
+func (v *value) withPart(sel sketch.Sel, part *value) *value {
+	if v == nil {
+		v = hollow
+	}
+	if part == nil {
+		part = hollow
+	}
+	old, listed := v.part(sel)
+	if old == part {
+		return v
+	}
+	result := &value{v.atoms, v.parts.put(uint64(sel), part), v.weight + 1 + part.weight, max(v.height, part.height+1), v.keys}
+	if listed {
+		result.weight -= 1 + old.weight
+	}
+	if !listed && sel.Kind() == sketch.SelKey && v.keys < 255 {
+		result.keys++
+	}
+	return result
+}
+
+// union returns a itself if b adds nothing to it.
+func union(a, b []Atom) []Atom {
+	missing, i := 0, 0
+	for _, x := range b {
+		for i < len(a) && a[i] < x {
+			i++
+		}
+		if i == len(a) || a[i] != x {
+			missing++
+		}
+	}
+	switch {
+	case missing == 0:
+		return a
+	case len(a)+missing == len(b):
+		return b
+	}
+	all := make([]Atom, 0, len(a)+missing)
+	for len(a) > 0 && len(b) > 0 {
+		least := min(a[0], b[0])
+		all = append(all, least)
+		if a[0] == least {
+			a = a[1:]
+		}
+		if b[0] == least {
+			b = b[1:]
+		}
+	}
+	return append(append(all, a...), b...)
+}
+
+// values is the algebra of the values of one function.
+type values struct {
+	paths
+	constants   []ir.Constant
+	constantIDs map[ir.Constant]int32
+}
+
+func (vs *values) constant(c ir.Constant) *value {
+	if c.Bits == 0 && c.Text == "" {
+		return zero
+	}
+	id, known := vs.constantIDs[c]
+	if !known {
+		id = int32(len(vs.constants))
+		vs.constantIDs[c], vs.constants = id, append(vs.constants, c)
+	}
+	return single(atom(constantAtom, id))
+}
+
+// join returns a itself if b adds nothing to it.
+func (vs *values) join(a, b *value) *value {
+	switch {
+	case a == b, b == nil, b == hollow && a != nil:
+		return a
+	case a == nil, a == hollow:
+		return b
+	}
+	result := a
+	if atoms := union(a.atoms, b.atoms); len(atoms) > len(a.atoms) {
+		if atoms = vs.trim(atoms); !slices.Equal(atoms, a.atoms) {
+			result = a.withAtoms(atoms)
+		}
+	}
+	differ(a.parts, b.parts, func(key uint64, x, y *value) {
+		sel := sketch.Sel(key)
+		if sel != sketch.AnyElement && x == nil {
+			x = vs.project(a, sel)
+		} else if sel != sketch.AnyElement && y == nil {
+			y = vs.project(b, sel)
+		}
+		if _, listed := a.part(sel); !listed && sel.Kind() == sketch.SelKey && result.keys >= maxKeys {
+			result = vs.addElement(result, y)
+		} else {
+			result = result.withPart(sel, vs.join(x, y))
+		}
+	})
+	return result
+}
+
+// trim bounds how many unseen objects a value may be. Following each through each
+// field would take exponential time. One from unseen code leaves its label behind.
+func (vs *values) trim(atoms []Atom) []Atom {
+	if len(atoms) <= maxAliases {
+		return atoms
+	}
+	var unseen []Atom
+	for _, a := range atoms {
+		if kind := a.kind(); (kind == refAtom || kind == wholeAtom) && vs.at(a.path()).kind != FreshRoot {
+			unseen = append(unseen, a)
+		}
+	}
+	if len(unseen) <= maxAliases {
+		return atoms
+	}
+	rank := func(a Atom) int {
+		p := vs.at(a.path())
+		return int(p.kind)<<8 | int(p.length)
+	}
+	slices.SortStableFunc(unseen, func(a, b Atom) int { return rank(a) - rank(b) })
+	dropped := unseen[maxAliases:]
+	slices.Sort(dropped)
+	kept := slices.DeleteFunc(slices.Clone(atoms), func(a Atom) bool {
+		_, found := slices.BinarySearch(dropped, a)
+		return found
+	})
+	for _, a := range dropped {
+		if fill := vs.at(a.path()).fill; fill != 0 {
+			kept = append(kept, atom(filledAtom, fill))
+		}
+	}
+	return setOf(append(kept, unknown.atoms[0])).atoms
+}
+
+// project returns a part of a value.
+func (vs *values) project(v *value, sel sketch.Sel) *value {
+	if v == nil || sel == sketch.Section {
+		return v
+	}
+	listed, found := v.part(sel)
+	if found && sel != sketch.AnyElement {
+		return listed
+	}
+	result := vs.projectAtoms(v.atoms, sel)
+	switch sel.Kind() {
+	case sketch.SelKey:
+		extra, _ := v.part(sketch.AnyElement)
+		result = vs.join(result, extra)
+	case sketch.SelAny:
+		for key, part := range v.parts.all {
+			if kind := sketch.Sel(key).Kind(); kind == sketch.SelKey || kind == sketch.SelAny {
+				result = vs.join(result, part)
+			}
+		}
+	}
+	return result
+}
+
+func (vs *values) projectAtoms(atoms []Atom, sel sketch.Sel) *value {
+	if len(atoms) == 1 && atoms[0].kind() <= variesAtom {
+		return [...]*value{zero, unknown, varies}[atoms[0].kind()]
+	}
+	if len(atoms) == 1 && atoms[0].kind() == wholeAtom {
+		return single(atom(wholeAtom, vs.step(atoms[0].path(), sel)))
+	}
+	var result []Atom
+	for _, a := range atoms {
+		switch kind := a.kind(); {
+		case kind == wholeAtom:
+			result = append(result, atom(wholeAtom, vs.step(a.path(), sel)))
+		case kind <= variesAtom, kind == filledAtom && !sel.IsClean():
+			result = append(result, a)
+		case kind == filledAtom, sel == sketch.DynamicType && kind != labelAtom:
+			result = append(result, unknown.atoms[0])
+		}
+	}
+	return setOf(result)
+}
+
+// replace returns v with a part replaced, or with weak added to.
+func (vs *values) replace(v *value, sel sketch.Sel, part *value, weak bool) *value {
+	_, listed := v.part(sel)
+	switch kind := sel.Kind(); {
+	case kind == sketch.SelSection:
+		return vs.addElement(v, vs.project(part, sketch.AnyElement))
+	case kind == sketch.SelAny, kind == sketch.SelKey && !listed && v != nil && v.keys >= maxKeys:
+		return vs.addElement(v, part)
+	case weak:
+		old := vs.project(v, sel)
+		if part = vs.join(old, part); part == old {
+			return v
+		}
+	}
+	return v.withPart(sel, part)
+}
+
+// addElement returns v with one more value that any of its elements may be.
+func (vs *values) addElement(v, element *value) *value {
+	extra, _ := v.part(sketch.AnyElement)
+	if element == nil {
+		return v
+	}
+	result := v.withPart(sketch.AnyElement, vs.join(extra, element))
+	if result.keys > 0 {
+		for key, part := range v.parts.all {
+			if sel := sketch.Sel(key); sel.Kind() == sketch.SelKey {
+				result = result.withPart(sel, vs.join(part, element))
+			}
+		}
+	}
+	return result
+}
+
+// address returns the address of a part of what a pointer refers to. With the
+// selector zero, it is that of the whole.
+func (vs *values) address(pointer *value, sel sketch.Sel) *value {
+	var result []Atom
+	for _, a := range pointer.list() {
+		switch kind := a.kind(); {
+		case kind == refAtom, kind == wholeAtom:
+			target := vs.target(a)
+			if sel != 0 {
+				target = vs.step(target, sel)
+			}
+			if len(pointer.atoms) == 1 {
+				return single(atom(refAtom, target))
+			}
+			result = append(result, atom(refAtom, target))
+		case kind == unknownAtom, kind == variesAtom, kind == filledAtom && !sel.IsClean():
+			result = append(result, a)
+		case kind == filledAtom:
+			result = append(result, unknown.atoms[0])
+		}
+	}
+	return setOf(result)
+}
+
+// target returns the place that an atom refers to, or zero.
+func (vs *values) target(a Atom) pathID {
+	switch a.kind() {
+	case refAtom:
+		return a.path()
+	case wholeAtom:
+		return vs.step(a.path(), sketch.Deref)
+	}
+	return 0
+}

@@ -1,0 +1,150 @@
+package summary
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/sparseflow/sparseflow/internal/engine/sketch"
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+// A World is the memory that functions share without passing it: package
+// variables and what they lead to. It has every write, in no order.
+type World struct {
+	mu     sync.Mutex
+	frame  *frame
+	frozen map[sketch.Key]bool
+	cells  map[sketch.Key]*Cell
+}
+
+// A Place is a path in the world. With Deep it includes all that the path leads to.
+type Place struct {
+	Root sketch.Key
+	Sels []sketch.Sel
+	Deep bool
+}
+
+// A Cell has all that may be stored at a [Place].
+type Cell struct {
+	Unknown   bool
+	Constants []ir.Constant
+	Sources   []Source
+}
+
+// A Source is a node that the world sees.
+type Source struct {
+	Summary *Summary
+	Node    int32
+}
+
+// newWorld applies the writes of some summaries, until one sees those of the others.
+func newWorld(reached []*Summary, frozen map[sketch.Key]bool) *World {
+	f := &frame{labels: newLabels()}
+	f.isWorld = true
+	const passes = 4
+	for range passes {
+		before := f.objects
+		for i, s := range reached {
+			if s.Shared == nil {
+				continue
+			}
+			a := &application{frame: f, key: sketch.Key(i).Mix(0)}
+			a.label = func(index int32) nodeID {
+				return f.define(a.key.Mix(uint64(index)+1), node{kind: worldNode, callee: s, index: s.Published[index]})
+			}
+			f.place = a.key
+			a.reset(s.Shared)
+			for _, w := range s.Shared.Writes {
+				f.store(a.addressOf(w.Path), a.value(w.Value), true)
+			}
+		}
+		if f.objects == before {
+			break
+		}
+	}
+	return &World{frame: f, frozen: frozen, cells: map[sketch.Key]*Cell{}}
+}
+
+func (w *World) read(root sketch.Key, sels []sketch.Sel) *value {
+	f := w.frame
+	id, _ := f.root(GlobalRoot, root)
+	v := f.object(id)
+	for _, sel := range sels {
+		switch sel {
+		case sketch.Deref:
+			v = f.load(v)
+		case sketch.Beyond:
+			v = f.load(f.beyond(v))
+		default:
+			v = f.project(v, sel)
+		}
+	}
+	return v
+}
+
+// answer knows a constant only if nothing but its declaration can set it.
+func (w *World) answer(q worldAnswer) (a answer) {
+	if w == nil || q.about == constantAtom && (!w.frozen[q.root] || slices.ContainsFunc(q.sels, func(s sketch.Sel) bool { return s.Kind() != sketch.SelField })) {
+		return answer{open: true}
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	stored := slices.DeleteFunc(slices.Clone(w.read(q.root, q.sels).list()), func(x Atom) bool { return x.kind() == wholeAtom && w.frame.at(x.path()).kind == GlobalRoot })
+	if q.about == constantAtom {
+		switch {
+		case len(stored) == 0, len(stored) == 1 && stored[0].kind() == zeroAtom:
+			return answer{isFixed: true}
+		case len(stored) == 1 && stored[0].kind() == constantAtom:
+			return answer{isFixed: true, constant: w.frame.constants[stored[0].key()]}
+		}
+		return answer{open: true}
+	}
+	for _, x := range stored {
+		if x.kind() == q.about {
+			a.keys = append(a.keys, x.key())
+		}
+		a.open = a.open || x.kind() == unknownAtom || x.kind() >= wholeAtom && x.kind() != labelAtom
+	}
+	a.open, a.zero = a.open || a.keys == nil, true
+	return a
+}
+
+// Cell returns what may be stored at a place. It serves one goroutine.
+func (w *World) Cell(p *Place) *Cell {
+	key := p.Root
+	for _, sel := range p.Sels {
+		key = key.Mix(uint64(sel))
+	}
+	if p.Deep {
+		key = key.Mix(0)
+	}
+	if known := w.cells[key]; known != nil {
+		return known
+	}
+	f, c := w.frame, new(Cell)
+	set := w.read(p.Root, p.Sels)
+	if p.Deep {
+		set = f.contents(set)
+	} else {
+		set = f.fact(set)
+	}
+	seen := map[nodeID]bool{}
+	for work := slices.Clone(set.list()); len(work) > 0; work = work[1:] {
+		switch a := work[0]; {
+		case a.kind() == constantAtom:
+			c.Constants = append(c.Constants, f.constants[a.key()])
+		case a.kind() == zeroAtom:
+			c.Constants = append(c.Constants, ir.Constant{})
+		case a.kind() == unknownAtom:
+			c.Unknown = true
+		case a.kind() != labelAtom || seen[a.node()]:
+		case f.nodes[a.node()].kind == worldNode:
+			seen[a.node()], c.Sources = true, append(c.Sources, Source{f.nodes[a.node()].callee, f.nodes[a.node()].index})
+		default:
+			seen[a.node()], work = true, append(work, f.nodes[a.node()].operands[0].list()...)
+		}
+	}
+	c.Unknown = c.Unknown || c.Constants == nil && c.Sources == nil
+	w.cells[key] = c
+	return c
+}

@@ -1,0 +1,219 @@
+package tabulate
+
+import (
+	"slices"
+
+	"github.com/sparseflow/sparseflow/internal/engine/sketch"
+	"github.com/sparseflow/sparseflow/internal/engine/summary"
+)
+
+// A Flow is one way for a label to reach a sink.
+type Flow[T comparable] struct {
+	Sink  *summary.Node
+	Seed  *sketch.Rule
+	Fact  T
+	Steps []Step
+	// Way is the index of the step at which the data leaves the function that has
+	// obtained it, on its way down to the sink. It is the last if it never does.
+	Way int
+}
+
+// A Step is some text at the place of a note.
+type Step struct {
+	At    *sketch.Note
+	Text  string
+	Guess bool
+}
+
+// A link is a node on a path, which is searched for from the sink backwards.
+type link[T comparable] struct {
+	*evaluation[T]
+	node    int32
+	fact    T        // one that is known to get through to the sink from here
+	next    *link[T] // towards the sink
+	operand int      // of the next node
+	via     *summary.Node
+	stack   *link[T] // the result whose callee the search is in
+	way     way
+}
+
+// A way tells apart the flows to one sink.
+type way struct {
+	at, call *sketch.Note // where the sink is shown, and the outermost call that leads there
+	callee   sketch.Key
+	settled  bool // no caller further out counts
+}
+
+// Flows returns the flows to each sink, one for each way.
+func (t *Table[T]) Flows() (flows []Flow[T]) {
+	type sink struct {
+		note *sketch.Note
+		rule *sketch.Rule
+		fn   sketch.Key
+	}
+	var order []sink
+	starts := map[sink][]*link[T]{}
+	for _, e := range t.live {
+		for id := range e.Nodes {
+			n := &e.Nodes[id]
+			if n.Kind != summary.SinkNode {
+				continue
+			}
+			if fact := t.apply(n, t.operands(e, n)); t.Labelled(fact) {
+				key := sink{n.Note, n.Rule, e.Func}
+				if starts[key] == nil {
+					order = append(order, key)
+				}
+				start := &link[T]{evaluation: e, node: int32(id), fact: fact}
+				if n.Note.IsWritten() {
+					start.way.at = n.Note
+				}
+				starts[key] = append(starts[key], start)
+			}
+		}
+	}
+	for _, key := range order {
+		found := t.search(starts[key], true)
+		if found == nil { // the sink needs several labels at once
+			found = t.search(starts[key], false)
+		}
+		flows = append(flows, found...)
+	}
+	return flows
+}
+
+// A search goes breadth first, so each way gets a shortest path.
+type search[T comparable] struct {
+	*Table[T]
+	strict bool // a path must do the harm by itself
+	queue  []*link[T]
+	seen   map[visit[T]]bool
+	found  map[way]bool
+}
+
+type visit[T comparable] struct {
+	*evaluation[T]
+	node   int32
+	caller call[T]
+	way    way
+}
+
+func (t *Table[T]) search(starts []*link[T], strict bool) (flows []Flow[T]) {
+	s := &search[T]{Table: t, strict: strict, queue: slices.Clone(starts), seen: map[visit[T]]bool{}, found: map[way]bool{}}
+	for ; len(s.queue) > 0; s.queue = s.queue[1:] {
+		l := s.queue[0]
+		name := l.way
+		name.settled = false
+		if s.found[name] && l.way.settled {
+			continue
+		}
+		if s.isSeed(l) && !s.found[name] {
+			s.found[name], flows = true, append(flows, flowOf(l))
+		}
+		s.expand(l)
+	}
+	return flows
+}
+
+// alone returns what a node gives if one operand has some fact, and no other brings a label.
+func (s *search[T]) alone(l *link[T], operand int, fact T) T {
+	n := &l.Nodes[l.node]
+	if n.Kind != summary.ApplyNode && n.Kind != summary.SinkNode && n.Kind != summary.MeetNode {
+		return fact
+	}
+	args := s.operands(l.evaluation, n)
+	for i := range dataOperands(n) {
+		if i == operand {
+			args[i] = fact
+		} else if s.Labelled(args[i]) {
+			args[i] = s.Unknown
+		}
+	}
+	return s.apply(n, args)
+}
+
+func dataOperands(n *summary.Node) int {
+	if n.Kind == summary.MeetNode {
+		return 1
+	}
+	return len(n.Operands) - int(n.Steering)
+}
+
+// arrives reports whether a fact at a link gets through to the sink.
+func (s *search[T]) arrives(l *link[T], fact T) bool {
+	for ; s.Labelled(fact); l = l.next {
+		if fact == l.fact || l.next == nil || !s.strict {
+			return true
+		}
+		fact = s.alone(l.next, l.operand, fact)
+	}
+	return false
+}
+
+func (s *search[T]) isSeed(l *link[T]) bool {
+	n := &l.Nodes[l.node]
+	return n.Rule != nil && s.arrives(l, s.alone(l, -1, s.Unknown))
+}
+
+func (s *search[T]) add(l link[T]) {
+	l.fact = l.facts[l.node]
+	v := visit[T]{evaluation: l.evaluation, node: l.node, way: l.way}
+	if l.stack != nil {
+		v.caller = call[T]{l.stack.evaluation, l.stack.Nodes[l.stack.node].Operands[0][0]}
+	}
+	if s.Labelled(l.fact) && !s.seen[v] && s.arrives(l.next, s.alone(l.next, l.operand, l.fact)) {
+		s.seen[v], s.queue = true, append(s.queue, new(l))
+	}
+}
+
+func (s *search[T]) expand(l *link[T]) {
+	from := link[T]{evaluation: l.evaluation, next: l, stack: l.stack, way: l.way}
+	each := func(members []int32) {
+		for _, from.node = range members {
+			s.add(from)
+		}
+	}
+	switch n := &l.Nodes[l.node]; n.Kind {
+	case summary.ApplyNode, summary.SinkNode, summary.MeetNode:
+		for from.operand = range dataOperands(n) {
+			each(n.Operands[from.operand])
+		}
+	case summary.ResultNode:
+		from.evaluation, from.stack = l.callees[n.Operands[0][0]], l
+		each([]int32{from.Outputs[n.Index].Node})
+	case summary.SharedNode:
+		from.stack, from.way.settled = nil, true
+		for _, source := range s.cell(n.Shared).Sources {
+			for _, from.evaluation = range s.column(source.Summary).live {
+				each([]int32{source.Node})
+			}
+		}
+	case summary.InputNode:
+		if l.stack != nil {
+			from.evaluation, from.stack = l.stack.evaluation, l.stack.stack
+			from.via = &from.Nodes[from.Nodes[l.stack.node].Operands[0][0]]
+			each(from.via.Operands[n.Index])
+			return
+		}
+		for _, c := range l.callers {
+			from.evaluation, from.via = c.from, &c.from.Nodes[c.node]
+			from.way = l.way.through(from.via, n.Source)
+			each(from.via.Operands[n.Index])
+		}
+	}
+}
+
+// through returns the way for data that a call passes. A parameter that is a
+// source by itself is obtained by its function, whoever passes it.
+func (w way) through(call *summary.Node, isSource bool) way {
+	switch {
+	case w.at == nil && call.Note.IsWritten():
+		w.at = call.Note
+	case w.at == nil:
+	case w.settled || isSource:
+		w.settled = true
+	case call.Note.IsWritten():
+		w.call, w.callee = call.Note, call.Callee.Func
+	}
+	return w
+}

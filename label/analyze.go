@@ -1,0 +1,192 @@
+package label
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"go/token"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sparseflow/sparseflow/internal/engine/rules"
+	"github.com/sparseflow/sparseflow/internal/engine/sketch"
+	"github.com/sparseflow/sparseflow/internal/engine/summary"
+	"github.com/sparseflow/sparseflow/internal/engine/tabulate"
+	"github.com/sparseflow/sparseflow/internal/frontend/position"
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
+)
+
+// Options configures [Analyze]. The zero value is ready to use.
+type Options struct {
+	// Models has the contracts that say which calls never return, and which
+	// errors are never nil. By default they are [model.Standard].
+	Models *model.Set
+	// Imported has the summaries of packages that are not among those analysed.
+	// They must be from the same analysis.
+	Imported []*Summaries
+}
+
+// A Result has the flows that an analysis found, sorted by position.
+type Result[T comparable] struct {
+	Flows []Flow[T]
+	// Dropped has the flows that end where a limit made the engine lose a label.
+	Dropped []Flow[T]
+
+	program *summary.Program
+	units   []*sketch.Unit
+	pkgs    []*ir.Package
+	paths   []string // of the packages outside the standard library, imported ones too
+}
+
+// A Flow is one way for a label to reach a sink.
+type Flow[T comparable] struct {
+	Seed, Sink Rule
+	Fact       T // what the rule of the sink gave
+	// Trace runs from the seed to the sink.
+	Trace []Step
+	// At is the index of the step where the flow is reported: the sink, or else
+	// the last one in a target.
+	At int
+	// Way is that of the call which brings the label from the function that
+	// obtains it towards the sink. Without such a call it is At. Flows to one sink
+	// differ in their ways.
+	Way int
+}
+
+// A Step is one move of the data.
+type Step struct {
+	Pos           token.Pos // not valid in a package that is known only by its summaries
+	Position      token.Position
+	Func, Message string
+	Guess         bool // the callee has neither a body nor a model
+}
+
+// Analyze follows labels through packages in SSA form, and reports the flows that
+// pass through the targets among them. Of the others, the standard library is left
+// to models, and the rest is summarised where it is called.
+func Analyze[T comparable](ctx context.Context, pkgs []*ir.Package, a Analysis[T], opts Options) (*Result[T], error) {
+	r := &Result[T]{program: summary.NewProgram(), pkgs: chooseBuilds(pkgs)}
+	thirdParty := map[string]bool{}
+	for _, pkg := range r.pkgs {
+		thirdParty[pkg.Types.Path()] = !pkg.Source.Standard
+	}
+	for _, imported := range opts.Imported {
+		r.program.Import(imported.archive)
+		for _, path := range imported.paths {
+			thirdParty[path] = true
+		}
+	}
+	for path, is := range thirdParty {
+		if is {
+			r.paths = append(r.paths, path)
+		}
+	}
+	slices.Sort(r.paths)
+
+	var err error
+	if r.units, err = sketchAll(ctx, r.pkgs, newClient(a, thirdParty), cmp.Or(opts.Models, model.Standard())); err != nil {
+		return nil, err
+	}
+	for i, unit := range r.units {
+		r.program.Add(unit, !r.pkgs[i].Source.Target)
+	}
+	if err := r.program.Solve(ctx); err != nil {
+		return nil, err
+	}
+	err = rules.Guard(nil, func() error {
+		table, err := tabulate.Solve(ctx, r.program, algebraOf(a))
+		if err == nil {
+			r.collect(table)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// chooseBuilds keeps one build of each package: that with its tests, if they are loaded.
+func chooseBuilds(pkgs []*ir.Package) (chosen []*ir.Package) {
+	places := map[string]int{}
+	for _, pkg := range pkgs {
+		switch i, seen := places[pkg.Types.Path()]; {
+		case pkg.Source.Standard && !pkg.Source.Target:
+		case !seen:
+			places[pkg.Types.Path()], chosen = len(chosen), append(chosen, pkg)
+		case len(pkg.Source.Files) > len(chosen[i].Source.Files), pkg.Source.Target && !chosen[i].Source.Target:
+			chosen[i] = pkg
+		}
+	}
+	return chosen
+}
+
+func sketchAll(ctx context.Context, pkgs []*ir.Package, c *client, models *model.Set) ([]*sketch.Unit, error) {
+	units := make([]*sketch.Unit, len(pkgs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, pkg := range pkgs {
+		group.Go(func() error {
+			for _, fn := range pkg.Funcs {
+				if fn.HasBody() && !fn.InSSA() {
+					return fmt.Errorf("%s is not in SSA form", fn.Name())
+				}
+			}
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if err := rules.Guard(nil, func() error { units[i] = sketch.Package(pkg, c, models); return nil }); err != nil {
+				return fmt.Errorf("%s: %w", pkg.Types.Path(), err)
+			}
+			return nil
+		})
+	}
+	return units, group.Wait()
+}
+
+func (r *Result[T]) collect(table *tabulate.Table[T]) {
+	for _, found := range table.Flows() {
+		flow := Flow[T]{Seed: Rule(*found.Seed), Fact: found.Fact, At: -1}
+		for i, step := range found.Steps {
+			fn, pos := step.At.Source()
+			stored := step.At.Stored()
+			at := stored.Position
+			if fn == nil && len(r.pkgs) > 0 {
+				at.Filename = locate(at.Filename, r.pkgs[0])
+			}
+			flow.Trace = append(flow.Trace, Step{pos, at, stored.Func, step.Text, step.Guess})
+			if fn != nil && fn.Pkg.Source.Target {
+				flow.At = i
+			}
+		}
+		if flow.At < 0 {
+			continue
+		}
+		flow.Way = min(found.Way, flow.At)
+		if found.Sink.Rule == nil {
+			r.Dropped = append(r.Dropped, flow)
+		} else {
+			flow.Sink = Rule(*found.Sink.Rule)
+			r.Flows = append(r.Flows, flow)
+		}
+	}
+	r.Flows, r.Dropped = sorted(r.Flows), sorted(r.Dropped)
+}
+
+// sorted keeps the shortest of the flows that differ in nothing but their middle.
+func sorted[T comparable](flows []Flow[T]) []Flow[T] {
+	compare := func(a, b Flow[T]) int {
+		return cmp.Or(
+			position.Compare(a.Trace[a.At].Position, b.Trace[b.At].Position),
+			cmp.Compare(a.Sink.Name, b.Sink.Name), cmp.Compare(a.Sink.Bits, b.Sink.Bits), cmp.Compare(a.Sink.Text, b.Sink.Text),
+			position.Compare(a.Trace[a.Way].Position, b.Trace[b.Way].Position),
+		)
+	}
+	slices.SortStableFunc(flows, func(a, b Flow[T]) int {
+		return cmp.Or(compare(a, b), cmp.Compare(len(a.Trace), len(b.Trace)), position.Compare(a.Trace[0].Position, b.Trace[0].Position))
+	})
+	return slices.CompactFunc(flows, func(a, b Flow[T]) bool { return compare(a, b) == 0 })
+}

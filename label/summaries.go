@@ -1,0 +1,78 @@
+package label
+
+import (
+	"bytes"
+	"encoding/gob"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/sparseflow/sparseflow/internal/engine/sketch"
+	"github.com/sparseflow/sparseflow/internal/engine/summary"
+	"github.com/sparseflow/sparseflow/ir"
+)
+
+// Summaries is what the importers of some packages need to know of them, and of
+// their own imports. It names files by their packages, so it holds in any checkout.
+type Summaries struct {
+	archive *summary.Archive
+	paths   []string
+}
+
+// Summaries returns those of the packages that were analysed, for [Options.Imported].
+func (r *Result[T]) Summaries() *Summaries {
+	var exported []sketch.Key
+	for _, unit := range r.units {
+		exported = append(exported, unit.Exported...)
+	}
+	return &Summaries{r.program.Archive(exported, portable), r.paths}
+}
+
+func portable(note *sketch.Note) *sketch.Note {
+	if note == nil {
+		return nil
+	}
+	fn, _ := note.Source()
+	stored := note.Stored()
+	if fn != nil && stored.Position.IsValid() {
+		stored.Position.Filename = path.Join(fn.Pkg.Types.Path(), filepath.Base(stored.Position.Filename))
+	}
+	return stored
+}
+
+// locate undoes portable for a file in the same tree as a package.
+func locate(file string, near *ir.Package) string {
+	dir := near.Source.Dir
+	for prefix := near.Types.Path(); dir != "" && prefix != "." && prefix != "/"; prefix, dir = path.Dir(prefix), filepath.Dir(dir) {
+		if rest, within := strings.CutPrefix(file, prefix+"/"); within {
+			if _, err := os.Stat(filepath.Join(dir, rest)); err == nil {
+				return filepath.Join(dir, rest)
+			}
+		}
+	}
+	return file
+}
+
+type encoded struct {
+	Archive *summary.Archive
+	Paths   []string
+}
+
+// MarshalBinary encodes the summaries for the same version of this package.
+func (s *Summaries) MarshalBinary() ([]byte, error) {
+	var buf bytes.Buffer
+	err := gob.NewEncoder(&buf).Encode(encoded{s.archive, s.paths})
+	return buf.Bytes(), err
+}
+
+// UnmarshalBinary decodes what [Summaries.MarshalBinary] has returned.
+func (s *Summaries) UnmarshalBinary(data []byte) error {
+	all := encoded{Archive: new(summary.Archive)}
+	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&all); err != nil {
+		return fmt.Errorf("reading summaries: %w", err)
+	}
+	s.archive, s.paths = all.Archive, all.Paths
+	return nil
+}
