@@ -35,7 +35,10 @@ func (s *Site) Guess(rule, ofErrors Rule) {
 	given := s.Join(contents...)
 	for _, arg := range args {
 		if arg.kind() == ir.KindFunc {
-			given = s.Join(given, arg.Call(s.passed(rule, "is handed on by ", s.Join(given, held))))
+			returned := arg.Call(s.passed(rule, "is handed on by ", s.Join(given, held)))
+			if isStandard || callee == nil { // a third party mostly keeps it for later
+				given = s.Join(given, returned)
+			}
 		}
 	}
 	all := s.Join(given, held)

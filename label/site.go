@@ -116,7 +116,9 @@ func (s *Site) Result(i int) Value {
 
 // Shared returns a variable that the whole program shares, and no package declares.
 func (s *Site) Shared(name string) Value {
-	address := func() sketch.Reg { return s.raw.Value(sketch.Op{Code: sketch.Global, Key: sketch.Hash("$", name)}) }
+	address := func() sketch.Reg {
+		return s.raw.Value(sketch.Op{Code: sketch.Global, Key: sketch.VariableKey("", name)})
+	}
 	return Value{site: s, address: address}
 }
 

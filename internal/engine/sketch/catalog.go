@@ -363,22 +363,21 @@ func (c *Catalog) interfaceOf(owner types.Type, method *types.Func, results []Cl
 	return i
 }
 
-// Dispatcher returns a body that calls one of some implementations.
-func (i *Interface) Dispatcher(implementations []Key) *Body {
-	e := newEmitter(nil, i.Key, nil)
-	e.body.Role, e.body.Uses, e.body.Dispatches = Synthetic, implementations, true
-	args := []Reg{None}
-	for k := range i.Params {
+// Dispatcher returns a body that calls one of some functions, which have a number of parameters.
+func Dispatcher(key Key, functions []Key, params int, results []Class) *Body {
+	e := newEmitter(nil, key, nil)
+	e.body.Role, e.body.Uses, e.body.Dispatches = Synthetic, functions, true
+	args, targets := []Reg{None}, []Reg{e.Value(Op{Code: Input, N: Self})}
+	for k := range params {
 		args = append(args, e.Value(Op{Code: Input, N: int32(FirstParam + k)}))
 	}
-	targets := make([]Reg, len(implementations))
-	for k, key := range implementations {
-		targets[k] = e.Value(Op{Code: Func, Key: key})
+	for _, key := range functions {
+		targets = append(targets, e.Value(Op{Code: Func, Key: key}))
 	}
 	args[0] = e.Union(targets...)
-	first := e.NewRegs(len(i.Results))
-	e.Do(Op{Code: Call, Flags: Quiet, Dst: first, Args: args, Callee: &Callee{Results: i.Results}})
-	e.Do(Op{Code: Return, Args: consecutive(first, len(i.Results))})
+	first := e.NewRegs(len(results))
+	e.Do(Op{Code: Call, Flags: Quiet, Dst: first, Args: args, Callee: &Callee{Results: results}})
+	e.Do(Op{Code: Return, Args: consecutive(first, len(results))})
 	return e.finish()
 }
 

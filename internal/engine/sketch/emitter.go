@@ -154,7 +154,7 @@ func (e *Emitter) longLived(pointer types.Type) Reg {
 		return None
 	}
 	key, _ := typeKey(named)
-	return e.Value(Op{Code: Global, Key: key})
+	return e.Value(Op{Code: Global, Key: key | longLivedBit})
 }
 
 // finish ends a body that has one block.

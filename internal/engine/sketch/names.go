@@ -23,7 +23,16 @@ func FuncKey(fn *types.Func) Key {
 // MethodKey returns the key by which a method is looked up.
 func MethodKey(name string) Key { return Hash(name) }
 
-func globalKey(v types.Object) Key { return Hash("var", pathOf(v.Pkg()), v.Name()) }
+// VariableKey returns the key of a shared variable.
+func VariableKey(path, name string) Key { return Hash("var", path, name) &^ longLivedBit }
+
+const longLivedBit Key = 1
+
+// IsLongLived reports whether the key of a shared variable is that of the object
+// which stands for all the long-lived ones of some type.
+func (k Key) IsLongLived() bool { return k&longLivedBit != 0 }
+
+func globalKey(v types.Object) Key { return VariableKey(pathOf(v.Pkg()), v.Name()) }
 
 func pathOf(pkg *types.Package) string {
 	if pkg == nil {

@@ -87,7 +87,7 @@ func (a *application) atPath(id int32) *value {
 			fill = a.label(p.Fill - 1)
 		}
 		v = a.opaque(a.key.Mix(uint64(p.Key)), fill, p.Sel, p.Many || a.isWorld)
-	case p.Root == Step && p.Sel.Kind() < sketch.SelDeref && p.Sel != sketch.Queue:
+	case p.Root == Step && !a.shape.inMemory(id):
 		v = a.project(a.atPath(p.Parent), p.Sel)
 	default:
 		pointer := a.addressOf(id)
@@ -156,7 +156,7 @@ func (a *application) run(note *sketch.Note) {
 		a.effects[a.place] = append(a.effects[a.place], a.call)
 	}
 	a.pass()
-	if len(callee.Writes) > 0 && a.isTangled() {
+	if len(callee.Writes) > 0 && !a.isTired() && a.isTangled() {
 		// The callee may read through one path what it has written through another.
 		for range 2 {
 			a.write(true)
@@ -210,7 +210,9 @@ func (a *application) write(weak bool) {
 	type update struct{ pointer, value *value }
 	updates := make([]update, len(a.shape.Writes))
 	for i, w := range a.shape.Writes {
-		updates[i] = update{a.addressOf(w.Path), a.value(w.Value)}
+		if _, given := a.shape.objectOf(w.Path); !given || !a.isTired() || a.shape.isLabel(w.Value) {
+			updates[i] = update{a.addressOf(w.Path), a.value(w.Value)}
+		}
 	}
 	for _, id := range a.callee.Results {
 		a.value(id)
@@ -226,6 +228,11 @@ func (a *application) write(weak bool) {
 			a.store(pointer, v, false)
 		}
 	}
+}
+
+// isLabel reports whether a value refers to nothing, and has no parts.
+func (s *Shape) isLabel(id ValueID) bool {
+	return id != 0 && s.Values[id-1].Parts == nil && !slices.ContainsFunc(s.Values[id-1].Atoms, func(a Atom) bool { return a.kind() == refAtom })
 }
 
 // isOwn reports whether a path is one place in what the call itself has made.
@@ -263,6 +270,11 @@ func (a *application) isTangled() bool {
 		}
 	}
 	return false
+}
+
+func (s *Shape) inMemory(id int32) bool {
+	object, _ := s.objectOf(id)
+	return s.Paths[object].Root != ParamRoot && s.Paths[object].Root != OpaqueRoot
 }
 
 // objectOf returns the object that a path is in, and whether the caller gives it.

@@ -11,8 +11,9 @@ import (
 // A target is a body that a call may run.
 type target struct {
 	key      sketch.Key
-	self     *value // the closure
-	unbound  bool   // the receiver is that closure, and no argument
+	body     *sketch.Body // if it is not the program's
+	self     *value       // the closure
+	unbound  bool         // the receiver is that closure, and no argument
 	indirect bool
 }
 
@@ -25,7 +26,7 @@ func (f *frame) targets(op *sketch.Op, callee *value) (list []target, open bool)
 	if op.Callee.Method == 0 {
 		known := f.ask(callee, funcAtom, depthFor(op))
 		for _, key := range known.keys {
-			list = append(list, target{key: key, self: callee, indirect: op.Flags&sketch.Quiet == 0})
+			list = append(list, target{key: key, self: callee, indirect: true})
 		}
 		return list, known.open || list == nil && !known.zero
 	}
@@ -69,18 +70,21 @@ func (f *frame) call(at int32, op *sketch.Op, within sketch.Key) bool {
 	args[sketch.Panicking] = cmp.Or(f.panicking, zero)
 	f.mayPanic()
 	list, open := f.targets(op, callee)
+	if len(list) > maxTargets && !f.body.Dispatches && !slices.ContainsFunc(list, func(t target) bool { return t.unbound }) {
+		list = []target{dispatching(list, op, callee)}
+	}
 	place, before := f.place, f.state
 	f.effects[place], f.applied[place] = nil, nil
 
 	var after *state
 	results, proofs := make([]*value, len(op.Callee.Results)), make([][2]proof, len(op.Callee.Results))
 	for _, t := range list {
-		if f.task.program.body(t.key) == nil {
+		if t.body == nil && f.task.program.body(t.key) == nil {
 			f.missing, open = append(f.missing, t.key), true
 			continue
 		}
 		f.state = before
-		a := f.apply(t, args, op.Note, len(list) <= maxTargets)
+		a := f.apply(t, args, op.Note, len(list) <= maxTargets && t.body == nil)
 		if !a.callee.Returns {
 			f.mayPanic()
 			continue
@@ -113,6 +117,15 @@ func (f *frame) call(at int32, op *sketch.Op, within sketch.Key) bool {
 		f.state = *after
 	}
 	return after != nil
+}
+
+// dispatching returns one target that stands for many. Its summary is small, and serves every call with the same ones.
+func dispatching(list []target, op *sketch.Op, self *value) target {
+	key, functions := sketch.Key(len(op.Args)), make([]sketch.Key, len(list))
+	for i, t := range list {
+		key, functions[i] = key.Mix(uint64(t.key)), t.key
+	}
+	return target{key: key, body: sketch.Dispatcher(key, functions, len(op.Args)-1, op.Callee.Results), self: self}
 }
 
 // forget drops what an earlier trip made of some operations that no longer run.
@@ -164,11 +177,11 @@ func (f *frame) apply(t target, args []*value, note *sketch.Note, specialise boo
 		args = slices.Delete(args, sketch.FirstParam, sketch.FirstParam+1)
 	}
 	args[sketch.Self] = t.self
-	body := f.task.program.body(t.key)
+	body := cmp.Or(t.body, f.task.program.body(t.key))
 	a := newApplication(f, f.task.summary(body, nil), args)
 	var given answers
 	const rounds = 6 // an answer may lead to further questions
-	for i := 0; i < rounds && specialise; i++ {
+	for i := 0; i < rounds && specialise && !f.isTired(); i++ {
 		more := a.answer(given)
 		if len(more) == len(given) {
 			break

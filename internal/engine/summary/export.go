@@ -43,7 +43,9 @@ func export(f *frame, end exit) *Summary {
 			world.budget, world.wanted = 4*maxValues, ^origins(0)
 		}
 		for _, c := range shared {
-			if world.wanted == 0 || world.matters(c.value) {
+			if wanted := world.wanted; f.at(c.path).key.IsLongLived() && world.ofValue(c.value)&^targets == 0 {
+				continue
+			} else if wanted == 0 || world.matters(c.value) {
 				world.write(c)
 			}
 		}
@@ -83,16 +85,16 @@ type exporter struct {
 	wanted    origins // if not empty, only what has one of these matters
 	overflows bool
 
-	pathIDs     map[pathID]int32
-	valueIDs    map[*value]ValueID
-	labelIDs    map[sketch.Key]int32
-	constantIDs map[Atom]int32
-	labels      []nodeID
-	matter      map[*value]bool
-	dull        int // how many parts that hold only constants it has kept
-	roots       int
-	queue       []pathID            // the roots whose objects are still to be written
-	written     map[pathID][]pathID // by root
+	pathIDs       map[pathID]int32
+	valueIDs      map[*value]ValueID
+	labelIDs      map[sketch.Key]int32
+	constantIDs   map[Atom]int32
+	labels        []nodeID
+	matter        map[*value]bool
+	dull          int // how many parts that hold only constants it has kept
+	roots, leaves int
+	queue         []pathID            // the roots whose objects are still to be written
+	written       map[pathID][]pathID // by root
 }
 
 // A cell is a place that the function has written.
@@ -188,7 +190,7 @@ func (e *exporter) isUntouched(a Atom) bool {
 	return a.kind() == wholeAtom && e.at(a.path()).kind == OpaqueRoot && e.written[e.at(a.path()).root] == nil
 }
 
-func (e *exporter) isSpent() bool { return len(e.shape.Values)+e.roots >= e.budget }
+func (e *exporter) isSpent() bool { return len(e.shape.Values)-e.leaves+e.roots >= e.budget }
 
 func (e *exporter) value(v *value) ValueID {
 	if v == nil {
@@ -199,9 +201,12 @@ func (e *exporter) value(v *value) ValueID {
 	}
 	atoms, parts, dropped := v.atoms, []Part(nil), false
 	var collapsed []*value
+	if e.isLeaf(v) {
+		e.leaves++
+	}
 	for key, part := range v.parts.all {
 		switch sel := sketch.Sel(key); {
-		case sel == sketch.DynamicType:
+		case sel == sketch.DynamicType, e.isLeaf(part) && e.matters(part):
 		case !e.matters(part) && (e.wanted != 0 && !e.isWiring(part) || !e.forWorld && e.dull >= maxExactWrites || e.isSpent()):
 			dropped = true
 			continue
@@ -250,7 +255,8 @@ func (e *exporter) atoms(atoms []Atom, collapsed []*value) (out []Atom) {
 			if kind != plainAtom {
 				collapsed = append(collapsed, single(a))
 			}
-		case e.isUntouched(a) && opaque >= few, e.isSpent() && !e.isExported(a.path()) && (i >= few || e.isLocal(a.path())):
+		case e.isUntouched(a) && opaque >= few, i >= 2*maxAliases && !e.forWorld && kind != scalarAtom,
+			e.isSpent() && !e.isExported(a.path()) && (i >= few || e.isLocal(a.path())):
 			out = append(out, unknown.atoms[0])
 			if kind != plainAtom {
 				collapsed = append(collapsed, single(a))
@@ -323,13 +329,25 @@ func (e *exporter) changes() (list, shared []cell) {
 
 func (e *exporter) write(c cell) {
 	if e.isBeyond(c.path) {
-		fill := e.nodeOf(e.ownLabels(c.value), sketch.Hash("beyond").Mix(uint64(c.path)), nil)
-		if fill == 0 || e.at(c.path).derefs >= maxDerefs {
-			return
-		}
-		c.value = single(atom(filledAtom, fill))
+		e.writeLabels(c)
+		return
 	}
 	e.shape.Writes = append(e.shape.Writes, Write{e.path(c.path), e.value(c.value), c.weak})
+}
+
+// writeLabels fills a place with the labels of what was written there.
+func (e *exporter) writeLabels(c cell) {
+	fill := e.nodeOf(e.ownLabels(c.value), sketch.Hash("labels").Mix(uint64(c.path)), nil)
+	if fill != 0 && e.at(c.path).derefs < maxDerefs {
+		e.shape.Writes = append(e.shape.Writes, Write{e.path(c.path), e.value(single(atom(filledAtom, fill))), true})
+	}
+}
+
+// isLeaf reports whether a value is only some text with labels, and there is room for it.
+// Such a value costs a caller so little that it has a budget of its own.
+func (e *exporter) isLeaf(v *value) bool {
+	return e.leaves < maxLeaves && v.parts == nil && len(v.atoms) > 0 && v.atoms[len(v.atoms)-1].kind() >= scalarAtom &&
+		!slices.ContainsFunc(v.atoms, func(a Atom) bool { return a.kind() == refAtom || a.kind() == wholeAtom })
 }
 
 // writeSome writes the cells that the limits allow, and reports whether it has left any out.
@@ -344,11 +362,16 @@ func (e *exporter) writeSome(cells []cell) (inexact bool) {
 			dull++
 		case !matters:
 			inexact = true
+		case e.isLeaf(c.value):
+			e.write(c)
 		case kept < maxWrites:
 			e.write(c)
 			kept++
 		case e.wanted == 0:
 			e.overflows = true
+		case e.leaves < maxLeaves:
+			inexact = true
+			e.writeLabels(c)
 		default:
 			inexact, lost = true, append(lost, c.value)
 		}

@@ -60,7 +60,7 @@ func newLabels() labels {
 }
 
 // summarise runs a body, with the answers to some of its questions.
-func summarise(t *task, body *sketch.Body, given answers, rough bool) (s *Summary, paths int) {
+func summarise(t *task, body *sketch.Body, given answers, rough bool) (s *Summary, work int) {
 	f := &frame{
 		labels: newLabels(), asker: asker{given: given}, task: t, body: body, rough: rough,
 		regs: make([]*value, body.Regs), bases: make([]int32, body.Regs), proofs: map[sketch.Reg][2]proof{},
@@ -81,11 +81,19 @@ func summarise(t *task, body *sketch.Body, given answers, rough bool) (s *Summar
 		clear(f.drained)
 		f.sweep()
 		end = f.finish()
-		if !f.stale {
+		if !f.stale || f.isTired() {
 			break
 		}
 	}
-	return export(f, end), len(f.list)
+	return export(f, end), len(body.Ops) + len(f.list) + f.work/4
+}
+
+// isTired reports whether the function has had far more than its share of work.
+// It then takes no more trips round a loop than labels need, asks for no more
+// summaries, and lets its callees store labels but no pointers.
+func (f *frame) isTired() bool {
+	const base, perOp = 10_000, 100
+	return f.body != nil && f.work > base+perOp*len(f.body.Ops)
 }
 
 func (f *frame) sweep() {
@@ -93,6 +101,9 @@ func (f *frame) sweep() {
 	budget := tripsPerBlock * len(f.body.Blocks)
 	for b := int32(0); int(b) < len(f.body.Blocks); b++ {
 		budget--
+		if f.isTired() {
+			budget = min(budget, len(f.body.Blocks))
+		}
 		if !f.enter(b) {
 			f.leave(b, nil, nil)
 			continue
@@ -347,7 +358,7 @@ func (f *frame) finish() (end exit) {
 		}
 	}
 	f.state, f.globals = end.state, nil
-	for pass := 0; pass < 2 && len(f.spawned) > 0; pass++ {
+	for pass := 0; pass < 2 && len(f.spawned) > 0 && !f.isTired(); pass++ {
 		before := f.objects
 		for _, at := range f.spawned {
 			f.weakly(at, 1<<32)

@@ -155,7 +155,9 @@ func (h *heap) write(id pathID, v *value, weak bool) {
 	}
 	if h.isShared(id) {
 		h.globals, h.shared = update(h.globals, latest(object), weak), update(h.shared, latest(object), true)
-		h.alias(v, id)
+		if !h.at(id).key.IsLongLived() || h.at(id).sel == sketch.Queue {
+			h.alias(v, id)
+		}
 		return
 	}
 	h.objects = update(h.objects, latest(object), weak)

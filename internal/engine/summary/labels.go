@@ -142,6 +142,7 @@ func (l *labels) contents(starts ...*value) *value {
 		}
 		return true
 	}, starts...)
+	l.work += len(atoms)
 	return setOf(atoms)
 }
 

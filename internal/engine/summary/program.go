@@ -86,7 +86,7 @@ func (p *Program) addDispatchers() {
 			}
 		}
 		if old := p.bodies[key]; targets != nil && (old == nil || old.Ops == nil || !slices.Equal(old.Uses, targets)) {
-			p.bodies[key], p.changed[key] = abstract.Dispatcher(targets), true
+			p.bodies[key], p.changed[key] = sketch.Dispatcher(key, targets, abstract.Params, abstract.Results), true
 			delete(p.summaries, instance{fn: key})
 		}
 	}
@@ -296,13 +296,7 @@ func (p *Program) dropStale() bool {
 			seen[s], work = true, append(work, s)
 		}
 	}
-	answers := map[sketch.Key]sketch.Key{}
-	isOutdated := func(q worldAnswer) bool {
-		if _, known := answers[q.topic]; !known {
-			answers[q.topic] = p.World.answer(q).digest()
-		}
-		return answers[q.topic] != q.digest
-	}
+	isOutdated := func(q worldAnswer) bool { return p.World.answer(q).digest() != q.digest }
 	for i := 0; i < len(work); i++ {
 		s := work[i]
 		if slices.ContainsFunc(s.asked, isOutdated) || slices.ContainsFunc(s.missing, func(key sketch.Key) bool { return p.changed[key] }) {
@@ -325,6 +319,8 @@ func (p *Program) dropStale() bool {
 			dropped[s], stale = true, append(stale, callers[s]...)
 		}
 	}
-	maps.DeleteFunc(p.summaries, func(key instance, s *Summary) bool { return dropped[s] && p.bodies[key.fn].Ops != nil })
+	maps.DeleteFunc(p.summaries, func(key instance, s *Summary) bool {
+		return dropped[s] && (p.bodies[key.fn] == nil || p.bodies[key.fn].Ops != nil)
+	})
 	return len(dropped) > 0
 }

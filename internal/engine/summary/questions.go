@@ -128,6 +128,9 @@ func (f *frame) askPath(id pathID, about AtomKind, depth uint8) answer {
 	name := topic(p.hash, about)
 	switch p.kind {
 	case GlobalRoot:
+		if p.key.IsLongLived() {
+			break
+		}
 		a, known := f.fromWorld[name]
 		if !known {
 			asked := worldAnswer{root: p.key, sels: f.selectors(id), about: about, topic: name}

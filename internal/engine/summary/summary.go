@@ -32,21 +32,23 @@ import (
 
 // The limits that keep the cost of a call constant.
 const (
-	maxInputs      = 64 // paths whose labels a summary depends on; the deepest are dropped
-	maxRoughValues = 12 // the same, where a call may go to several implementations or is recursive
-	maxValues      = 48 // in the shape of a summary; those that hold only constants go first
-	maxWrites      = 24 // places that a summary writes; the deepest are dropped
-	maxExactWrites = 16 // past this, writes of constants only make the constants unknown
-	maxDerefs      = 6  // in a path; past that, one path stands for all that lies beyond
-	maxPathLength  = 20
-	maxAliases     = 8  // unseen objects that one value may be; the deepest are dropped
-	maxHeight      = 8  // of a value that holds values
-	maxWeight      = 96 // parts of one that is deep
-	maxKeys        = 64 // constant keys that a container tells apart
-	maxQuestions   = 12
-	maxChecks      = 24 // that a summary passes on for one outcome
-	maxTargets     = 16 // of a call that get summaries of their own
-	maxReached     = 16 // objects that a path beyond the limit is taken to stand for
+	maxInputs          = 64  // paths whose labels a summary depends on; the deepest are dropped
+	maxRoughValues     = 12  // the same, where a call may go to several implementations or is recursive
+	maxValues          = 48  // in the shape of a summary; those that hold only constants go first
+	maxWrites          = 24  // places that a summary writes; the deepest are dropped
+	maxLeaves          = 256 // values that are only labelled text, besides
+	maxExactWrites     = 16  // past this, writes of constants only make the constants unknown
+	maxDerefs          = 6   // in a path; past that, one path stands for all that lies beyond
+	maxLongLivedDerefs = 2   // from the object that stands for all of a type
+	maxPathLength      = 20
+	maxAliases         = 8  // unseen objects that one value may be; the deepest are dropped
+	maxHeight          = 8  // of a value that holds values
+	maxWeight          = 96 // parts of one that is deep
+	maxKeys            = 64 // constant keys that a container tells apart
+	maxQuestions       = 12
+	maxChecks          = 24 // that a summary passes on for one outcome
+	maxTargets         = 16 // of a call that get summaries of their own
+	maxReached         = 16 // objects that a path beyond the limit is taken to stand for
 )
 
 // A Summary is what a function does, for any caller that gives the same answers.

@@ -21,8 +21,8 @@ type task struct {
 	running []*entry
 	nested  map[sketch.Key]int // how many instances of each function are running
 	// fuel bounds the work for answers by a multiple of the rest. It counts operations and paths.
-	fuel    int
-	special int // how many of those running have answers
+	fuel, work int
+	special    int // how many of those running have answers
 }
 
 const initialFuel, fuelPerOp = 2000, 24
@@ -79,8 +79,9 @@ func (t *task) compute(e *entry) {
 	if special == 0 && len(e.versions) == 1 {
 		t.fuel += fuelPerOp * len(e.body.Ops)
 	}
-	s, paths := summarise(t, e.body, e.given, e.body.Dispatches && len(e.body.Uses) > 1 || len(e.versions) > 1 && len(e.latest().Values) > maxValues/2)
-	t.fuel -= special * (len(e.body.Ops) + paths)
+	s, work := summarise(t, e.body, e.given, e.body.Dispatches && len(e.body.Uses) > 1 || len(e.versions) > 1 && len(e.latest().Values) > maxValues/2)
+	t.fuel -= special * work
+	t.work += work
 	t.special -= special
 	t.nested[e.fn]--
 	e.versions, t.running = append(e.versions, s), t.running[:len(t.running)-1]
@@ -88,15 +89,13 @@ func (t *task) compute(e *entry) {
 
 // settle summarises again whatever rests on a summary that has changed since.
 // Once a recursion is stable, its calls refer to the last summaries. If it is not
-// within a few passes, they keep the earlier ones, as if it were unrolled.
+// within a few passes, or as much work again, they keep the earlier ones, as if it were unrolled.
 func (t *task) settle() {
-	passes := 6
-	if len(t.done) > 32 {
-		passes = 2
-	}
-	for changed := true; changed && passes > 0; passes-- {
+	const passes, allowance = 6, 10_000
+	limit := 2*t.work + allowance
+	for pass, changed := 0, true; changed && pass < passes && t.work < limit; pass++ {
 		changed = false
-		for i := 0; i < len(t.done); i++ {
+		for i := 0; i < len(t.done) && t.work < limit; i++ {
 			if t.done[i].isStale() {
 				t.compute(t.done[i])
 				changed = true

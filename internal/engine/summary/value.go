@@ -157,6 +157,7 @@ func union(a, b []Atom) []Atom {
 // values is the algebra of the values of one function.
 type values struct {
 	paths
+	work        int // how many joins it has made
 	constants   []ir.Constant
 	constantIDs map[ir.Constant]int32
 }
@@ -181,6 +182,7 @@ func (vs *values) join(a, b *value) *value {
 	case a == nil, a == hollow:
 		return b
 	}
+	vs.work++
 	result := a
 	if atoms := union(a.atoms, b.atoms); len(atoms) > len(a.atoms) {
 		if atoms = vs.trim(atoms); !slices.Equal(atoms, a.atoms) {
@@ -346,6 +348,9 @@ func (vs *values) target(a Atom) pathID {
 	case refAtom:
 		return a.path()
 	case wholeAtom:
+		if p := vs.at(a.path()); p.kind == GlobalRoot && p.key.IsLongLived() && p.derefs >= maxLongLivedDerefs {
+			return 0
+		}
 		return vs.step(a.path(), sketch.Deref)
 	}
 	return 0

@@ -11,10 +11,11 @@ import (
 // A World is the memory that functions share without passing it: package
 // variables and what they lead to. It has every write, in no order.
 type World struct {
-	mu     sync.Mutex
-	frame  *frame
-	frozen map[sketch.Key]bool
-	cells  map[sketch.Key]*Cell
+	mu      sync.Mutex
+	frame   *frame
+	frozen  map[sketch.Key]bool
+	answers answers
+	cells   map[sketch.Key]*Cell
 }
 
 // A Place is a path in the world. With Deep it includes all that the path leads to.
@@ -62,33 +63,42 @@ func newWorld(reached []*Summary, frozen map[sketch.Key]bool) *World {
 			break
 		}
 	}
-	return &World{frame: f, frozen: frozen, cells: map[sketch.Key]*Cell{}}
+	return &World{frame: f, frozen: frozen, answers: answers{}, cells: map[sketch.Key]*Cell{}}
 }
 
 func (w *World) read(root sketch.Key, sels []sketch.Sel) *value {
 	f := w.frame
 	id, _ := f.root(GlobalRoot, root)
-	v := f.object(id)
+	pointer := single(atom(refAtom, id))
 	for _, sel := range sels {
-		switch sel {
-		case sketch.Deref:
-			v = f.load(v)
-		case sketch.Beyond:
-			v = f.load(f.beyond(v))
+		switch {
+		case sel.Kind() < sketch.SelDeref:
+			pointer = f.address(pointer, sel)
+		case sel == sketch.Deref:
+			pointer = f.address(f.load(pointer), 0)
 		default:
-			v = f.project(v, sel)
+			pointer = f.beyond(f.load(pointer))
 		}
 	}
-	return v
+	return f.load(pointer)
 }
 
 // answer knows a constant only if nothing but its declaration can set it.
-func (w *World) answer(q worldAnswer) (a answer) {
+func (w *World) answer(q worldAnswer) answer {
 	if w == nil || q.about == constantAtom && (!w.frozen[q.root] || slices.ContainsFunc(q.sels, func(s sketch.Sel) bool { return s.Kind() != sketch.SelField })) {
 		return answer{open: true}
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	a, known := w.answers[q.topic]
+	if !known {
+		a = w.lookUp(q)
+		w.answers[q.topic] = a
+	}
+	return a
+}
+
+func (w *World) lookUp(q worldAnswer) (a answer) {
 	stored := slices.DeleteFunc(slices.Clone(w.read(q.root, q.sels).list()), func(x Atom) bool { return x.kind() == wholeAtom && w.frame.at(x.path()).kind == GlobalRoot })
 	if q.about == constantAtom {
 		switch {

@@ -68,8 +68,9 @@ type column[T comparable] struct {
 // A cell has the fact of a place in the world.
 type cell[T comparable] struct {
 	*summary.Cell
-	fact    T
-	readers []*evaluation[T]
+	fact     T
+	readers  []*evaluation[T]
+	supplies []supply[T]
 }
 
 // A Table has every evaluation that the roots of a program lead to.

@@ -16,7 +16,7 @@ type tracer struct {
 	orphan  *Step // a seed that is still without a place
 }
 
-func flowOf[T comparable](seed *link[T]) Flow[T] {
+func flowOf[T comparable](seed *link[T], by way) Flow[T] {
 	flow, t := Flow[T]{Seed: seed.Nodes[seed.node].Rule}, tracer{}
 	for l := seed; l != nil; l = l.next {
 		switch n := &l.Nodes[l.node]; n.Kind {
@@ -39,7 +39,7 @@ func flowOf[T comparable](seed *link[T]) Flow[T] {
 	}
 	flow.Steps, flow.Way = t.steps, len(t.steps)-1
 	for i, step := range slices.Backward(t.steps) {
-		if step.At == seed.way.call {
+		if step.At == by.call {
 			flow.Way = i
 			break
 		}

@@ -33,6 +33,7 @@ type link[T comparable] struct {
 	next    *link[T] // towards the sink
 	operand int      // of the next node
 	via     *summary.Node
+	others  []T      // the operands of its node, without their labels
 	stack   *link[T] // the result whose callee the search is in
 	way     way
 }
@@ -41,6 +42,7 @@ type link[T comparable] struct {
 type way struct {
 	at, call *sketch.Note // where the sink is shown, and the outermost call that leads there
 	callee   sketch.Key
+	inWorld  bool // the search is on the far side of a shared variable
 	settled  bool // no caller further out counts
 }
 
@@ -89,6 +91,7 @@ type search[T comparable] struct {
 	queue  []*link[T]
 	seen   map[visit[T]]bool
 	found  map[way]bool
+	args   []T
 }
 
 type visit[T comparable] struct {
@@ -104,15 +107,72 @@ func (t *Table[T]) search(starts []*link[T], strict bool) (flows []Flow[T]) {
 		l := s.queue[0]
 		name := l.way
 		name.settled = false
-		if s.found[name] && l.way.settled {
-			continue
+		var seed *link[T]
+		isShared := l.Nodes[l.node].Kind == summary.SharedNode
+		if isShared { // whoever reads it, the data came in by the write
+			name = way{at: l.way.at}
 		}
-		if s.isSeed(l) && !s.found[name] {
-			s.found[name], flows = true, append(flows, flowOf(l))
+		switch {
+		case s.found[name]:
+		case isShared:
+			seed = s.throughWorld(l)
+		case s.isSeed(l):
+			seed = l
 		}
-		s.expand(l)
+		if seed != nil {
+			s.found[name], flows = true, append(flows, flowOf(seed, name))
+		}
+		if !isShared && (!s.found[name] || !l.way.settled) {
+			s.expand(l)
+		}
 	}
 	return flows
+}
+
+// A supply is a path from a seed to a place in the world, and the fact that it brings there.
+type supply[T comparable] struct {
+	seed, end *link[T]
+	fact      T
+}
+
+// throughWorld returns the seed of a path that goes on from a read of the world.
+// Any path will do, so one that was found for another sink is tried first.
+func (s *search[T]) throughWorld(read *link[T]) *link[T] {
+	c := s.cell(read.Nodes[read.node].Shared)
+	for _, known := range c.supplies {
+		if s.arrives(read, known.fact) {
+			return known.leadingTo(read)
+		}
+	}
+	inner := &search[T]{Table: s.Table, strict: s.strict, queue: []*link[T]{read}, seen: map[visit[T]]bool{}}
+	for cells := map[*cell[T]]bool{}; len(inner.queue) > 0; inner.queue = inner.queue[1:] {
+		l := inner.queue[0]
+		if inner.isSeed(l) {
+			found := supply[T]{l, read, inner.alone(l, -1, s.Unknown)}
+			for at := l; at != read; at = at.next {
+				found.fact = inner.alone(at.next, at.operand, found.fact)
+			}
+			c.supplies = append(c.supplies, found)
+			return l
+		}
+		if n := &l.Nodes[l.node]; n.Kind != summary.SharedNode {
+			inner.expand(l)
+		} else if !cells[s.cell(n.Shared)] {
+			cells[s.cell(n.Shared)] = true
+			inner.expand(l)
+		}
+	}
+	return nil
+}
+
+func (p supply[T]) leadingTo(read *link[T]) *link[T] {
+	first := new(*p.seed)
+	last := first
+	for ; last.next != p.end; last = last.next {
+		last.next = new(*last.next)
+	}
+	last.next = read
+	return first
 }
 
 // alone returns what a node gives if one operand has some fact, and no other brings a label.
@@ -121,15 +181,19 @@ func (s *search[T]) alone(l *link[T], operand int, fact T) T {
 	if n.Kind != summary.ApplyNode && n.Kind != summary.SinkNode && n.Kind != summary.MeetNode {
 		return fact
 	}
-	args := s.operands(l.evaluation, n)
-	for i := range dataOperands(n) {
-		if i == operand {
-			args[i] = fact
-		} else if s.Labelled(args[i]) {
-			args[i] = s.Unknown
+	if l.others == nil {
+		l.others = s.operands(l.evaluation, n)
+		for i := range dataOperands(n) {
+			if s.Labelled(l.others[i]) {
+				l.others[i] = s.Unknown
+			}
 		}
 	}
-	return s.apply(n, args)
+	s.args = append(s.args[:0], l.others...)
+	if operand >= 0 {
+		s.args[operand] = fact
+	}
+	return s.apply(n, s.args)
 }
 
 func dataOperands(n *summary.Node) int {
@@ -157,11 +221,14 @@ func (s *search[T]) isSeed(l *link[T]) bool {
 
 func (s *search[T]) add(l link[T]) {
 	l.fact = l.facts[l.node]
+	if !s.Labelled(l.fact) {
+		return
+	}
 	v := visit[T]{evaluation: l.evaluation, node: l.node, way: l.way}
 	if l.stack != nil {
 		v.caller = call[T]{l.stack.evaluation, l.stack.Nodes[l.stack.node].Operands[0][0]}
 	}
-	if s.Labelled(l.fact) && !s.seen[v] && s.arrives(l.next, s.alone(l.next, l.operand, l.fact)) {
+	if !s.seen[v] && s.arrives(l.next, s.alone(l.next, l.operand, l.fact)) {
 		s.seen[v], s.queue = true, append(s.queue, new(l))
 	}
 }
@@ -182,7 +249,7 @@ func (s *search[T]) expand(l *link[T]) {
 		from.evaluation, from.stack = l.callees[n.Operands[0][0]], l
 		each([]int32{from.Outputs[n.Index].Node})
 	case summary.SharedNode:
-		from.stack, from.way.settled = nil, true
+		from.stack, from.way = nil, way{inWorld: true}
 		for _, source := range s.cell(n.Shared).Sources {
 			for _, from.evaluation = range s.column(source.Summary).live {
 				each([]int32{source.Node})
@@ -207,6 +274,7 @@ func (s *search[T]) expand(l *link[T]) {
 // source by itself is obtained by its function, whoever passes it.
 func (w way) through(call *summary.Node, isSource bool) way {
 	switch {
+	case w.inWorld:
 	case w.at == nil && call.Note.IsWritten():
 		w.at = call.Note
 	case w.at == nil:
