@@ -50,7 +50,7 @@ func (*summaries[A]) String() string { return "summaries" }
 // withSummaries gives analyze those of the imports, and exports those that it returns.
 func withSummaries[A any](pass *analysis.Pass, analyze func(imported []*label.Summaries) (*label.Summaries, error)) error {
 	var imported []*label.Summaries
-	for _, pkg := range slices.SortedFunc(slices.Values(pass.Pkg.Imports()), func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) }) {
+	for _, pkg := range importsOf(pass) {
 		if fact := new(summaries[A]); pass.ImportPackageFact(pkg, fact) {
 			imported = append(imported, new(label.Summaries))
 			if err := imported[len(imported)-1].UnmarshalBinary(fact.Encoded); err != nil {
@@ -67,4 +67,8 @@ func withSummaries[A any](pass *analysis.Pass, analyze func(imported []*label.Su
 		pass.ExportPackageFact(&summaries[A]{encoded})
 	}
 	return errors.Join(err, notEncoded)
+}
+
+func importsOf(pass *analysis.Pass) []*types.Package {
+	return slices.SortedFunc(slices.Values(pass.Pkg.Imports()), func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) })
 }

@@ -3,11 +3,8 @@ package analyzers
 import (
 	"errors"
 	"fmt"
-	"go/types"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -15,6 +12,7 @@ import (
 	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/internal/frontend/provenance"
+"github.com/sparseflow/sparseflow/label"
 )
 
 // Taint reports untrusted data that reaches a sink. A flow into a sink of
@@ -27,7 +25,7 @@ var Taint = &analysis.Analyzer{
 	Doc:       "report untrusted data that reaches a query, a command, a path, a URL or a page",
 	URL:       manual,
 	Requires:  []*analysis.Analyzer{lowered},
-	FactTypes: []analysis.Fact{new(taint.Summary), new(taint.PackageSummary), new(failures)},
+	FactTypes: []analysis.Fact{new(summaries[taint.Options]), new(failures)},
 	Run:       reportingFailure(runTaint),
 }
 
@@ -45,34 +43,22 @@ func runTaint(pass *analysis.Pass) error {
 	if provenance.IsStandard(dirOf(pass), pass.Pkg.Path()) || isDownloaded(pass) && !withDeps {
 		return nil // the models stand for them
 	}
-	imported := func(fn *types.Func) *taint.Summary {
-		if summary := new(taint.Summary); pass.ImportObjectFact(fn, summary) {
-			return summary
-		}
-		return nil
-	}
 	var errs []error
-	opts := taint.Options{Imported: imported, Summarize: true}
-	for _, pkg := range slices.SortedFunc(slices.Values(pass.Pkg.Imports()), func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) }) {
-		if summary := new(taint.PackageSummary); pass.ImportPackageFact(pkg, summary) {
-			opts.Packages = append(opts.Packages, summary)
-		}
+	for _, pkg := range importsOf(pass) {
 		if failed := new(failures); pass.ImportPackageFact(pkg, failed) {
 			for _, cause := range failed.Causes {
 				errs = append(errs, errors.New(cause))
 			}
 		}
 	}
-	report, err := run(pass, check.Options{Taint: opts}, check.TaintGroup)
-	err = errlist.Join(errlist.Split(errors.Join(append(errs, err)...))...)
+	report := new(check.Result)
+	errs = append(errs, withSummaries[taint.Options](pass, func(imported []*label.Summaries) (_ *label.Summaries, err error) {
+		report, err = run(pass, check.Options{Taint: taint.Options{Imported: imported, Summarize: true}}, check.TaintGroup)
+		return report.Summaries, err
+	}))
+	err := errlist.Join(errlist.Split(errors.Join(errs...))...)
 	if err != nil && isDownloaded(pass) {
 		pass.ExportPackageFact(failuresOf(err))
-	}
-	for fn, summary := range report.Summaries {
-		pass.ExportObjectFact(fn, summary)
-	}
-	if report.Package != nil {
-		pass.ExportPackageFact(report.Package)
 	}
 	for _, note := range report.Notes {
 		// A driver has no way to show a note without failing. One package says

@@ -22,6 +22,7 @@ import (
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/label"
 	"github.com/sparseflow/sparseflow/model"
 	"github.com/sparseflow/sparseflow/state"
 )
@@ -63,12 +64,11 @@ type Result struct {
 	Fixed Baseline
 	// Baseline has an entry for each finding, known or not.
 	Baseline Baseline
-	// Notes say where taint analysis merged calls or could not see a callee, and
+	// Notes say where taint analysis could not see a callee, and
 	// which of the user's models match nothing.
 	Notes []Note
-	// These are filled if [taint.Options.Summarize] is set.
-	Summaries map[*types.Func]*taint.Summary
-	Package   *taint.PackageSummary
+	// Summaries is filled if [taint.Options.Summarize] is set.
+	Summaries *label.Summaries
 	// NilSummaries is filled, for the exported functions, if [Options.NilSummary] is set.
 	NilSummaries map[*types.Func]*nilness.Summary
 	// States is filled if [state.Options.Summarize] is set.
@@ -146,7 +146,7 @@ func (r *Result) taint(ctx context.Context, prog *sparseflow.Program, opts taint
 	if found == nil {
 		return nil, nil, err
 	}
-	r.Summaries, r.Package = found.Summaries, found.Package
+	r.Summaries = found.Summaries
 	for _, line := range found.Unmatched {
 		r.Notes = append(r.Notes, Note{Position: line, Message: "this entry matches nothing in the targets or their imports"})
 	}
@@ -154,8 +154,15 @@ func (r *Result) taint(ctx context.Context, prog *sparseflow.Program, opts taint
 	for i, f := range found.Findings {
 		findings[i] = Finding{Rule: f.Rule, Pos: f.Pos, Place: Place{Position: f.Position, Func: f.Func, Message: f.Message}}
 		for _, step := range f.Trace {
-			findings[i].Trace = append(findings[i].Trace, Place{Position: step.Position, Func: step.Func, Message: step.Message})
+			findings[i].Trace = append(findings[i].Trace, placeOfStep(step))
+		}
+		if f.WayIn != nil {
+			findings[i].WayIn = placeOfStep(*f.WayIn)
 		}
 	}
 	return findings, found.Gaps, err
+}
+
+func placeOfStep(step label.Step) Place {
+	return Place{Position: step.Position, Func: step.Func, Message: step.Message, Guess: step.Guess}
 }

@@ -38,7 +38,14 @@ type ignores struct {
 }
 
 // cover reports whether a comment silences f, which is then in use.
-func (ig *ignores) cover(f Finding) bool { return f.Rule != Ignore && ig.use(f.Position, f.Rule) }
+// It may stand at the finding, or at its way in.
+func (ig *ignores) cover(f Finding) bool {
+	if f.Rule == Ignore {
+		return false
+	}
+	atSink, atWayIn := ig.use(f.Position, f.Rule), ig.use(f.WayIn.Position, f.Rule)
+	return atSink || atWayIn
+}
 
 // keepAlong counts as used the comments on the steps of a flow. Under go vet, the
 // flow is reported where it leaves a package, and is silenced there.

@@ -35,10 +35,11 @@ type Result[T comparable] struct {
 	// Dropped has the flows that end where a limit made the engine lose a label.
 	Dropped []Flow[T]
 
-	program *summary.Program
-	units   []*sketch.Unit
-	pkgs    []*ir.Package
-	paths   []string // of the packages outside the standard library, imported ones too
+	program  *summary.Program
+	units    []*sketch.Unit
+	pkgs     []*ir.Package
+	reported map[sketch.Key]bool // the flows of these packages and of those imported
+	paths    []string            // of the packages outside the standard library, imported ones too
 }
 
 // A Flow is one way for a label to reach a sink.
@@ -68,13 +69,19 @@ type Step struct {
 // pass through the targets among them. Of the others, the standard library is left
 // to models, and the rest is summarised where it is called.
 func Analyze[T comparable](ctx context.Context, pkgs []*ir.Package, a Analysis[T], opts Options) (*Result[T], error) {
-	r := &Result[T]{program: summary.NewProgram(), pkgs: chooseBuilds(pkgs)}
+	if err := ir.RequireTarget(pkgs); err != nil {
+		return nil, err
+	}
+	r := &Result[T]{program: summary.NewProgram(), pkgs: chooseBuilds(pkgs), reported: map[sketch.Key]bool{}}
 	thirdParty := map[string]bool{}
 	for _, pkg := range r.pkgs {
 		thirdParty[pkg.Types.Path()] = !pkg.Source.Standard
 	}
 	for _, imported := range opts.Imported {
 		r.program.Import(imported.archive)
+		for _, name := range imported.reported {
+			r.reported[name] = true
+		}
 		for _, path := range imported.paths {
 			thirdParty[path] = true
 		}
@@ -99,7 +106,7 @@ func Analyze[T comparable](ctx context.Context, pkgs []*ir.Package, a Analysis[T
 	err = rules.Guard(nil, func() error {
 		table, err := tabulate.Solve(ctx, r.program, algebraOf(a))
 		if err == nil {
-			r.collect(table)
+			r.collect(table, opts.Imported != nil)
 		}
 		return err
 	})
@@ -147,31 +154,42 @@ func sketchAll(ctx context.Context, pkgs []*ir.Package, c *client, models *model
 	return units, group.Wait()
 }
 
-func (r *Result[T]) collect(table *tabulate.Table[T]) {
+func (r *Result[T]) collect(table *tabulate.Table[T], isLink bool) {
+	var known []sketch.Key
 	for _, found := range table.Flows() {
 		flow := Flow[T]{Seed: Rule(*found.Seed), Fact: found.Fact, At: -1}
+		if len(found.Steps) == 0 {
+			continue
+		}
 		for i, step := range found.Steps {
-			fn, pos := step.At.Source()
-			stored := step.At.Stored()
-			at := stored.Position
-			if fn == nil && len(r.pkgs) > 0 {
-				at.Filename = locate(at.Filename, r.pkgs[0])
-			}
-			flow.Trace = append(flow.Trace, Step{pos, at, stored.Func, step.Text, step.Guess})
-			if fn != nil && fn.Pkg.Source.Target {
+			flow.Trace = append(flow.Trace, r.step(step))
+			if isInTarget(step.At) {
 				flow.At = i
 			}
 		}
-		if flow.At < 0 {
-			continue
-		}
 		flow.Way = min(found.Way, flow.At)
-		if found.Sink.Rule == nil {
+		name := nameOf(found)
+		known = append(known, name)
+		if flow.At < 0 && isLink && !r.reported[name] { // only this package puts the seed and the sink together
+			for note := range found.Callers {
+				if isInTarget(note) {
+					flow.Trace = slices.Insert(flow.Trace, 0, r.step(tabulate.Step{At: note, Text: "this call sets up the flow"}))
+					flow.At, flow.Way = 0, 0
+					break
+				}
+			}
+		}
+		switch {
+		case flow.At < 0:
+		case found.Sink.Rule == nil:
 			r.Dropped = append(r.Dropped, flow)
-		} else {
+		default:
 			flow.Sink = Rule(*found.Sink.Rule)
 			r.Flows = append(r.Flows, flow)
 		}
+	}
+	for _, name := range known {
+		r.reported[name] = true
 	}
 	r.Flows, r.Dropped = sorted(r.Flows), sorted(r.Dropped)
 }
@@ -189,4 +207,25 @@ func sorted[T comparable](flows []Flow[T]) []Flow[T] {
 		return cmp.Or(compare(a, b), cmp.Compare(len(a.Trace), len(b.Trace)), position.Compare(a.Trace[0].Position, b.Trace[0].Position))
 	})
 	return slices.CompactFunc(flows, func(a, b Flow[T]) bool { return compare(a, b) == 0 })
+}
+
+func isInTarget(note *sketch.Note) bool {
+	fn, _ := note.Source()
+	return fn != nil && fn.Pkg.Source.Target
+}
+
+func (r *Result[T]) step(s tabulate.Step) Step {
+	fn, pos := s.At.Source()
+	stored := s.At.Stored()
+	at := stored.Position
+	if fn == nil {
+		at.Filename = locate(at.Filename, r.pkgs[0])
+	}
+	return Step{pos, at, stored.Func, s.Text, s.Guess}
+}
+
+// nameOf returns what a flow is known by in every package: where it ends, and how.
+func nameOf[T comparable](flow tabulate.Flow[T]) sketch.Key {
+	last := flow.Steps[len(flow.Steps)-1]
+	return sketch.Hash(portable(last.At).Position.String(), last.Text)
 }

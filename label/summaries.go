@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"encoding/gob"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sparseflow/sparseflow/internal/engine/sketch"
@@ -17,8 +19,9 @@ import (
 // Summaries is what the importers of some packages need to know of them, and of
 // their own imports. It names files by their packages, so it holds in any checkout.
 type Summaries struct {
-	archive *summary.Archive
-	paths   []string
+	archive  *summary.Archive
+	paths    []string
+	reported []sketch.Key
 }
 
 // Summaries returns those of the packages that were analysed, for [Options.Imported].
@@ -27,7 +30,7 @@ func (r *Result[T]) Summaries() *Summaries {
 	for _, unit := range r.units {
 		exported = append(exported, unit.Exported...)
 	}
-	return &Summaries{r.program.Archive(exported, portable), r.paths}
+	return &Summaries{r.program.Archive(exported, portable), r.paths, slices.Sorted(maps.Keys(r.reported))}
 }
 
 func portable(note *sketch.Note) *sketch.Note {
@@ -56,14 +59,15 @@ func locate(file string, near *ir.Package) string {
 }
 
 type encoded struct {
-	Archive *summary.Archive
-	Paths   []string
+	Archive  *summary.Archive
+	Paths    []string
+	Reported []sketch.Key
 }
 
 // MarshalBinary encodes the summaries for the same version of this package.
 func (s *Summaries) MarshalBinary() ([]byte, error) {
 	var buf bytes.Buffer
-	err := gob.NewEncoder(&buf).Encode(encoded{s.archive, s.paths})
+	err := gob.NewEncoder(&buf).Encode(encoded{s.archive, s.paths, s.reported})
 	return buf.Bytes(), err
 }
 
@@ -73,6 +77,6 @@ func (s *Summaries) UnmarshalBinary(data []byte) error {
 	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&all); err != nil {
 		return fmt.Errorf("reading summaries: %w", err)
 	}
-	s.archive, s.paths = all.Archive, all.Paths
+	s.archive, s.paths, s.reported = all.Archive, all.Paths, all.Reported
 	return nil
 }

@@ -245,7 +245,7 @@ func (v Value) Decode(data Data, tag string) {
 		raw.Store(v.Elem().reg(), fresh(nil), sketch.Weak)
 	case kind == ir.KindPointer && elem != nil && !raw.Carries(elem):
 	case refers:
-		raw.Store(v.reg(), fresh(nil), sketch.Weak)
+		raw.Do(sketch.Op{Code: sketch.Flood, Args: []sketch.Reg{v.reg(), fresh(nil)}, Sel: skipped})
 	}
 }
 

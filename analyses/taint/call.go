@@ -3,265 +3,264 @@ package taint
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/label"
 	"github.com/sparseflow/sparseflow/model"
 )
 
-// call is a call of one function whose body is not followed.
+// The places in which a library's object keeps things.
+const (
+	written    = "written"    // the text of a buffer
+	entries    = "entries"    // the values of a context or a map
+	protection = "protection" // the content type of a response
+	pattern    = "pattern"    // of a regular expression
+)
+
+// call is one whose body is not followed.
 type call struct {
+	*analysis
 	*callee
-	site
-	sig      *types.Signature
-	receiver ir.Value // or the function value; NoValue if there is neither
-	args     []ir.Value
+	site           *label.Site
+	sig            *types.Signature
+	receiver, args []label.Value
+	spread         bool
 }
 
-// unknownFunction is the callee of a function value that came from unseen code.
-var unknownFunction = &callee{name: "a function value"}
-
-func (p *program) describeCall(at site, in ir.Instr) {
-	funcs, unknown := p.pts.Unseen(at.Instance, at.Value)
-	if callees, _ := p.pts.Callees(at.Instance, at.Value); len(callees)+len(funcs) == 0 && in.Op() != ir.OpCall {
-		// The value is set where we cannot see, unless it is that of an assertion which fails.
-		from := p.d.Origin(p.operand(at, 0))
-		unknown = unknown || p.instr(from).Op() != ir.OpTypeAssert || len(p.pointsTo(p.operand(from, 0))) == 0
+func (a *analysis) newCall(s *label.Site) *call {
+	c := &call{analysis: a, callee: a.callee(s.Callee()), site: s, sig: s.Signature()}
+	if receiver, exists := s.Receiver(); exists {
+		c.receiver = []label.Value{receiver}
 	}
-	for _, fn := range funcs {
-		p.apply(p.newCall(at, p.callee(fn), fn.Signature()))
-	}
-	switch {
-	case !unknown:
-	case in.Op() == ir.OpInvoke:
-		p.describeUnknownMethod(at, in)
-	default:
-		if sig, ok := ir.CoreType(in.Arg(0).Type()).(*types.Signature); ok {
-			c := p.newCall(at, unknownFunction, sig)
-			c.receiver = in.Args()[0]
-			p.containers.calls = append(p.containers.calls, c)
-			p.apply(c)
-		}
-	}
-}
-
-func (p *program) newCall(at site, callee *callee, sig *types.Signature) *call {
-	args := p.instr(at).Args()
-	c := &call{callee, at, sig, ir.NoValue, args[len(args)-sig.Params().Len():]}
-	if sig.Recv() != nil {
-		c.receiver = args[0]
-	}
+	c.args, c.spread = s.Args()
 	return c
 }
 
-// describeUnknownMethod handles a call on an interface value that came from
-// unseen code. If the interface is the program's own, as under dependency
-// injection, any type that implements it may be behind it.
-func (p *program) describeUnknownMethod(at site, in ir.Instr) {
-	abstract, _ := in.Object().(*types.Func)
-	c := p.newCall(at, p.callee(abstract.Origin()), abstract.Signature())
-	iface, _ := in.Arg(0).Type().Underlying().(*types.Interface)
-	if p.Summarize && iface != nil && !c.replaced && !c.hasFlows() {
-		p.leaveOpen(c, methodOf(in.Arg(0).Type(), abstract))
+// values returns those at some places.
+func (c *call) values(places ...model.Place) (all []label.Value) {
+	for _, place := range places {
+		for _, v := range c.roots(place) {
+			exists := true
+			for i := 0; exists && i < len(place.Fields); i++ {
+				v, exists = v.Field(place.Fields[i])
+			}
+			if exists {
+				all = append(all, v)
+			}
+		}
 	}
-	if p.analysed[abstract.Pkg()] == nil || c.replaced || iface == nil {
-		p.apply(c)
+	return all
+}
+
+func (c *call) roots(place model.Place) []label.Value {
+	list, index := c.args, place.Index
+	switch {
+	case place.Role == model.OfReceiver:
+		return c.receiver
+	case place.Role == model.OfResult:
+		list = c.site.Results()
+	case place.Name != "" || c.spread && index != model.Every:
+		index = parameterIndex(c.sig, place)
+		if index < 0 {
+			return nil
+		}
+		if c.sig.Variadic() && index == c.sig.Params().Len()-1 {
+			return list[index:]
+		}
+	}
+	if index == model.Every {
+		return list
+	}
+	return list[min(index, len(list)):min(index+1, len(list))]
+}
+
+// steering returns the facts that some conditions are about.
+func (c *call) steering(conditions []model.Match) (data []label.Data) {
+	for _, condition := range conditions {
+		data = append(data, c.text(&condition.Arg))
+	}
+	return data
+}
+
+// text returns the fact of the text at a place, or of the pattern that it was compiled from.
+func (c *call) text(place *model.Place) label.Data {
+	var data []label.Data
+	for i := 0; place != nil && i < len(c.values(*place)); i++ {
+		v := c.values(*place)[i]
+		if c.typeModel(v.Type()).holdsPattern {
+			v = v.Hidden(pattern)
+		}
+		data = append(data, v.Fact())
+	}
+	return c.site.Join(data...).Steering()
+}
+
+func (c *call) describe() {
+	s := c.site
+	if c.sig == nil {
 		return
 	}
-	found := false
-	methods := p.implementations(iface, abstract)
-	if len(methods) > maxImplementations {
-		p.apply(c)
-		p.addUse(use{at: at, gap: "untrusted data goes to " + c.name + ", which has more implementations than are followed"}, p.readAll(c, p.inputs(c, everyArgument))...)
-		return
+	if c.isGetter() {
+		s.Getter()
 	}
-	for _, method := range methods {
-		if callee := p.callee(method); callee.replaced || callee.summary != nil {
-			p.apply(p.newCall(at, callee, method.Signature()))
-			found = true
-		} else if body := p.body(method); body != nil {
-			found = p.connect(c, body) || found
+	for _, found := range c.sources {
+		data := seed(s, found.model, " comes from "+s.Name())
+		for _, to := range c.values(found.model.To...) {
+			c.output(to, data, found.model.Tag)
 		}
 	}
-	if !found {
-		p.apply(c)
-		if !p.Summarize { // one package at a time, this is the rule
-			p.addUse(use{at: at, unseen: true, gap: "untrusted data goes to " + c.name + ", whose implementation is not known"}, p.readAll(c, p.inputs(c, everyArgument))...)
+	c.reachSinks("in " + s.Name())
+	c.validate()
+	for _, found := range c.protects {
+		for _, writer := range c.values(*found.model.Protects) {
+			state := writer.Hidden(protection)
+			state.Put(s.Apply(label.Rule{Name: protect, Bits: found.index}, "", append([]label.Data{state.Fact()}, c.steering(found.model.If)...)...))
 		}
 	}
-}
-
-// maxImplementations is how many methods one call is taken to reach by their types alone.
-const maxImplementations = 16
-
-func (p *program) implementations(iface *types.Interface, abstract *types.Func) []*types.Func {
-	methods, known := p.implemented[abstractMethod{iface, abstract}]
-	if !known {
-		for _, method := range p.methodsNamed(abstract.Name()) {
-			if types.Implements(types.NewPointer(withoutPointer(method.Signature().Recv().Type())), iface) {
-				methods = append(methods, method)
+	switch {
+	case c.flows != nil || c.puts != nil || c.gets != nil:
+		for _, found := range c.flows {
+			c.alias(found.model)
+			c.propagate(found)
+		}
+		c.store()
+	case c.compiles():
+	case c.sinks != nil && c.protects == nil: // what a sink returns is not the data, but its error may quote that
+		for _, result := range s.Results() {
+			if isError(result.Type()) {
+				result.Fill(c.through(0, 0, c.sinkData(c.sinks[0].model)))
 			}
 		}
-		p.implemented[abstractMethod{iface, abstract}] = methods
+	default:
+		if name := s.Name(); strings.HasPrefix(name, "(reflect.Value).Call") || strings.HasPrefix(name, "(reflect.Value).Set") {
+			s.Sink(label.Rule{Name: gap, Text: "untrusted data goes to " + name + ", which is not followed"}, "", s.Contents(c.args...))
+		}
+		s.Guess(passing(c.clears, 0), passing(0, 0)) // an error may repeat what a sanitiser was given
 	}
-	return methods
 }
 
-type abstractMethod struct {
-	of     *types.Interface
-	method *types.Func
+// isGetter holds for a method that gives a string for a name, or a map for nothing.
+func (c *call) isGetter() bool {
+	if c.sig.Recv() == nil || c.sig.Results().Len() != 1 {
+		return false
+	}
+	_, givesMap := c.sig.Results().At(0).Type().Underlying().(*types.Map)
+	return len(c.args) == 0 && givesMap || len(c.args) == 1 && isString(c.args[0].Type()) && isString(c.sig.Results().At(0).Type())
 }
 
-func (p *program) methodsNamed(name string) []*types.Func {
-	if p.methods != nil {
-		return p.methods[name]
+func isString(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsString != 0
+}
+
+// compiles describes a function that makes a regular expression or a replacer, if it is one.
+func (c *call) compiles() bool {
+	if c.sig.Recv() != nil || c.sig.Params().Len() != 1 || c.sig.Results().Len() == 0 || !c.typeModel(c.sig.Results().At(0).Type()).holdsPattern {
+		return false
 	}
-	p.methods = map[string][]*types.Func{}
-	for _, pkg := range withImports(p.pkgs) {
-		for _, name := range pkg.Scope().Names() {
-			declared, isType := pkg.Scope().Lookup(name).(*types.TypeName)
-			if !isType {
-				continue
-			}
-			if t, named := declared.Type().(*types.Named); named && t.TypeParams() == nil {
-				for method := range t.Methods() {
-					p.methods[method.Name()] = append(p.methods[method.Name()], method)
-				}
-			}
+	s, result := c.site, c.site.Result(0)
+	result.Reset()
+	if c.sig.Variadic() {
+		result.Hidden(pattern).Put(s.Apply(label.Rule{Name: literal, Text: replacedBy(c.args)}, ""))
+	} else {
+		result.Hidden(pattern).Put(c.args[0].Fact())
+	}
+	for _, to := range s.Results() {
+		if data := c.through(0, 0, s.Contents(c.args...)); isError(to.Type()) {
+			to.Fill(data)
+		} else if c.Carries(to.Type()) {
+			to.Absorb(data)
 		}
 	}
-	return p.methods[name]
+	return true
 }
 
-// body returns the body of a declared function, or nil.
-func (p *program) body(object types.Object) *ir.Func {
-	if p.bodies == nil {
-		p.bodies = map[types.Object]*ir.Func{}
-		for _, pkg := range p.pkgs {
-			for _, fn := range pkg.Funcs {
-				if fn.Role == ir.Declared {
-					p.bodies[fn.Object] = fn
-				}
-			}
+func (c *call) through(clears, restores model.Kinds, data label.Data) label.Data {
+	if data == (label.Data{}) {
+		return data
+	}
+	return c.site.Apply(passing(clears, restores), "passes through "+c.site.Name(), data)
+}
+
+func (c *call) reachSinks(where string) {
+	for _, found := range c.sinks {
+		if data := c.sinkData(found.model); data != (label.Data{}) {
+			c.reach(c.site, sink, found, where, slices.Concat([]label.Data{data}, c.steering(found.model.If), c.steering(found.model.Unless))...)
 		}
 	}
-	return p.bodies[object]
 }
 
-// connect links a call to the instances of a function that unseen code enters.
-func (p *program) connect(c *call, fn *ir.Func) (found bool) {
-	for _, i := range p.pts.InstancesOf(fn) {
-		if !p.instances[i].FromOutside {
+func (c *call) sinkData(m *model.Sink) label.Data {
+	var data []label.Data
+	for _, v := range c.values(m.Args...) {
+		switch list, isList := v.Type().Underlying().(*types.Slice); {
+		case m.Type == nil, m.Type.Match(typeNames(v.Type())...):
+			data = append(data, v.Contents())
+		case types.IsInterface(v.Type()): // it has a fact of its own only if it holds text
+			data = append(data, v.Fact())
+		case isList && types.IsInterface(list.Elem()):
+			data = append(data, v.Elem().Fact())
+		}
+	}
+	return c.site.Join(data...)
+}
+
+func (c *call) validate() {
+	for _, found := range c.validators {
+		v, results := found.model, c.site.Results()
+		if v.Returns == model.Never {
+			c.site.Halt()
 			continue
 		}
-		found = true
-		params := p.parameters(i)
-		for k, param := range params[len(params)-len(c.args):] {
-			p.links = append(p.links, [2]site{param, within(c.site, c.args[k])})
-		}
-		for k := range c.sig.Results().Len() {
-			for _, result := range p.results(c, k) {
-				for _, ret := range p.returns(i) {
-					p.links = append(p.links, [2]site{result, p.operand(ret, k)})
+		for _, arg := range c.values(v.Arg) {
+			switch {
+			case len(results) == 0 || v.After != nil && !comesFrom(arg, v.After):
+			case v.Returns == model.Valid:
+				c.vouch(results[0], arg, v.Kinds)
+			default:
+				outcome, among := label.True, label.Data{}
+				if v.Returns == model.False || v.Returns == model.Nil {
+					outcome = label.False
 				}
+				if v.Among != nil {
+					among = c.site.Contents(c.values(*v.Among)...)
+				}
+				steering := append([]label.Data{among, c.text(v.Regexp), c.text(v.Prefix)}, c.steering(v.If)...)
+				results[len(results)-1].Proves(outcome, arg, label.Rule{Name: validate, Bits: found.index}, steering...)
 			}
 		}
 	}
-	return found
 }
 
-var (
-	theReceiver   = model.Place{Role: model.OfReceiver}
-	everyArgument = model.Place{Index: model.Every}
-	everyResult   = model.Place{Role: model.OfResult, Index: model.Every}
-)
-
-// listed returns the variadic arguments of a call, if it spells them out.
-func (p *program) listed(c *call) ([]ir.Value, bool) {
-	if !c.sig.Variadic() {
-		return nil, false
-	}
-	list := p.instr(within(c.site, c.args[len(c.args)-1]))
-	return list.Args(), list.Op() == ir.OpComposite
-}
-
-// parameterIndex returns the parameter that a place names, or -1.
-func parameterIndex(sig *types.Signature, place model.Place) int {
-	count := sig.Params().Len()
-	switch {
-	case place.Name != "":
-		return slices.IndexFunc(slices.Collect(sig.Params().Variables()), func(v *types.Var) bool { return v.Name() == place.Name })
-	case place.Index < count:
-		return place.Index
-	case sig.Variadic():
-		return count - 1
-	}
-	return -1
-}
-
-// values returns the operands or results at a place, before its fields.
-func (p *program) values(c *call, place model.Place) (values []site) {
-	var operands []ir.Value
-	list, isListed := p.listed(c)
-	switch last, index := len(c.args)-1, parameterIndex(c.sig, place); {
-	case place.Role == model.OfResult:
-		return p.results(c, place.Index)
-	case place.Role == model.OfReceiver:
-		if c.receiver != ir.NoValue {
-			operands = []ir.Value{c.receiver}
+// vouch lets a check on a result cover an argument. Of a struct, the fields that vouch for it stand for it.
+func (c *call) vouch(result, arg label.Value, kinds model.Kinds) {
+	for _, witness := range c.representatives(result) {
+		for _, subject := range c.representatives(arg) {
+			witness.Vouches(subject, label.Rule{Name: vouch, Bits: uint64(kinds)})
 		}
-	case place.Index == model.Every && isListed:
-		operands = slices.Concat(c.args[:last], list)
-	case place.Index == model.Every:
-		operands = c.args
-	case index < 0:
-	case index < last || !isListed:
-		operands = c.args[index : index+1]
-	case place.Name != "":
-		operands = list
-	case place.Index-last < len(list):
-		operands = list[place.Index-last:][:1]
 	}
-	for _, v := range operands {
-		values = append(values, within(c.site, v))
-	}
-	return values
 }
 
-// inputs returns the regions at some places of a call.
-func (p *program) inputs(c *call, places ...model.Place) (regions []region) {
-	for _, place := range places {
-		for _, value := range p.values(c, place) {
-			if r, exists := p.selectFields(p.whole(value), place.Fields); exists {
-				regions = append(regions, r)
+func (c *call) representatives(v label.Value) (fields []label.Value) {
+	s := structOf(v.Type())
+	if s == nil {
+		return []label.Value{v}
+	}
+	for f := range s.Fields() {
+		if c.field(v.Type(), f).vouchers != nil {
+			if part, exists := v.Field(f.Name()); exists {
+				fields = append(fields, part)
 			}
 		}
 	}
-	return regions
+	return fields
 }
 
-// results returns the values that are the result index of a call, or any of its results.
-func (p *program) results(c *call, index int) (values []site) {
-	in := p.instr(c.site)
-	if in.Kind() != ir.KindTuple {
-		if in.Kind() != ir.KindVoid && index <= 0 {
-			return []site{c.site}
-		}
-		return nil
+func comesFrom(v label.Value, funcs model.Patterns) bool {
+	in := v.Origin()
+	if in.Func() != nil && in.Op() == ir.OpExtract {
+		in = in.Arg(0)
 	}
-	extracts, known := p.extracts[in.Func()]
-	if !known {
-		extracts = map[ir.Value][]ir.Instr{}
-		for other := range in.Func().Instrs() {
-			if other.Op() == ir.OpExtract {
-				extracts[other.Args()[0]] = append(extracts[other.Args()[0]], other)
-			}
-		}
-		p.extracts[in.Func()] = extracts
-	}
-	for _, extract := range extracts[c.Value] {
-		if index == model.Every || extract.Index() == index {
-			values = append(values, within(c.site, extract.Value()))
-		}
-	}
-	return values
+	return in.Func() != nil && in.Op() == ir.OpCall && funcs.Match(funcNames(in.Object().(*types.Func))...)
 }

@@ -2,7 +2,6 @@ package taint_test
 
 import (
 	"bytes"
-	"encoding/gob"
 	"encoding/json"
 	"go/build"
 	"go/types"
@@ -17,8 +16,8 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/marked"
-	"github.com/sparseflow/sparseflow/internal/engine/standin"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/label"
 	"github.com/sparseflow/sparseflow/model"
 )
 
@@ -67,23 +66,6 @@ func TestHarderCases(t *testing.T) {
 			require.NoError(t, err)
 			require.Equal(t, string(want), string(got))
 		}
-	})
-
-	t.Run("stand-ins have the shape of the real functions", func(t *testing.T) {
-		checked := 0
-		for _, pkg := range load(t, ".", "cmp", "maps", "slices", "strings", "sync") {
-			for _, fn := range pkg.Funcs {
-				if fn.Role != ir.Declared || standin.For(fn.Object) == nil {
-					continue
-				}
-				shape := func(sig *types.Signature) []any {
-					return []any{sig.TypeParams().Len(), sig.Params().Len(), sig.Results().Len(), sig.Variadic()}
-				}
-				assert.Equal(t, shape(fn.Sig), shape(standin.For(fn.Object).Sig), fn.Name())
-				checked++
-			}
-		}
-		assert.Positive(t, checked)
 	})
 }
 
@@ -145,42 +127,49 @@ func TestStandardModelsMatch(t *testing.T) {
 	}
 }
 
-func TestSummaries(t *testing.T) {
-	pkgs := load(t, "testdata/layers", "./...")
-	encoded := map[*types.Func][]byte{}
-	imported := func(fn *types.Func) *taint.Summary {
-		if encoded[fn] == nil {
-			return nil
-		}
-		summary := new(taint.Summary)
-		assert.NoError(t, gob.NewDecoder(bytes.NewReader(encoded[fn])).Decode(summary))
-		return summary
-	}
-	var findings []taint.Finding
-	packages := map[*types.Package]*taint.PackageSummary{}
+// onePackageAtATime does as go vet does, and passes on the summaries as bytes.
+func onePackageAtATime(t *testing.T, pkgs []*ir.Package) (findings []taint.Finding) {
+	t.Helper()
+	encoded := map[*types.Package][]byte{}
 	for _, pkg := range pkgs {
-		opts := taint.Options{Imported: imported, Summarize: true}
+		opts := taint.Options{Summarize: true}
 		for _, imported := range pkg.Types.Imports() {
-			if packages[imported] != nil {
-				opts.Packages = append(opts.Packages, packages[imported])
+			if summaries := new(label.Summaries); encoded[imported] != nil {
+				require.NoError(t, summaries.UnmarshalBinary(encoded[imported]))
+				opts.Imported = append(opts.Imported, summaries)
 			}
 		}
 		result := analyze(t, []*ir.Package{pkg}, opts)
-		packages[pkg.Types] = result.Package
-		findings = append(findings, result.Findings...)
-		for fn, summary := range result.Summaries {
-			var buf bytes.Buffer
-			require.NoError(t, gob.NewEncoder(&buf).Encode(summary))
-			encoded[fn] = buf.Bytes()
-		}
+		data, err := result.Summaries.MarshalBinary()
+		require.NoError(t, err)
+		encoded[pkg.Types], findings = data, append(findings, result.Findings...)
 	}
+	return findings
+}
+
+func TestSummaries(t *testing.T) {
+	pkgs := load(t, "testdata/layers", "./...")
+	findings := onePackageAtATime(t, pkgs)
 	marked.Check(t, pkgs, findings)
 	assert.Equal(t, `main.handle:13: request data enters as the parameter r
 main.handle:14: passes through (*http.Request).FormValue
-main.handle:15: is passed to mid.Search
-layers/mid.Search:5: arrives as the parameter where
+main.handle:15: is passed to mid.Search as where
 layers/mid.Search:5: is passed to (*lib.Store).Find
-(*layers/lib.Store).Find:20: arrives as the parameter q
+(*layers/lib.Store).Find:20: is read from lib.Query.Where
 (*layers/lib.Store).Find:20: reaches an SQL query in (*sql.DB).Query
 `, marked.Trace(findings[0]))
+}
+
+func TestSummariesFindTheSameSinks(t *testing.T) {
+	sinks := func(findings []taint.Finding) map[string]bool {
+		all := map[string]bool{}
+		for _, f := range findings {
+			all[f.Trace[len(f.Trace)-1].Position.String()+" "+f.Rule] = true
+		}
+		return all
+	}
+	for _, dir := range []string{"../../testdata/cases/taint", "testdata/harder", "testdata/services", "testdata/probes"} {
+		pkgs := load(t, dir, "./...")
+		assert.Equal(t, sinks(analyze(t, pkgs, taint.Options{}).Findings), sinks(onePackageAtATime(t, pkgs)), dir)
+	}
 }

@@ -1,166 +1,117 @@
 package taint
 
 import (
-	"go/types"
 	"strings"
 
-	"github.com/sparseflow/sparseflow/analyses/constprop"
-	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/internal/engine/memory"
 	"github.com/sparseflow/sparseflow/ir"
-	"github.com/sparseflow/sparseflow/lattice"
 	"github.com/sparseflow/sparseflow/model"
 )
 
-// marks is the taint lattice, a set of bits. The low half has a bit for each
-// kind of harm that a value can do. The high half says the same of what it
-// could do if the parameters of exported functions were untrusted, for summaries.
-type marks uint64
+// A fact is what is known of some text, or of a writer. The zero fact is bottom.
+type fact struct {
+	text    string // if isConstant
+	absent  characters
+	harm    model.Kinds // that it can do
+	page    model.Kinds // that writing to it can do
+	guarded model.Kinds // that writing to it surely cannot, whatever page says
+	host    host
+
+	isConstant bool
+	derived    bool // it was made from untrusted data, if since made harmless
+}
+
+// host says whether text that is appended may yet choose the host of a URL.
+type host uint8
 
 const (
-	derived marks = 1 << model.MaxKinds // it was made from untrusted data, if since sanitised
-	open    marks = derived << 1        // what is appended to it may yet choose the host of a URL
-	live    marks = 1 << 63             // it is computed at all
-
-	assumedShift = 32
-	actual       = derived<<1 - 1
-	assumed      = actual << assumedShift
-	tainted      = actual | assumed
-	clean        = live | open
+	unreached  host = iota
+	settled         // it cannot
+	configured      // the text so far is not known, and is taken for a base URL
+	open
 )
 
-// both returns the kinds in both halves.
-func both(kinds model.Kinds) marks { return marks(kinds) | marks(kinds)<<assumedShift }
+var (
+	unknown   = fact{host: configured}
+	untrusted = fact{host: open, harm: model.AllKinds, derived: true}
+)
 
-// harm returns the kinds of either half.
-func (m marks) harm() model.Kinds { return model.Kinds(m|m>>assumedShift) & model.AllKinds }
-
-type fact = lattice.Pair[constprop.Fact, marks]
-
-// A rule is what a model does to the data at one place in the program.
-type rule struct {
-	adds, clears marks
-	restores     model.Kinds
-
-	call    *call              // that it is the model of, if any
-	removal *model.Propagation // if a regular expression decides what it clears
-
-	at     memory.Site
-	step   string // for traces; empty if there is nothing to tell
-	label  string // of a source
-	before []Step // how the data came to a source that is known by a summary
+func (*analysis) Bottom() fact { return fact{} }
+func (*analysis) Top() fact {
+	return fact{host: open, harm: model.AllKinds, page: model.AllKinds, derived: true}
 }
+func (*analysis) Equal(a, b fact) bool { return a == b }
+func (*analysis) Unknown() fact        { return unknown }
+func (*analysis) Labelled(f fact) bool { return f.derived }
 
-func (r *rule) apply(m marks) marks {
-	m &^= r.clears
-	if m&derived != 0 {
-		m |= marks(r.restores)
+func (*analysis) Constant(c ir.Constant) fact { return constant(c.Text) }
+
+func constant(text string) fact {
+	if settlesHost(text) {
+		return fact{text: text, isConstant: true, host: settled}
 	}
-	if m&(derived<<assumedShift) != 0 {
-		m |= marks(r.restores) << assumedShift
+	return fact{text: text, isConstant: true, host: open}
+}
+
+func (*analysis) Join(a, b fact) fact { return join(a, b) }
+
+func join(a, b fact) fact {
+	switch {
+	case a == b, b.host == unreached:
+		return a
+	case a.host == unreached:
+		return b
 	}
-	return m
-}
-
-// analysis is the taint half of the product.
-type analysis struct {
-	hostOnly model.Kinds
-	// Transfer is told only an instruction, so each rule has one to stand for it.
-	// They make up a function of their own.
-	rules   []rule // by ir.Value
-	standIn ir.Builder
-}
-
-func newAnalysis(models *model.Set, like *ir.Package) *analysis {
-	pkg := ir.NewPackage(types.NewPackage("", ""), like.Fset, like.Sizes)
-	pkg.Init = pkg.NewFunc(ir.Initializer, nil, types.NewSignatureType(nil, nil, nil, nil, nil, false), nil)
-	a := &analysis{standIn: ir.NewBuilder(pkg.Init)}
-	for i, kind := range models.Kinds {
-		if kind.HostOnly {
-			a.hostOnly |= 1 << i
-		}
+	all := fact{harm: a.harm | b.harm, page: a.page | b.page, guarded: a.guarded & b.guarded, host: max(a.host, b.host), derived: a.derived || b.derived}
+	if a.isConstant && b.isConstant && a.text == b.text {
+		all.text, all.isConstant = a.text, true
 	}
-	return a
-}
-
-func (a *analysis) addRule(r rule) ir.Instr {
-	a.rules = append(a.rules, r)
-	return a.standIn.Func().Instr(a.standIn.Emit(ir.OpLoad, ir.StringType))
-}
-
-// ruleOf returns the rule that an instruction stands for, or nil.
-func (a *analysis) ruleOf(in ir.Instr) *rule {
-	if in.Func() != a.standIn.Func() {
-		return nil
+	// Only the characters of what can do harm count.
+	switch {
+	case a.harm == 0:
+		all.absent = b.absent
+	case b.harm == 0:
+		all.absent = a.absent
+	default:
+		all.absent = a.absent & b.absent
 	}
-	return &a.rules[in.Value()]
+	return all
 }
 
-// withConstants returns the product, in which a constant is clean.
-func (a *analysis) withConstants() flow.Analysis[fact] {
-	return flow.Product[constprop.Fact, marks]{
-		First: constprop.Analysis{}, Second: a,
-		Reduce: func(_ ir.Kind, value constprop.Fact, m marks) (constprop.Fact, marks) {
-			switch c, isConstant := value.Constant(); {
-			case !isConstant:
-				return value, m
-			case settlesHost(c.Text):
-				return value, live
-			}
-			return value, clean
-		},
-	}.Analysis()
+// Meet combines two checks on one value.
+func (a *analysis) Meet(x, y fact) fact {
+	if x.host == unreached || y.host == unreached {
+		return fact{}
+	}
+	x.derived = x.derived && y.derived
+	return a.lacking(x.only(y.harm), y.absent)
 }
 
-func (*analysis) Bottom() marks         { return 0 }
-func (*analysis) Top() marks            { return clean | tainted }
-func (*analysis) Join(x, y marks) marks { return x | y }
-func (*analysis) Equal(x, y marks) bool { return x == y }
-
-// Transfer passes taint through what keeps text, and through nothing else.
-func (a *analysis) Transfer(in ir.Instr, args []marks) marks {
-	var all marks
-	for _, arg := range args {
-		all |= arg
+// only returns f with no other harm than some kinds.
+func (f fact) only(kinds model.Kinds) fact {
+	if f.harm &= kinds; f.harm == 0 {
+		f.absent = 0
 	}
-	if r := a.ruleOf(in); r != nil {
-		return clean | r.adds | r.apply(all)
-	}
-	if !holdsText(in.Kind()) && in.Op() != ir.OpRange && in.Op() != ir.OpNext {
-		return clean
-	}
-	switch in.Op() {
-	case ir.OpAdd:
-		if args[0]&open == 0 {
-			return args[0] | args[1]&^(open|both(a.hostOnly))
-		}
-		return all&^open | args[1]&open
-	case ir.OpSub, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpAndNot, ir.OpMin, ir.OpMax, ir.OpBuiltin:
-		return clean | all
-	case ir.OpIndex, ir.OpSlice, ir.OpConvert, ir.OpBox, ir.OpTypeAssert, ir.OpRange, ir.OpNext, ir.OpExtract:
-		return clean | args[0]
-	case ir.OpLoad:
-		// This is what unseen code may have stored. It must not undo what is known
-		// of a base URL in a package variable, which the linker could set.
-		return live
-	}
-	return clean
+	return f
 }
 
-// Refine makes a value as harmless as what it equals.
-func (*analysis) Refine(in ir.Instr, x, y marks) marks {
-	if in.Relation() == ir.OpEq {
-		return x & (y | clean)
+// concat returns the fact of one text followed by another.
+func (a *analysis) concat(x, y fact) fact {
+	const longest = 256
+	if x.isConstant && y.isConstant && len(x.text)+len(y.text) <= longest {
+		return constant(x.text + y.text)
 	}
-	return x
+	if x.host == settled || x.host == configured {
+		y = y.only(^a.hostOnly)
+	}
+	all := join(x, y)
+	all.text, all.isConstant, all.page, all.guarded = "", false, 0, 0
+	if x.host != settled && y.host != unreached {
+		all.host = y.host
+	} else {
+		all.host = x.host
+	}
+	return all
 }
-
-// holdsText reports whether a value of the kind can be text, or a part of one.
-func holdsText(kind ir.Kind) bool {
-	return kind >= ir.KindString || isCharacter(kind)
-}
-
-func isCharacter(kind ir.Kind) bool { return kind == ir.KindUint8 || kind == ir.KindInt32 }
 
 // settlesHost reports whether nothing that follows text can choose the host of a URL.
 func settlesHost(text string) bool {
@@ -177,4 +128,52 @@ func settlesHost(text string) bool {
 		}
 	}
 	return false
+}
+
+// characters is a set of those of an [alphabet].
+type characters uint64
+
+// An alphabet numbers the characters that the kinds of harm need, as far as there is room.
+type alphabet struct {
+	runes  []rune
+	needed []characters // by kind; empty if ruling out characters does not help
+}
+
+func newAlphabet(kinds []model.Kind) (a alphabet) {
+	for _, kind := range kinds {
+		all := a.runes[:len(a.runes):len(a.runes)]
+		for _, r := range kind.Characters {
+			if !strings.ContainsRune(string(all), r) {
+				all = append(all, r)
+			}
+		}
+		var needed characters
+		if len(all) <= 64 {
+			a.runes = all
+			needed = a.those(func(r rune) bool { return strings.ContainsRune(kind.Characters, r) })
+		}
+		a.needed = append(a.needed, needed)
+	}
+	return a
+}
+
+func (a alphabet) those(are func(rune) bool) (set characters) {
+	for i, r := range a.runes {
+		if are(r) {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
+// lacking returns f without some characters, and without the harm that needs them.
+func (a alphabet) lacking(f fact, absent characters) fact {
+	f.absent |= absent
+	kinds := model.AllKinds
+	for i, needed := range a.needed {
+		if needed != 0 && f.absent&needed == needed {
+			kinds &^= 1 << i
+		}
+	}
+	return f.only(kinds)
 }

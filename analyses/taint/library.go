@@ -4,189 +4,245 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
 )
 
-// library finds the models of functions, fields and types. It serves one goroutine.
-type library struct {
-	Options
-	models  *model.Set
-	callees map[*types.Func]*callee
-	fields  map[*types.Var]*field
-	inert   map[types.Type]bool
-	names   map[types.Type][]string
+// analysis is taint as a label analysis.
+type analysis struct {
+	alphabet
+	models   *model.Set
+	hostOnly model.Kinds
+	// complete has the packages all of whose interfaces have their implementations in sight.
+	complete map[*types.Package]bool
+
+	callees    memo[*types.Func, *callee]
+	fields     memo[*types.Var, *field]
+	types      memo[types.Type, *typeModel]
+	exclusions memo[exclusion, model.Kinds]
 }
 
-func newLibrary(opts Options) *library {
-	return &library{opts, opts.Models.Set(), map[*types.Func]*callee{}, map[*types.Var]*field{}, map[types.Type]bool{}, map[types.Type][]string{}}
+func newAnalysis(models *model.Set) *analysis {
+	a := &analysis{alphabet: newAlphabet(models.Kinds), models: models, complete: map[*types.Package]bool{}}
+	for i, kind := range models.Kinds {
+		if kind.HostOnly {
+			a.hostOnly |= 1 << i
+		}
+	}
+	return a
+}
+
+// A memo remembers the answers of a function, for several goroutines.
+type memo[K comparable, V any] struct{ answers sync.Map }
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	answer, known := m.answers.Load(key)
+	if !known {
+		answer, _ = m.answers.LoadOrStore(key, compute())
+	}
+	return answer.(V)
+}
+
+// numbered is a model with its index in its section, which is how a rule names it.
+type numbered[M any] struct {
+	model *M
+	index uint64
+}
+
+func matching[M any](section []*M, matches func(*M) bool) (found []numbered[M]) {
+	for i, m := range section {
+		if matches(m) {
+			found = append(found, numbered[M]{m, uint64(i)})
+		}
+	}
+	return found
 }
 
 // callee is all that the models say of one function.
 type callee struct {
-	name       string // for messages
-	sources    []*model.Source
-	sinks      []*model.Sink
+	sources    []numbered[model.Source]
+	sinks      []numbered[model.Sink]
+	protects   []numbered[model.Sanitizer]
+	validators []numbered[model.Validator]
+	flows      []numbered[model.Propagation]
+	puts, gets []numbered[model.Store]
 	clears     model.Kinds
-	protects   []*model.Sanitizer
-	validators []*model.Validator
-	flows      []*model.Propagation
-	puts, gets []*model.Store
-	summary    *Summary
 	// replaced is set if the models take the place of the function's body.
 	replaced bool
 }
 
-func (c *callee) hasFlows() bool { return len(c.flows)+len(c.puts)+len(c.gets) > 0 }
+var unmodelled = new(callee)
 
-func (l *library) callee(fn *types.Func) *callee {
-	c := l.callees[fn]
-	if c != nil {
-		return c
+func (a *analysis) callee(fn *types.Func) *callee {
+	if fn == nil {
+		return unmodelled
 	}
-	c = &callee{name: shortName(fn)}
-	l.callees[fn] = c
-	names, isMethod := funcNames(fn), fn.Signature().Recv() != nil
-	matches := func(patterns model.Patterns) (found bool) {
-		for _, p := range patterns {
-			// A built-in "*.Write" is a convention among methods, which a body overrules.
-			convention := p.Origin.Builtin && strings.HasPrefix(p.Text, "*")
-			if (isMethod || !convention) && slices.ContainsFunc(names, p.Match) {
-				found, c.replaced = true, c.replaced || !convention
+	return a.callees.get(fn, func() *callee {
+		c, names, isMethod := new(callee), funcNames(fn), fn.Signature().Recv() != nil
+		matches := func(patterns model.Patterns) (found bool) {
+			for _, p := range patterns {
+				// A built-in "*.Write" is a convention among methods, which a body overrules.
+				convention := p.Origin.Builtin && strings.HasPrefix(p.Text, "*")
+				if (isMethod || !convention) && slices.ContainsFunc(names, p.Match) {
+					found, c.replaced = true, c.replaced || !convention
+				}
+			}
+			return found
+		}
+		c.sources = matching(a.models.Sources, func(s *model.Source) bool { return matches(s.Function) })
+		c.sinks = matching(a.models.Sinks, func(s *model.Sink) bool { return matches(s.Function) })
+		c.validators = matching(a.models.Validators, func(v *model.Validator) bool { return matches(v.Function) })
+		c.puts = matching(a.models.Stores, func(s *model.Store) bool { return matches(s.Put) })
+		c.gets = matching(a.models.Stores, func(s *model.Store) bool { return matches(s.Get) })
+		c.flows = matching(a.models.Propagation, func(p *model.Propagation) bool { return !p.Function[0].Origin.Builtin && matches(p.Function) })
+		if c.flows == nil {
+			c.flows = matching(a.models.Propagation, func(p *model.Propagation) bool { return matches(p.Function) })
+		}
+		for _, s := range matching(a.models.Sanitizers, func(s *model.Sanitizer) bool { return matches(s.Function) }) {
+			if s.model.Protects != nil {
+				c.protects = append(c.protects, s)
+			} else {
+				c.clears |= s.model.Kinds
 			}
 		}
-		return found
-	}
-	c.sources = filter(l.models.Sources, func(s *model.Source) bool { return matches(s.Function) })
-	c.sinks = filter(l.models.Sinks, func(s *model.Sink) bool { return matches(s.Function) })
-	c.validators = filter(l.models.Validators, func(v *model.Validator) bool { return matches(v.Function) })
-	c.puts = filter(l.models.Stores, func(s *model.Store) bool { return matches(s.Put) })
-	c.gets = filter(l.models.Stores, func(s *model.Store) bool { return matches(s.Get) })
-	c.flows = filter(l.models.Propagation, func(p *model.Propagation) bool { return matches(p.Function) })
-	if own := filter(c.flows, func(p *model.Propagation) bool { return !p.Function[0].Origin.Builtin }); own != nil {
-		c.flows = own
-	}
-	for _, s := range l.models.Sanitizers {
-		switch {
-		case !matches(s.Function):
-		case s.Protects != nil:
-			c.protects = append(c.protects, s)
-		default:
-			c.clears |= s.Kinds
-		}
-	}
-	if l.Imported != nil && !c.replaced {
-		c.summary = l.Imported(fn)
-	}
-	return c
-}
-
-func filter[E model.Source | model.Sink | model.Validator | model.Store | model.Propagation](all []*E, keep func(*E) bool) (kept []*E) {
-	for _, e := range all {
-		if keep(e) {
-			kept = append(kept, e)
-		}
-	}
-	return kept
+		return c
+	})
 }
 
 // field is all that the models say of one field.
 type field struct {
-	name    string
-	sources []*model.Source
-	sinks   []*model.Sink
-	clean   bool
-	decides model.Kinds // its struct is harmless in these ways if it is
+	name     string
+	sources  []numbered[model.Source]
+	sinks    []numbered[model.Sink]
+	vouchers []numbered[model.Validator]
+	clean    bool
 }
 
-func (l *library) field(owner types.Type, index int) *field {
-	v := structOf(owner).Field(index)
-	f := l.fields[v]
-	if f != nil {
+func (a *analysis) field(owner types.Type, v *types.Var) *field {
+	return a.fields.get(v, func() *field {
+		names := memberNames(owner, v.Name())
+		f := &field{
+			name:     v.Name(),
+			sources:  matching(a.models.Sources, func(s *model.Source) bool { return s.Field.Match(names...) }),
+			sinks:    matching(a.models.Sinks, func(s *model.Sink) bool { return s.Field.Match(names...) }),
+			vouchers: matching(a.models.Validators, func(s *model.Validator) bool { return s.Field.Match(names...) }),
+			clean:    slices.ContainsFunc(a.models.Sanitizers, func(s *model.Sanitizer) bool { return s.Field.Match(names...) }),
+		}
+		if _, named := withoutPointer(owner).(*types.Named); named && f.sources != nil || f.sinks != nil {
+			f.name = shortType(withoutPointer(owner)) + "." + f.name
+		}
 		return f
+	})
+}
+
+var plainField = new(field)
+
+// selected returns the field of an OpField or an OpFieldAddr.
+func (a *analysis) selected(in ir.Instr) *field {
+	if op := in.Op(); op != ir.OpField && op != ir.OpFieldAddr || structOf(in.Arg(0).Type()) == nil {
+		return plainField
 	}
-	names := memberNames(owner, v.Name())
-	f = &field{
-		name:    v.Name(),
-		sources: filter(l.models.Sources, func(s *model.Source) bool { return s.Field.Match(names...) }),
-		sinks:   filter(l.models.Sinks, func(s *model.Sink) bool { return s.Field.Match(names...) }),
-		clean:   slices.ContainsFunc(l.models.Sanitizers, func(s *model.Sanitizer) bool { return s.Field.Match(names...) }),
+	return a.field(in.Arg(0).Type(), structOf(in.Arg(0).Type()).Field(in.Index()))
+}
+
+// typeModel is all that the models say of one type, and of pointers to it.
+type typeModel struct {
+	names        []string
+	inert        bool                   // it never holds untrusted data
+	writerSinks  []numbered[model.Sink] // that writing to it is
+	holdsPattern bool                   // some method matches or removes by it
+	holdsEntries bool                   // some method puts a value in it
+}
+
+var plainType = new(typeModel)
+
+func (a *analysis) typeModel(t types.Type) *typeModel {
+	if t == nil {
+		return plainType
 	}
-	if _, named := withoutPointer(owner).(*types.Named); named {
-		f.name = shortType(withoutPointer(owner)) + "." + f.name
-	}
-	for _, validator := range l.models.Validators {
-		if validator.Field.Match(names...) {
-			f.decides |= validator.Kinds
+	t = withoutPointer(t)
+	return a.types.get(t, func() *typeModel {
+		m := &typeModel{names: typeNames(t)}
+		m.inert = slices.ContainsFunc(a.models.Sanitizers, func(s *model.Sanitizer) bool { return s.Type.Match(m.names...) })
+		named, _ := t.(*types.Named)
+		m.writerSinks = matching(a.models.Sinks, func(s *model.Sink) bool {
+			return s.WriterWith != nil && (named != nil || structOf(t) != nil || types.IsInterface(t)) &&
+				!slices.ContainsFunc(s.WriterWith, func(name string) bool { return !hasMethod(t, name) })
+		})
+		if named == nil {
+			return m
+		}
+		for _, method := range declaredMethods(named.Origin()) {
+			names := funcNames(method)
+			m.holdsEntries = m.holdsEntries || slices.ContainsFunc(a.models.Stores, func(s *model.Store) bool { return s.Key != nil && s.Put.Match(names...) })
+			m.holdsPattern = m.holdsPattern ||
+				slices.ContainsFunc(a.models.Validators, func(v *model.Validator) bool { return isReceiver(v.Regexp) && v.Function.Match(names...) }) ||
+				slices.ContainsFunc(a.models.Propagation, func(p *model.Propagation) bool { return isReceiver(p.Removes) && p.Function.Match(names...) })
+		}
+		return m
+	})
+}
+
+func isReceiver(place *model.Place) bool { return place != nil && place.Role == model.OfReceiver }
+
+func hasMethod(t types.Type, name string) bool {
+	object, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+	_, isMethod := object.(*types.Func)
+	return isMethod
+}
+
+// Carries holds for text, for its characters, and for whatever may hold some.
+func (a *analysis) Carries(t types.Type) bool {
+	switch underlying := t.Underlying().(type) {
+	case *types.Basic:
+		if t == types.Type(underlying) {
+			return underlying.Info()&types.IsString != 0 || isCharacter(underlying)
+		}
+		if underlying.Info()&types.IsString == 0 && types.Unalias(t) != types.Type(underlying) {
+			return false
+		}
+	case *types.Slice, *types.Map, *types.Signature:
+		if _, named := types.Unalias(t).(*types.Named); !named {
+			return true
 		}
 	}
-	l.fields[v] = f
-	return f
+	return !a.typeModel(t).inert
 }
 
-// selected returns the field of an OpField or an OpFieldAddr, and otherwise nil.
-func (l *library) selected(in ir.Instr) *field {
-	if op := in.Op(); op != ir.OpField && op != ir.OpFieldAddr || structOf(in.Arg(0).Type()) == nil {
+func isCharacter(t types.Type) bool {
+	basic, ok := t.(*types.Basic)
+	return ok && (basic.Kind() == types.Byte || basic.Kind() == types.Rune)
+}
+
+// Isolates holds for the fields that a model calls clean, and for small numbers.
+func (a *analysis) Isolates(owner types.Type, v *types.Var) bool {
+	return a.field(owner, v).clean || isCharacter(v.Type()) && v.Type().String() != "byte" && v.Type().String() != "rune"
+}
+
+// parameterSources returns the sources that a parameter is.
+func (a *analysis) parameterSources(in ir.Instr) []numbered[model.Source] {
+	fn, index := in.Func(), in.Index()
+	if fn.Sig.Recv() != nil {
+		index--
+	}
+	if index < 0 || fn.Role == ir.RangeBody {
 		return nil
 	}
-	return l.field(in.Arg(0).Type(), in.Index())
-}
-
-func (l *library) namesOf(t types.Type) []string {
-	t = withoutPointer(t)
-	names, known := l.names[t]
-	if !known {
-		names = typeNames(t)
-		l.names[t] = names
-	}
-	return names
-}
-
-// isInert reports whether values of a type never hold untrusted data.
-func (l *library) isInert(t types.Type) bool {
-	inert, known := l.inert[t]
-	if !known {
-		names := l.namesOf(t)
-		inert = slices.ContainsFunc(l.models.Sanitizers, func(s *model.Sanitizer) bool { return s.Type.Match(names...) })
-		l.inert[t] = inert
-	}
-	return inert
-}
-
-// parameter returns the variable that an OpParam declares, and whether that is a receiver.
-func parameter(in ir.Instr) (v *types.Var, isReceiver bool) {
-	sig, index := in.Func().Sig, in.Index()
-	if sig.Recv() == nil {
-		return sig.Params().At(index), false
-	}
-	if index == 0 {
-		return sig.Recv(), true
-	}
-	return sig.Params().At(index - 1), false
-}
-
-// parameterSources returns the sources that an OpParam is.
-func (l *library) parameterSources(in ir.Instr) []*model.Source {
-	fn := in.Func()
-	v, isReceiver := parameter(in)
-	if isReceiver || fn.Role == ir.RangeBody {
-		return nil
-	}
-	declared := fn // a literal counts as the function that it stands in
+	v, declared := fn.Sig.Params().At(index), fn // a literal counts as the function that it stands in
 	for declared.Object == nil && declared.Parent != nil {
 		declared = declared.Parent
 	}
-	names := l.namesOf(v.Type())
-	return filter(l.models.Sources, func(s *model.Source) bool {
+	return matching(a.models.Sources, func(s *model.Source) bool {
 		switch {
 		case s.Parameter == nil && s.Type == nil:
-		case s.Type != nil && !s.Type.Match(names...):
+		case s.Type != nil && !s.Type.Match(a.typeModel(v.Type()).names...):
 		case s.Type != nil && s.Entry && declares(fn.Pkg.Types, v.Type()):
 		case s.Parameter != nil && !s.Parameter.Match(v.Name()):
 		case s.In != nil && (declared.Object == nil || !s.In.Match(funcNames(declared.Object)...)):
-		case s.Overrides != nil && !l.overrides(fn, s.Overrides):
-		case mentions(fn.Sig, s.Except), l.isInert(v.Type()):
+		case s.Overrides != nil && !a.overrides(fn.Object, s.Overrides):
+		case s.Except != nil && mentions(fn.Sig, s.Except):
 		default:
 			return true
 		}
@@ -201,13 +257,13 @@ func declares(pkg *types.Package, t types.Type) bool {
 	return ok && named.Obj().Pkg() == pkg
 }
 
-// overrides reports whether fn takes the place of a method of an embedded type with one of the names.
-func (l *library) overrides(fn *ir.Func, names model.Patterns) bool {
-	if fn.Sig.Recv() == nil || structOf(fn.Sig.Recv().Type()) == nil {
+// overrides reports whether a method takes the place of one of an embedded type with one of the names.
+func (a *analysis) overrides(method *types.Func, names model.Patterns) bool {
+	if method == nil || method.Signature().Recv() == nil || structOf(method.Signature().Recv().Type()) == nil {
 		return false
 	}
-	for f := range structOf(fn.Sig.Recv().Type()).Fields() {
-		if f.Embedded() && names.Match(l.namesOf(f.Type())...) && slices.Contains(methodNames(f.Type()), fn.Object.Name()) {
+	for f := range structOf(method.Signature().Recv().Type()).Fields() {
+		if f.Embedded() && names.Match(a.typeModel(f.Type()).names...) && hasMethod(f.Type(), method.Name()) {
 			return true
 		}
 	}
@@ -217,7 +273,7 @@ func (l *library) overrides(fn *ir.Func, names model.Patterns) bool {
 func mentions(sig *types.Signature, names model.Patterns) bool {
 	for _, list := range []*types.Tuple{sig.Params(), sig.Results()} {
 		for v := range list.Variables() {
-			if names != nil && names.Match(typeNames(v.Type())...) {
+			if names.Match(typeNames(v.Type())...) {
 				return true
 			}
 		}

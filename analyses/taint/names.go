@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 // This file spells things as models and messages do. A name in package main has
@@ -60,28 +61,6 @@ func funcNames(fn *types.Func) []string {
 
 func shortType(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }
 
-// shortName is "os.Open" or "(*sql.DB).Query".
-func shortName(fn *types.Func) string {
-	switch recv := fn.Signature().Recv(); {
-	case recv == nil:
-		return fn.Pkg().Name() + "." + fn.Name()
-	case typeNames(recv.Type()) == nil:
-		return fn.Name()
-	default:
-		return "(" + shortType(recv.Type()) + ")." + fn.Name()
-	}
-}
-
-func shortFunc(fn *ir.Func) string {
-	switch {
-	case fn.Role == ir.RangeBody:
-		return "the body of a loop"
-	case fn.Object == nil:
-		return "a function literal"
-	}
-	return shortName(fn.Object)
-}
-
 func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
 
 // structOf returns the struct that t is or points to, or nil.
@@ -113,17 +92,6 @@ func fieldPath(t types.Type, name string) []int {
 	return nil
 }
 
-// methodNames lists the methods of t and of a pointer to it.
-func methodNames(t types.Type) (names []string) {
-	if t = withoutPointer(t); !types.IsInterface(t) {
-		t = types.NewPointer(t)
-	}
-	for method := range types.NewMethodSet(t).Methods() {
-		names = append(names, method.Obj().Name())
-	}
-	return names
-}
-
 // withImports returns the packages and all that they import.
 func withImports(pkgs []*ir.Package) (all []*types.Package) {
 	seen := map[*types.Package]bool{}
@@ -149,4 +117,18 @@ func declaredMethods(t *types.Named) []*types.Func {
 		return slices.Collect(abstract.ExplicitMethods())
 	}
 	return slices.Collect(t.Methods())
+}
+
+// parameterIndex returns the parameter that a place names, or -1.
+func parameterIndex(sig *types.Signature, place model.Place) int {
+	count := sig.Params().Len()
+	switch {
+	case place.Name != "":
+		return slices.IndexFunc(slices.Collect(sig.Params().Variables()), func(v *types.Var) bool { return v.Name() == place.Name })
+	case place.Index < count:
+		return place.Index
+	case sig.Variadic():
+		return count - 1
+	}
+	return -1
 }

@@ -6,57 +6,48 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/label"
 	"github.com/sparseflow/sparseflow/model"
-	"github.com/sparseflow/sparseflow/pointer"
 )
 
 // This file says which characters a regular expression rules out.
 
-// excludedBy returns the kinds of harm that need characters which the regular
-// expression at a place rules out. It is a string, or was compiled from one.
-func (c *checker) excludedBy(call *call, place model.Place, letsThrough func(pattern, characters string) bool) model.Kinds {
-	var patterns []string
-	for _, value := range c.values(call, place) {
-		if c.instr(value).Kind() == ir.KindString {
-			patterns = append(patterns, c.text(call, place))
-		}
-		for _, l := range c.pointsTo(value) {
-			var pattern string
-			if o := c.object(l); o.Opaque && o.Instance != pointer.NoInstance && len(o.Site.Args()) == 1 {
-				pattern = c.patternOf(c.operand(maker(o), 0))
-			}
-			patterns = append(patterns, pattern)
-		}
-	}
-	var excluded model.Kinds
-	for i, kind := range c.models.Kinds {
-		if kind.Characters != "" && patterns != nil && !slices.ContainsFunc(patterns, func(pattern string) bool { return letsThrough(pattern, kind.Characters) }) {
-			excluded |= 1 << i
-		}
-	}
-	return excluded
+type exclusion struct {
+	pattern string
+	matches bool
 }
 
-// patternOf returns the text of a constant. For a list of old and new strings, it
-// returns the class of the single characters that are replaced and never put back.
-func (c *checker) patternOf(value site) string {
-	if c.instr(value).Op() != ir.OpComposite {
-		pattern, _ := c.constant(value)
-		return pattern.Text
-	}
-	var old, added string
-	for k := range c.instr(value).Args() {
-		switch text, isConstant := c.constant(c.operand(value, k)); {
+// excludedBy returns the kinds of harm that text cannot do if it matches a
+// pattern, or else if no part of it does.
+func (a *analysis) excludedBy(pattern string, matches bool) model.Kinds {
+	return a.exclusions.get(exclusion{pattern, matches}, func() (excluded model.Kinds) {
+		letsThrough := overlooksAny
+		if matches {
+			letsThrough = allowsAny
+		}
+		for i, kind := range a.models.Kinds {
+			if kind.Characters != "" && !letsThrough(pattern, kind.Characters) {
+				excluded |= 1 << i
+			}
+		}
+		return excluded
+	})
+}
+
+// replacedBy returns, for a list of old and new strings, the class of the single
+// characters that are replaced and never put back.
+func replacedBy(pairs []label.Value) string {
+	var old, added, class string
+	for i, v := range pairs {
+		switch c, isConstant := v.Constant(); {
 		case !isConstant:
 			return ""
-		case k%2 == 1:
-			added += text.Text
-		case len(text.Text) == 1:
-			old += text.Text
+		case i%2 == 1:
+			added += c.Text
+		case len(c.Text) == 1:
+			old += c.Text
 		}
 	}
-	class := ""
 	for _, r := range old {
 		if !strings.ContainsRune(added, r) {
 			class += fmt.Sprintf(`\x{%x}`, r)

@@ -86,19 +86,22 @@ func TestCostIsLinear(t *testing.T) {
 	}
 }
 
-func TestMergedCallsAreReported(t *testing.T) {
-	chain := func(n int) string {
-		return repeat(n, "func f@(s string) string { return f#(s) }") + fmt.Sprintf(`func f%d(s string) string { return s }
-			func main() { f0(input()); query(f0("a")) }`, n)
-	}
-	shallow, _ := run(t, chain(25))
-	assert.Empty(t, shallow.Findings)
-	assert.Empty(t, shallow.Gaps)
+func TestCallsAreToldApartAtAnyDepth(t *testing.T) {
+	result, _ := run(t, sized(`|func f@(s string) string { return f#(s + "a") }|
+		func f$(s string) string { return s }
+		func main() { f0(input()); query(f0("a")) }`, 500))
+	assert.Empty(t, result.Findings)
+	assert.Empty(t, result.Gaps)
+}
 
-	deep, _ := run(t, chain(50))
-	assert.Len(t, deep.Findings, 1)
-	require.Len(t, deep.Gaps, 1)
-	assert.Contains(t, deep.Gaps[0].Message, "too deep or too many to tell apart")
+func TestEachWayInIsAFinding(t *testing.T) {
+	result, _ := run(t, sized(`func inner(s string) { query(s) }; func outer(s string) { inner(s) }
+		|func h@() { outer("a"); outer(input()) }|`, 300))
+	require.Len(t, result.Findings, 300)
+	for i, f := range result.Findings {
+		assert.Equal(t, "main.inner", f.Func)
+		assert.Equal(t, fmt.Sprint("main.h", i), f.WayIn.Func)
+	}
 }
 
 func TestUnknownImplementationIsReported(t *testing.T) {

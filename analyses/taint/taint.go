@@ -1,10 +1,8 @@
 // Package taint finds untrusted data that reaches a place where it does harm.
 //
-// It is a lattice on the engine, in a product with constant propagation. The
-// pointer analysis clones functions for each call site, package memory links
-// them through memory and calls, the [Models] fill in the functions that have no
-// body, and the sparse solver does the rest. Traces and summaries are read off
-// the solved graph.
+// It is a client of package label. Its lattice says which kinds of harm some text
+// can do, and its [Models] say where such text enters, what library functions make
+// of it, and where it must not arrive.
 //
 // Unlike the value analyses it proves nothing: where it cannot see, it assumes
 // the usual. docs/taint.md lists those assumptions.
@@ -13,31 +11,20 @@ package taint
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"go/token"
-	"go/types"
-	"maps"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/sparseflow/sparseflow/internal/engine/rules"
-	"github.com/sparseflow/sparseflow/internal/errlist"
-	"github.com/sparseflow/sparseflow/internal/frontend/position"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/label"
 )
 
 // Options configures [Analyze]. The zero value uses the built-in models.
 type Options struct {
 	Models Models
-
-	// Imported returns the summary of a function that is declared outside the
-	// analysed packages, or nil. A model of the function wins over it.
-	Imported func(*types.Func) *Summary
-	// Packages has the summaries of the imports, in a fixed order.
-	Packages []*PackageSummary
-	// Summarize asks for [Result.Summaries] and [Result.Package].
+	// Imported has the summaries of packages that are not analysed, made with the
+	// same models. A model of a function wins over its summary.
+	Imported []*label.Summaries
+	// Summarize asks for [Result.Summaries].
 	Summarize bool
 }
 
@@ -48,13 +35,11 @@ type Result struct {
 	// Unmatched has the lines of the names in the user's models that match nothing in the
 	// packages or their imports.
 	Unmatched []token.Position
-	// Summaries has an entry for each exported function or method.
-	Summaries map[*types.Func]*Summary
-	// Package is the summary of the last package.
-	Package *PackageSummary
+	// Summaries is what the importers of the packages need.
+	Summaries *label.Summaries
 }
 
-// Finding is a sink that untrusted data reaches.
+// Finding is one way for untrusted data to reach a sink.
 type Finding struct {
 	Rule     string // "taint/" and the kind
 	Pos      token.Pos
@@ -62,78 +47,76 @@ type Finding struct {
 	Func     string // the function that holds the sink
 	Message  string
 	Trace    []Step // from the source to the sink
+	// WayIn is the call that brings the data from the function which obtains it. It
+	// is nil if that function holds the sink. Findings at one sink differ in it.
+	WayIn *Step
 }
 
-// Step is one move of the data. It has no [token.Pos], as it may lie in a
-// package that is known only by its summaries.
-type Step struct {
-	Position      token.Position
-	Func, Message string
-}
+// Step is one move of the data.
+type Step = label.Step
 
-// Gap is a place where the analysis gave up, so that it may miss a flow or
-// report one that cannot happen.
+// Gap is a place where the analysis gave up, so that it may miss a flow.
 type Gap struct {
 	Pos      token.Pos
 	Position token.Position
 	Message  string
 	// Abandoned is set if a limit made it drop data that it could have followed.
-	// Other gaps are calls that it merged, or whose callee it cannot see.
+	// Other gaps are calls whose callee it cannot see.
 	Abandoned bool
 }
 
-// Analyze follows untrusted data through packages in SSA form, each of which
-// comes after its imports. It reports the sinks in the targets among them.
-//
-// If it fails on some packages, the error comes with a result for the others.
+// Analyze follows untrusted data through packages in SSA form. It reports the
+// flows that pass through the targets among them.
 func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (*Result, error) {
 	if err := ir.RequireTarget(pkgs); err != nil {
 		return new(Result), err
 	}
-	pkgs = slices.DeleteFunc(slices.Clone(pkgs), func(pkg *ir.Package) bool { return pkg.Source.Standard && !pkg.Source.Target })
-	withSource := findSources(pkgs, opts)
-	parts := partition(pkgs, withSource)
-	if opts.Summarize && len(pkgs) > 0 {
-		parts = [][]*ir.Package{pkgs}
+	a := newAnalysis(opts.Models.Set())
+	for _, pkg := range pkgs {
+		a.complete[pkg.Types] = pkg.Source.Target && !opts.Summarize
 	}
-	results, errs := make([]Result, len(parts)), make([]error, len(parts))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, part := range parts {
-		group.Go(func() error {
-			if err := rules.Guard(nil, func() error { return analyze(ctx, part, withSource, opts, &results[i]) }); err != nil {
-				errs[i] = fmt.Errorf("no taint analysis of %s and the packages that share data with it: %w", part[len(part)-1].Types.Path(), err)
-			}
-			return ctx.Err()
-		})
-	}
-	if err := group.Wait(); err != nil {
+	found, err := label.Analyze(ctx, pkgs, a, label.Options{Models: a.models, Imported: opts.Imported})
+	if err != nil {
 		return nil, err
 	}
-
-	all := &Result{Unmatched: unmatched(opts.Models.Set(), pkgs), Summaries: map[*types.Func]*Summary{}}
-	for _, r := range results {
-		all.Findings, all.Gaps = append(all.Findings, r.Findings...), append(all.Gaps, r.Gaps...)
-		maps.Copy(all.Summaries, r.Summaries)
-		all.Package = r.Package
+	result := &Result{Unmatched: unmatched(a.models, pkgs)}
+	if opts.Summarize {
+		result.Summaries = found.Summaries()
 	}
-	// Of the ways to one sink, the shortest is kept. A sink in a generated file keeps
-	// them all, since each is mended at a place of its own.
-	generated := map[string]bool{}
-	for _, pkg := range pkgs {
-		for _, file := range pkg.Source.Files {
-			generated[file.Name] = file.Generated
+	for _, flow := range found.Flows {
+		if at := flow.Trace[flow.At]; flow.Sink.Name == gap {
+			result.Gaps = append(result.Gaps, Gap{at.Pos, at.Position, flow.Sink.Text, false})
+		} else {
+			result.Findings = append(result.Findings, a.finding(flow))
 		}
 	}
-	slices.SortStableFunc(all.Findings, func(a, b Finding) int {
-		return cmp.Or(position.Compare(a.Position, b.Position), cmp.Compare(a.Rule, b.Rule), len(a.Trace)-len(b.Trace))
-	})
-	all.Findings = slices.CompactFunc(all.Findings, func(a, b Finding) bool {
-		return a.Position == b.Position && a.Rule == b.Rule && !generated[a.Position.Filename]
-	})
-	slices.SortFunc(all.Gaps, func(a, b Gap) int {
-		return cmp.Or(position.Compare(a.Position, b.Position), cmp.Compare(a.Message, b.Message))
-	})
-	all.Gaps = slices.CompactFunc(all.Gaps, func(a, b Gap) bool { return a.Position == b.Position && a.Message == b.Message })
-	return all, errlist.Join(errs...)
+	for _, flow := range found.Dropped {
+		if at := flow.Trace[flow.At]; flow.Fact.harm != 0 {
+			result.Gaps = append(result.Gaps, Gap{at.Pos, at.Position, "untrusted data from here is written to more places than are followed", true})
+		}
+	}
+	slices.SortStableFunc(result.Gaps, func(a, b Gap) int { return cmp.Or(compare(a.Position, b.Position), cmp.Compare(a.Message, b.Message)) })
+	result.Gaps = slices.Compact(result.Gaps)
+	// Several models may make one place a sink of one kind.
+	slices.SortStableFunc(result.Findings, func(a, b Finding) int { return cmp.Or(order(a, b), len(a.Trace)-len(b.Trace)) })
+	result.Findings = slices.CompactFunc(result.Findings, func(a, b Finding) bool { return order(a, b) == 0 })
+	return result, nil
+}
+
+func (a *analysis) finding(flow label.Flow[fact]) Finding {
+	at, kind := flow.Trace[flow.At], a.models.Kinds[a.models.Sinks[flow.Sink.Bits].Kind]
+	f := Finding{Rule: "taint/" + kind.Name, Pos: at.Pos, Position: at.Position, Func: at.Func, Message: flow.Seed.Text + " " + flow.Sink.Text, Trace: flow.Trace}
+	if flow.Way != flow.At {
+		f.WayIn = &flow.Trace[flow.Way]
+	}
+	return f
+}
+
+func order(a, b Finding) int {
+	way := func(f Finding) token.Position { return cmp.Or(f.WayIn, new(Step)).Position }
+	return cmp.Or(compare(a.Position, b.Position), cmp.Compare(a.Rule, b.Rule), compare(way(a), way(b)))
+}
+
+func compare(a, b token.Position) int {
+	return cmp.Or(cmp.Compare(a.Filename, b.Filename), a.Line-b.Line, a.Column-b.Column)
 }

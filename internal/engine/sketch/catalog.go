@@ -30,6 +30,7 @@ type Catalog struct {
 	types      map[Key]*Type
 	interfaces map[abstractMethod]*Interface
 	values     map[*types.Func]Key
+	imported   map[string][]*types.Func
 	standIns   map[*ir.Func]bool
 	entries    map[Key]entry
 	bodies     []*Body
@@ -360,7 +361,39 @@ func (c *Catalog) interfaceOf(owner types.Type, method *types.Func, results []Cl
 		i.Key, i.Methods = i.Key.Mix(uint64(m.Name)).Mix(uint64(m.Signature)), append(i.Methods, m)
 	}
 	c.interfaces[abstractMethod{owner, method.Name()}] = i
+	for _, candidate := range c.importedMethods()[method.Name()] {
+		if t := types.NewPointer(namedOf(receiverOf(candidate))); types.Implements(t, abstract) && c.isSink(candidate) {
+			c.typeOf(t) // the program need never mention it, if another one supplies the value
+		}
+	}
 	return i
+}
+
+// importedMethods returns the methods of the concrete types of the imports, by name.
+func (c *Catalog) importedMethods() map[string][]*types.Func {
+	if c.imported != nil {
+		return c.imported
+	}
+	c.imported = map[string][]*types.Func{}
+	for _, pkg := range c.pkg.Types.Imports() {
+		for _, name := range pkg.Scope().Names() {
+			object, isType := pkg.Scope().Lookup(name).(*types.TypeName)
+			if !isType || !object.Exported() {
+				continue
+			}
+			if named, ok := object.Type().(*types.Named); ok && named.TypeParams() == nil {
+				for method := range named.Methods() {
+					c.imported[method.Name()] = append(c.imported[method.Name()], method)
+				}
+			}
+		}
+	}
+	return c.imported
+}
+
+func (c *Catalog) isSink(fn *types.Func) bool {
+	t := translate(c, c.caller(fn), 0)
+	return t.described && slices.ContainsFunc(t.body.Ops, func(op Op) bool { return op.Code == Sink })
 }
 
 // Dispatcher returns a body that calls one of some functions, which have a number of parameters.

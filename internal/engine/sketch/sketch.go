@@ -74,6 +74,7 @@ const (
 	Address             // (pointer[, key]): the address of the part Sel, or of an element
 	Load                // (address)
 	Store               // (address, x)
+	Flood               // (pointer, x): adds x to all that the pointer leads to, but for the fields in Sel
 	Vary                // (pointer): the constants there are no longer known
 	Compute             // (x[, y]): the ir.Op N on constants
 

@@ -178,7 +178,7 @@ func (a *application) run(note *sketch.Note) {
 			}
 		}
 	}
-	a.thrown = a.join(a.thrown, a.value(callee.Thrown))
+	a.thrown = append(a.thrown, a.value(callee.Thrown).list()...)
 	a.checks = a.both(a.checks, a.translate(callee.Always, a.key.Mix(1<<32)).checks, a.key.Mix(1<<33))
 }
 

@@ -64,7 +64,7 @@ func (e *exporter) exportAll(s *Summary, results []*value, cells, shared []cell)
 	for _, v := range results {
 		s.Results = append(s.Results, e.value(e.settle(e.checks, v)))
 	}
-	s.Thrown = e.value(e.thrown)
+	s.Thrown = e.value(setOf(slices.Clone(e.thrown)))
 	e.drain()
 	s.Inexact = e.writeSome(cells)
 	for i := 0; i < len(shared) && !e.isSpent(); i++ {

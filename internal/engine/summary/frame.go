@@ -34,8 +34,8 @@ type frame struct {
 	unwound  *state           // where a panic may start, once there is something to catch it
 	catch    int32            // the block that does
 
-	panicking *value // for the calls that are running, if they were deferred
-	thrown    *value
+	panicking *value          // for the calls that are running, if they were deferred
+	thrown    []Atom          // the values of the panics that may start in it or in a callee
 	exits     map[int32]*exit // by the operation that returns
 	recovers  bool
 	recovered bool // a deferred call does
@@ -92,7 +92,7 @@ func summarise(t *task, body *sketch.Body, given answers, rough bool) (s *Summar
 // It then takes no more trips round a loop than labels need, asks for no more
 // summaries, and lets its callees store labels but no pointers.
 func (f *frame) isTired() bool {
-	const base, perOp = 10_000, 100
+	const base, perOp = 30_000, 100
 	return f.body != nil && f.work > base+perOp*len(f.body.Ops)
 }
 
@@ -321,7 +321,7 @@ func (f *frame) runDefers(at int32) bool {
 	unwinding := f.catch != 0 && f.body.Blocks[f.catch].First <= at && at < f.body.Blocks[f.catch].End
 	f.panicking = zero
 	if unwinding {
-		f.panicking = f.join(unknown, f.thrown)
+		f.panicking = f.join(unknown, setOf(slices.Clone(f.thrown)))
 	}
 	for _, deferred := range slices.Backward(f.deferred) {
 		if op := &f.body.Ops[deferred]; op.Flags&sketch.Weak != 0 || unwinding {
@@ -358,10 +358,12 @@ func (f *frame) finish() (end exit) {
 		}
 	}
 	f.state, f.globals = end.state, nil
-	for pass := 0; pass < 2 && len(f.spawned) > 0 && !f.isTired(); pass++ {
+	for pass := 0; pass < 2 && len(f.spawned) > 0; pass++ {
 		before := f.objects
 		for _, at := range f.spawned {
-			f.weakly(at, 1<<32)
+			if !f.isTired() && f.task.fuel > 0 { // or it would get cruder summaries than it has had
+				f.weakly(at, 1<<32)
+			}
 		}
 		if f.objects == before {
 			break

@@ -108,7 +108,7 @@ func (p *Program) Solve(ctx context.Context) error {
 	p.dropStale()
 	if p.World == nil {
 		initial := slices.DeleteFunc(slices.Clone(p.own), func(b *sketch.Body) bool { return b.Role != sketch.Initial })
-		if err := p.round(ctx, p.schedule(initial)); err != nil {
+		if err := p.round(ctx, schedule{[][][]*sketch.Body{{initial}}, initial}); err != nil {
 			return err
 		}
 		p.dropStale()
@@ -247,6 +247,9 @@ func (p *Program) accept(done []*entry) {
 
 func (t *task) summariseAll(members []*sketch.Body) {
 	for _, body := range members {
+		if body.Role == sketch.Initial {
+			t.fuel = max(t.fuel, initialFuel)
+		}
 		t.summary(body, nil)
 	}
 	t.settle()

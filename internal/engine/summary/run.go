@@ -50,7 +50,7 @@ func (f *frame) run(first, end int32, within sketch.Key) bool {
 			at += op.N
 		case sketch.Check, sketch.Vouch, sketch.Imply, sketch.Never, sketch.Every:
 			f.prove(op)
-		case sketch.Store, sketch.Vary, sketch.Merge, sketch.Assert, sketch.Sink:
+		case sketch.Store, sketch.Flood, sketch.Vary, sketch.Merge, sketch.Assert, sketch.Sink:
 			f.effect(op)
 		default:
 			delete(f.proofs, op.Dst)
@@ -233,6 +233,8 @@ func (f *frame) effect(op *sketch.Op) {
 		f.effects[f.place] = []nodeID{f.applyRule(op).atoms[0].node()}
 	case sketch.Store:
 		f.assign(f.regs[op.Args[0]], f.regs[op.Args[1]], op.Flags&sketch.Weak != 0, op.Note)
+	case sketch.Flood:
+		f.flood(f.regs[op.Args[0]], f.regs[op.Args[1]], op.Sel)
 	case sketch.Vary:
 		f.store(f.regs[op.Args[0]], varies, true)
 	case sketch.Merge:
@@ -252,6 +254,28 @@ func (f *frame) assign(pointer, v *value, weak bool, note *sketch.Note) {
 		v = f.noted(f.settle(f.checks, v), note)
 	}
 	f.store(pointer, f.bounded(v), weak)
+}
+
+// flood adds a value to what a pointer refers to, and to the function's own objects that a decoder gets to from there.
+func (f *frame) flood(pointer, v *value, skipped sketch.Sel) {
+	targets, seen := []*value{pointer}, map[Atom]bool{}
+	var follow func(contents *value)
+	follow = func(contents *value) {
+		for _, a := range contents.atoms {
+			if a.kind() == refAtom && f.at(a.path()).kind == FreshRoot && !seen[a] {
+				seen[a], targets = true, append(targets, single(a))
+			}
+		}
+		for sel, part := range contents.parts.all {
+			if _, passes := sketch.Sel(sel).Passes(skipped); passes {
+				follow(part)
+			}
+		}
+	}
+	for i := 0; i < len(targets); i++ {
+		follow(cmp.Or(f.load(targets[i]), hollow))
+		f.store(targets[i], v, true)
+	}
 }
 
 // noted returns a label that passes a step of the trace. Other values stay as they are.
@@ -350,7 +374,7 @@ func (f *frame) prove(op *sketch.Op) {
 
 func (f *frame) throw(v *value, note *sketch.Note) {
 	if thrown := f.smear(f.contents(v), f.place.Mix(uint64(sketch.Panic)), note); thrown != unknown {
-		f.thrown = f.join(f.thrown, thrown)
+		f.thrown = append(f.thrown, thrown.atoms...)
 	}
 	f.mayPanic()
 }

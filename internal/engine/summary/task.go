@@ -25,7 +25,7 @@ type task struct {
 	special    int // how many of those running have answers
 }
 
-const initialFuel, fuelPerOp = 2000, 24
+const initialFuel, fuelPerOp = 20_000, 24
 
 type entry struct {
 	instance

@@ -23,7 +23,7 @@ func flowOf[T comparable](seed *link[T], by way) Flow[T] {
 		case summary.ResultNode:
 			t.comeBack(&l.Nodes[n.Operands[0][0]])
 		case summary.SinkNode:
-			flow.Sink, flow.Fact = n, l.fact
+			flow.Sink, flow.Fact, flow.Callers = n, l.fact, l.callingNotes
 			t.end(n.Note)
 		case summary.InputNode:
 			t.add(n.Note)
@@ -115,4 +115,18 @@ func (t *tracer) comeBack(call *summary.Node) {
 func sameLine(a, b *sketch.Note) bool {
 	x, y := a.Where(), b.Where()
 	return x.Line == y.Line && x.Filename == y.Filename
+}
+
+func (e *evaluation[T]) callingNotes(yield func(*sketch.Note) bool) {
+	seen := map[*evaluation[T]]bool{e: true}
+	for work := []*evaluation[T]{e}; len(work) > 0; work = work[1:] {
+		for _, c := range work[0].callers {
+			if note := c.from.Nodes[c.node].Note; note.IsWritten() && !yield(note) {
+				return
+			}
+			if !seen[c.from] {
+				seen[c.from], work = true, append(work, c.from)
+			}
+		}
+	}
 }

@@ -1,6 +1,8 @@
 package tabulate
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/sparseflow/sparseflow/internal/engine/sketch"
@@ -16,6 +18,8 @@ type Flow[T comparable] struct {
 	// Way is the index of the step at which the data leaves the function that has
 	// obtained it, on its way down to the sink. It is the last if it never does.
 	Way int
+	// Callers yields the calls that lead to the sink, the nearest first.
+	Callers iter.Seq[*sketch.Note]
 }
 
 // A Step is some text at the place of a note.
@@ -30,12 +34,21 @@ type link[T comparable] struct {
 	*evaluation[T]
 	node    int32
 	fact    T        // one that is known to get through to the sink from here
+	passes  []T      // others that were found to
 	next    *link[T] // towards the sink
 	operand int      // of the next node
 	via     *summary.Node
-	others  []T      // the operands of its node, without their labels
-	stack   *link[T] // the result whose callee the search is in
-	way     way
+	others  []T         // the operands of its node, without their labels
+	within  *descent[T] // the callee that the search has gone into, if any
+	// beside is set if the path skips a callee: it is the input of that, on the path of an earlier call.
+	beside *link[T]
+	way    way
+}
+
+// A descent is the search of a callee from one output. It is made once. Further
+// calls that lead to the same evaluation go on from the inputs that it finds.
+type descent[T comparable] struct {
+	results, inputs []*link[T]
 }
 
 // A way tells apart the flows to one sink.
@@ -87,22 +100,23 @@ func (t *Table[T]) Flows() (flows []Flow[T]) {
 // A search goes breadth first, so each way gets a shortest path.
 type search[T comparable] struct {
 	*Table[T]
-	strict bool // a path must do the harm by itself
-	queue  []*link[T]
-	seen   map[visit[T]]bool
-	found  map[way]bool
-	args   []T
+	strict      bool // a path must do the harm by itself
+	queue       []*link[T]
+	seen        map[visit[T]]bool
+	descents    map[visit[T]]*descent[T]
+	found       map[way]bool
+	args, trail []T
 }
 
 type visit[T comparable] struct {
 	*evaluation[T]
 	node   int32
-	caller call[T]
+	within *descent[T]
 	way    way
 }
 
 func (t *Table[T]) search(starts []*link[T], strict bool) (flows []Flow[T]) {
-	s := &search[T]{Table: t, strict: strict, queue: slices.Clone(starts), seen: map[visit[T]]bool{}, found: map[way]bool{}}
+	s := &search[T]{Table: t, strict: strict, queue: slices.Clone(starts), seen: map[visit[T]]bool{}, descents: map[visit[T]]*descent[T]{}, found: map[way]bool{}}
 	for ; len(s.queue) > 0; s.queue = s.queue[1:] {
 		l := s.queue[0]
 		name := l.way
@@ -144,13 +158,16 @@ func (s *search[T]) throughWorld(read *link[T]) *link[T] {
 			return known.leadingTo(read)
 		}
 	}
-	inner := &search[T]{Table: s.Table, strict: s.strict, queue: []*link[T]{read}, seen: map[visit[T]]bool{}}
+	inner := &search[T]{Table: s.Table, strict: s.strict, queue: []*link[T]{read}, seen: map[visit[T]]bool{}, descents: map[visit[T]]*descent[T]{}}
 	for cells := map[*cell[T]]bool{}; len(inner.queue) > 0; inner.queue = inner.queue[1:] {
 		l := inner.queue[0]
 		if inner.isSeed(l) {
 			found := supply[T]{l, read, inner.alone(l, -1, s.Unknown)}
 			for at := l; at != read; at = at.next {
 				found.fact = inner.alone(at.next, at.operand, found.fact)
+				if at.beside != nil {
+					found.fact = at.next.fact
+				}
 			}
 			c.supplies = append(c.supplies, found)
 			return l
@@ -204,12 +221,17 @@ func dataOperands(n *summary.Node) int {
 }
 
 // arrives reports whether a fact at a link gets through to the sink.
-func (s *search[T]) arrives(l *link[T], fact T) bool {
-	for ; s.Labelled(fact); l = l.next {
-		if fact == l.fact || l.next == nil || !s.strict {
+func (s *search[T]) arrives(from *link[T], brought T) bool {
+	s.trail = s.trail[:0]
+	for l, fact := from, brought; s.Labelled(fact); l = cmp.Or(l.beside, l.next) {
+		if fact == l.fact || slices.Contains(l.passes, fact) || l.next == nil || !s.strict {
+			for _, passed := range s.trail {
+				from.passes, from = append(from.passes, passed), cmp.Or(from.beside, from.next)
+			}
 			return true
 		}
-		fact = s.alone(l.next, l.operand, fact)
+		s.trail = append(s.trail, fact)
+		fact = s.alone(cmp.Or(l.beside, l.next), l.operand, fact)
 	}
 	return false
 }
@@ -224,17 +246,14 @@ func (s *search[T]) add(l link[T]) {
 	if !s.Labelled(l.fact) {
 		return
 	}
-	v := visit[T]{evaluation: l.evaluation, node: l.node, way: l.way}
-	if l.stack != nil {
-		v.caller = call[T]{l.stack.evaluation, l.stack.Nodes[l.stack.node].Operands[0][0]}
-	}
-	if !s.seen[v] && s.arrives(l.next, s.alone(l.next, l.operand, l.fact)) {
+	v, next := visit[T]{l.evaluation, l.node, l.within, l.way}, cmp.Or(l.beside, l.next)
+	if !s.seen[v] && s.arrives(next, s.alone(next, l.operand, l.fact)) {
 		s.seen[v], s.queue = true, append(s.queue, new(l))
 	}
 }
 
 func (s *search[T]) expand(l *link[T]) {
-	from := link[T]{evaluation: l.evaluation, next: l, stack: l.stack, way: l.way}
+	from := link[T]{evaluation: l.evaluation, next: l, within: l.within, way: l.way}
 	each := func(members []int32) {
 		for _, from.node = range members {
 			s.add(from)
@@ -246,20 +265,32 @@ func (s *search[T]) expand(l *link[T]) {
 			each(n.Operands[from.operand])
 		}
 	case summary.ResultNode:
-		from.evaluation, from.stack = l.callees[n.Operands[0][0]], l
-		each([]int32{from.Outputs[n.Index].Node})
+		from.evaluation = l.callees[n.Operands[0][0]]
+		start := visit[T]{evaluation: from.evaluation, node: from.Outputs[n.Index].Node, way: l.way}
+		if d := s.descents[start]; d != nil {
+			d.results = append(d.results, l)
+			for _, input := range d.inputs {
+				s.resume(input, l, input)
+			}
+			return
+		}
+		from.within = &descent[T]{results: []*link[T]{l}}
+		s.descents[start] = from.within
+		each([]int32{start.node})
 	case summary.SharedNode:
-		from.stack, from.way = nil, way{inWorld: true}
+		from.within, from.way = nil, way{inWorld: true}
 		for _, source := range s.cell(n.Shared).Sources {
 			for _, from.evaluation = range s.column(source.Summary).live {
 				each([]int32{source.Node})
 			}
 		}
 	case summary.InputNode:
-		if l.stack != nil {
-			from.evaluation, from.stack = l.stack.evaluation, l.stack.stack
-			from.via = &from.Nodes[from.Nodes[l.stack.node].Operands[0][0]]
-			each(from.via.Operands[n.Index])
+		if d := l.within; d != nil {
+			d.inputs = append(d.inputs, l)
+			s.resume(l, d.results[0], nil)
+			for _, result := range d.results[1:] {
+				s.resume(l, result, l)
+			}
 			return
 		}
 		for _, c := range l.callers {
@@ -267,6 +298,18 @@ func (s *search[T]) expand(l *link[T]) {
 			from.way = l.way.through(from.via, n.Source)
 			each(from.via.Operands[n.Index])
 		}
+	}
+}
+
+// resume goes on with what the call of a result passes for an input.
+func (s *search[T]) resume(input, result, beside *link[T]) {
+	call := &result.Nodes[result.Nodes[result.node].Operands[0][0]]
+	from := link[T]{evaluation: result.evaluation, next: input, via: call, within: result.within, way: result.way}
+	if beside != nil {
+		from.next, from.via, from.beside = result, nil, beside
+	}
+	for _, from.node = range call.Operands[input.Nodes[input.node].Index] {
+		s.add(from)
 	}
 }
 

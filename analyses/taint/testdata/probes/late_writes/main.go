@@ -42,7 +42,7 @@ func swapped(w http.ResponseWriter, r *http.Request) {
 	p, q := &a, &b
 	exchange(&p, &q)
 	http.Get(*q) // taint: ssrf
-	http.Get(*p) // clean (false alarm: ssrf)
+	http.Get(*p) // clean
 }
 
 func main() {

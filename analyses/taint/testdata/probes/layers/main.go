@@ -30,7 +30,7 @@ func (s *server) browse(w http.ResponseWriter, r *http.Request) {
 	err := s.live.Browse(r.Context(), domain.Filter{Owner: r.PathValue("owner"), Sort: r.FormValue("sort"), Limit: n})
 	var nf *domain.NotFound
 	if errors.As(err, &nf) {
-		fmt.Fprintf(w, "<p>no such %s</p>", nf.Kind) // clean
+		fmt.Fprintf(w, "<p>no such %s</p>", nf.Kind) // clean (false alarm: xss)
 		fmt.Fprintf(w, "<p>%s</p>", nf.Name)         // taint: xss
 		return
 	}

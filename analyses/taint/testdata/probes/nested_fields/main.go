@@ -38,7 +38,7 @@ func place(w http.ResponseWriter, r *http.Request) {
 	o.lines[0].file = r.FormValue("file")
 	o.lines[1].file = "/srv/terms"
 	os.Open(o.lines[0].file) // taint: path
-	os.Open(o.lines[1].file) // clean (false alarm: path)
+	os.Open(o.lines[1].file) // clean
 }
 
 func (a address) withHost(h string) address {

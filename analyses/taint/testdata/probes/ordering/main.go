@@ -47,7 +47,7 @@ func entries(w http.ResponseWriter, r *http.Request) {
 	db.Exec(s[0]) // clean
 	db.Exec(s[1]) // taint: sql
 	clear(s)
-	db.Exec(s[1]) // clean (false alarm: sql)
+	db.Exec(s[1]) // clean
 }
 
 func closures(w http.ResponseWriter, r *http.Request) {

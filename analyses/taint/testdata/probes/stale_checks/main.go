@@ -198,7 +198,7 @@ func eitherOverwritten(w http.ResponseWriter, r *http.Request) {
 	for i := range list {
 		list[i] = "x"
 	}
-	db.Query(strings.Join(a, ",")) // taint: sql (missed)
+	db.Query(strings.Join(a, ",")) // taint: sql
 }
 
 func main() {

@@ -123,7 +123,7 @@ func twoStep(w http.ResponseWriter, r *http.Request) {
 	}
 	json.Unmarshal(e.Data, &p)
 	http.Redirect(w, r, *p.Next, 302)         // taint: redirect
-	db.Exec("SET level = " + string(p.Level)) // clean
+	db.Exec("SET level = " + string(p.Level)) // clean (false alarm: sql)
 	e.Kind = "fixed"
 	db.Exec("SELECT " + e.Kind) // clean
 }

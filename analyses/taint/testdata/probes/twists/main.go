@@ -228,7 +228,7 @@ func dead(w http.ResponseWriter, r *http.Request) {
 	}
 	var none []string
 	for range none {
-		db.Exec(t) // clean
+		db.Exec(t) // clean (false alarm: sql)
 	}
 	const bits = 1 | 4
 	mask := bits

@@ -29,7 +29,7 @@ func (c *config) setName(s string) { c.name = s }
 func nested(w http.ResponseWriter, r *http.Request) {
 	c := &config{inner: &paths{r.FormValue("l"), r.FormValue("d")}}
 	c.defaults()
-	os.Open(c.inner.log)  // clean (false alarm: path)
+	os.Open(c.inner.log)  // clean
 	os.Open(c.inner.data) // taint: path
 	c.rename(r.FormValue("n"))
 	os.Open(c.name) // clean
