@@ -235,7 +235,7 @@ func TestFailureLeavesOtherFindings(t *testing.T) {
 	models, err := taint.Models{}.With("", []byte(`{version: 1, sources: {function: "*.input"}, sinks: {kind: sql, function: "*.query"}}`))
 	require.NoError(t, err)
 	result, err := check.Run(t.Context(), prog, check.Options{Taint: taint.Options{Models: models}})
-	require.ErrorContains(t, err, "no taint analysis of m/a")
+	require.ErrorContains(t, err, "m/a was left out")
 	var found []string
 	for _, f := range result.Findings {
 		found = append(found, filepath.Base(f.Position.Filename)+" "+f.Rule)

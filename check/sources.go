@@ -50,6 +50,9 @@ func (s *sources) atHandwrittenStep(f Finding) Finding {
 		for _, step := range slices.Backward(f.Trace) {
 			if accepts(step.Position.Filename) {
 				f.Pos, f.Position, f.End, f.Func = s.pos(step.Position), step.Position, step.End, step.Func
+				if f.WayIn.Position == f.Position || !s.isChecked(f.WayIn.Position.Filename) {
+					f.WayIn = Place{}
+				}
 				return f
 			}
 		}

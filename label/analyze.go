@@ -14,6 +14,7 @@ import (
 	"github.com/sparseflow/sparseflow/internal/engine/sketch"
 	"github.com/sparseflow/sparseflow/internal/engine/summary"
 	"github.com/sparseflow/sparseflow/internal/engine/tabulate"
+	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/internal/frontend/position"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
@@ -68,9 +69,18 @@ type Step struct {
 // Analyze follows labels through packages in SSA form, and reports the flows that
 // pass through the targets among them. Of the others, the standard library is left
 // to models, and the rest is summarised where it is called.
+//
+// If it fails on a package or a function, the error comes with a result for the rest.
 func Analyze[T comparable](ctx context.Context, pkgs []*ir.Package, a Analysis[T], opts Options) (*Result[T], error) {
 	if err := ir.RequireTarget(pkgs); err != nil {
 		return nil, err
+	}
+	for _, pkg := range pkgs {
+		for _, fn := range pkg.Funcs {
+			if err := cmp.Or(fn.RequireUnedited(), rules.RequireSSA(fn)); err != nil {
+				return nil, err
+			}
+		}
 	}
 	r := &Result[T]{program: summary.NewProgram(), pkgs: chooseBuilds(pkgs), reported: map[sketch.Key]bool{}}
 	thirdParty := map[string]bool{}
@@ -93,17 +103,15 @@ func Analyze[T comparable](ctx context.Context, pkgs []*ir.Package, a Analysis[T
 	}
 	slices.Sort(r.paths)
 
-	var err error
-	if r.units, err = sketchAll(ctx, r.pkgs, newClient(a, thirdParty), cmp.Or(opts.Models, model.Standard())); err != nil {
-		return nil, err
-	}
+	var leftOut error
+	r.units, leftOut = sketchAll(ctx, r.pkgs, newClient(a, thirdParty), cmp.Or(opts.Models, model.Standard()))
 	for i, unit := range r.units {
 		r.program.Add(unit, !r.pkgs[i].Source.Target)
 	}
 	if err := r.program.Solve(ctx); err != nil {
 		return nil, err
 	}
-	err = rules.Guard(nil, func() error {
+	err := rules.Guard(nil, func() error {
 		table, err := tabulate.Solve(ctx, r.program, algebraOf(a))
 		if err == nil {
 			r.collect(table, opts.Imported != nil)
@@ -113,7 +121,7 @@ func Analyze[T comparable](ctx context.Context, pkgs []*ir.Package, a Analysis[T
 	if err != nil {
 		return nil, err
 	}
-	return r, nil
+	return r, errlist.Join(leftOut, r.program.Failures())
 }
 
 // chooseBuilds keeps one build of each package: that with its tests, if they are loaded.
@@ -132,26 +140,23 @@ func chooseBuilds(pkgs []*ir.Package) (chosen []*ir.Package) {
 }
 
 func sketchAll(ctx context.Context, pkgs []*ir.Package, c *client, models *model.Set) ([]*sketch.Unit, error) {
-	units := make([]*sketch.Unit, len(pkgs))
+	units, errs := make([]*sketch.Unit, len(pkgs)), make([]error, len(pkgs))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, pkg := range pkgs {
+		units[i] = new(sketch.Unit)
 		group.Go(func() error {
-			for _, fn := range pkg.Funcs {
-				if fn.HasBody() && !fn.InSSA() {
-					return fmt.Errorf("%s is not in SSA form", fn.Name())
-				}
-			}
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 			if err := rules.Guard(nil, func() error { units[i] = sketch.Package(pkg, c, models); return nil }); err != nil {
-				return fmt.Errorf("%s: %w", pkg.Types.Path(), err)
+				errs[i] = fmt.Errorf("%s was left out of a label analysis: %w", pkg.Types.Path(), err)
 			}
 			return nil
 		})
 	}
-	return units, group.Wait()
+	cancelled := group.Wait()
+	return units, errlist.Join(append(errs, cancelled)...)
 }
 
 func (r *Result[T]) collect(table *tabulate.Table[T], isLink bool) {

@@ -67,17 +67,16 @@ type Gap struct {
 
 // Analyze follows untrusted data through packages in SSA form. It reports the
 // flows that pass through the targets among them.
+//
+// If it fails on some packages, the error comes with a result for the others.
 func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (*Result, error) {
-	if err := ir.RequireTarget(pkgs); err != nil {
-		return new(Result), err
-	}
 	a := newAnalysis(opts.Models.Set())
 	for _, pkg := range pkgs {
 		a.complete[pkg.Types] = pkg.Source.Target && !opts.Summarize
 	}
 	found, err := label.Analyze(ctx, pkgs, a, label.Options{Models: a.models, Imported: opts.Imported})
-	if err != nil {
-		return nil, err
+	if found == nil {
+		return new(Result), err
 	}
 	result := &Result{Unmatched: unmatched(a.models, pkgs)}
 	if opts.Summarize {
@@ -100,7 +99,7 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (*Result, er
 	// Several models may make one place a sink of one kind.
 	slices.SortStableFunc(result.Findings, func(a, b Finding) int { return cmp.Or(order(a, b), len(a.Trace)-len(b.Trace)) })
 	result.Findings = slices.CompactFunc(result.Findings, func(a, b Finding) bool { return order(a, b) == 0 })
-	return result, nil
+	return result, err
 }
 
 func (a *analysis) finding(flow label.Flow[fact]) Finding {

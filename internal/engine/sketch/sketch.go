@@ -188,6 +188,9 @@ type Body struct {
 	Role Role
 	// Dispatches says that it only calls one of Uses, which implement a method.
 	Dispatches bool
+	// Library is set outside the targets, and Reflects if such a body moves data
+	// by reflection or through unsafe pointers, which cannot be followed.
+	Library, Reflects bool
 }
 
 // Role says how a function can come to run.

@@ -22,7 +22,7 @@ type translator struct {
 
 func translate(c *Catalog, fn *ir.Func, key Key) *translator {
 	t := &translator{Emitter: newEmitter(c, key, fn), order: orderBlocks(fn), regs: make([]Reg, fn.NumValues()), tuples: map[ir.Value][]Reg{}, elements: map[element]int32{}}
-	t.body.Name, t.body.Blocks = bodyName(fn), t.order.blocks
+	t.body.Name, t.body.Blocks, t.body.Library = bodyName(fn), t.order.blocks, !c.pkg.Source.Target
 	for _, v := range Parameters(fn.Sig) {
 		t.body.Params = append(t.body.Params, v.Name())
 	}
@@ -109,6 +109,7 @@ func (t *translator) instr(in ir.Instr) {
 }
 
 func (t *translator) describe(in ir.Instr) {
+	t.body.Reflects = t.body.Reflects || t.body.Library && reflects(in)
 	start := t.Len()
 	s := &t.site
 	*s = Site{Emitter: t.Emitter, Instr: in, regs: t.regs, Types: resultTypes(s.Types[:0], in), Results: s.Results[:0]}
@@ -138,6 +139,11 @@ func (t *translator) describe(in ir.Instr) {
 	if len(s.Results) > 1 {
 		t.tuples[in.Value()] = slices.Clone(s.Results)
 	}
+}
+
+func reflects(in ir.Instr) bool {
+	return in.Op() == ir.OpCall && pathOf(in.Object().Pkg()) == "reflect" && in.Object().Name() == "ValueOf" ||
+		in.Op() == ir.OpConvert && in.Kind() == ir.KindPointer
 }
 
 func (t *translator) unite(s *Site, results []Reg) {

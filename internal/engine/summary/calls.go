@@ -85,6 +85,10 @@ func (f *frame) call(at int32, op *sketch.Op, within sketch.Key) bool {
 		}
 		f.state = before
 		a := f.apply(t, args, op.Note, len(list) <= maxTargets && t.body == nil)
+		if a.callee.Reflects {
+			f.reflects = f.body.Library || f.body.Dispatches
+			open = open || !f.reflects
+		}
 		if !a.callee.Returns {
 			f.mayPanic()
 			continue

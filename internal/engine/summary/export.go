@@ -10,7 +10,7 @@ import (
 // export returns the summary of a function that has been run.
 func export(f *frame, end exit) *Summary {
 	s := &Summary{
-		Func: f.body.Key, Name: f.body.Name, Params: f.body.Params, Returns: len(f.exits) > 0, Recovers: f.recovers,
+		Func: f.body.Key, Name: f.body.Name, Params: f.body.Params, Returns: len(f.exits) > 0, Recovers: f.recovers, Reflects: f.reflects || f.body.Reflects,
 		Shares: f.shares || f.shared != nil, missing: f.missing, asked: f.asked,
 	}
 	f.state, f.recent = state{objects: end.objects, checks: end.checks}, nil
@@ -508,7 +508,7 @@ func digestOf(s *Summary) sketch.Key {
 			add(uint64(param.Input), uint64(param.Outcome))
 		}
 	}
-	add(bit(s.Returns), bit(s.Recovers), bit(s.Shares), bit(s.Inexact), bit(s.Active), bit(s.Nodes != nil), uint64(s.Thrown))
+	add(bit(s.Returns), bit(s.Recovers), bit(s.Reflects), bit(s.Shares), bit(s.Inexact), bit(s.Active), bit(s.Nodes != nil), uint64(s.Thrown))
 	add(s.Needs[:]...)
 	for _, p := range s.Paths {
 		add(uint64(p.Parent), uint64(p.Sel), uint64(p.Root), bit(p.Many), uint64(p.Key), uint64(p.Fill))

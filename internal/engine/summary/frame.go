@@ -40,6 +40,7 @@ type frame struct {
 	recovers  bool
 	recovered bool // a deferred call does
 	shares    bool
+	reflects  bool
 }
 
 // An exit is one return.

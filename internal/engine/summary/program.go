@@ -13,6 +13,7 @@ import (
 	"github.com/sparseflow/sparseflow/graph"
 	"github.com/sparseflow/sparseflow/internal/engine/rules"
 	"github.com/sparseflow/sparseflow/internal/engine/sketch"
+	"github.com/sparseflow/sparseflow/internal/errlist"
 )
 
 // A Program is some sketches, and their summaries.
@@ -25,6 +26,7 @@ type Program struct {
 	summaries     map[instance]*Summary
 	changed       map[sketch.Key]bool // the bodies that are new since the last solution
 	imported      []*Summary          // the roots of other packages
+	failures      []error
 	importedRoots map[sketch.Key]bool
 
 	// World, Roots and Reached are set by [Program.Solve].
@@ -211,7 +213,7 @@ func (p *Program) runLevel(ctx context.Context, level [][]*sketch.Body) error {
 	level = slices.DeleteFunc(slices.Clone(level), func(members []*sketch.Body) bool {
 		return !slices.ContainsFunc(members, func(b *sketch.Body) bool { return p.summaries[instance{fn: b.Key}] == nil })
 	})
-	done := make([][]*entry, len(level))
+	done, errs := make([][]*entry, len(level)), make([]error, len(level))
 	var next atomic.Int32
 	var group errgroup.Group
 	for range min(runtime.GOMAXPROCS(0), len(level)) {
@@ -219,7 +221,8 @@ func (p *Program) runLevel(ctx context.Context, level [][]*sketch.Body) error {
 			for i := int(next.Add(1)) - 1; i < len(level) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				t := p.newTask()
 				if err := rules.Guard(nil, func() error { t.summariseAll(level[i]); return nil }); err != nil {
-					return fmt.Errorf("no summary of %s: %w", level[i][0].Name, err)
+					errs[i] = fmt.Errorf("no summary of %s: %w", level[i][0].Name, err)
+					t.giveUp(level[i])
 				}
 				done[i] = t.done
 			}
@@ -230,7 +233,18 @@ func (p *Program) runLevel(ctx context.Context, level [][]*sketch.Body) error {
 		return err
 	}
 	p.accept(slices.Concat(done...))
+	p.failures = append(p.failures, slices.DeleteFunc(errs, func(err error) bool { return err == nil })...)
 	return nil
+}
+
+// Failures says which functions have an empty summary, because working it out has failed.
+func (p *Program) Failures() error { return errlist.Join(p.failures...) }
+
+func (t *task) giveUp(members []*sketch.Body) {
+	t.done = nil
+	for _, body := range members {
+		t.done = append(t.done, &entry{instance: instance{fn: body.Key}, versions: []*Summary{{Func: body.Key, Returns: true}}})
+	}
 }
 
 func (p *Program) newTask() *task {

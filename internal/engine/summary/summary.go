@@ -61,6 +61,7 @@ type Summary struct {
 
 	Shape
 	Returns   bool // some call does
+	Reflects  bool // it is a library's, and does what cannot be followed, so a guess is added to it
 	Recovers  bool
 	Shares    bool // it, or a callee, writes what a package variable leads to
 	Inexact   bool // some writes of constants were left out

@@ -56,12 +56,11 @@ func Grade(f check.Finding) string {
 // count. Errors are left to w, which is buffered.
 func FindingsText(w io.Writer, report *check.Result, wholeTraces bool, failure error) {
 	cut := false
-	for _, f := range report.Findings {
-		fmt.Fprintf(w, "%s: %s [%s]\n", Path(f.Position.String()), printable(f.Message), f.Rule)
-		if code, caret := excerpt(f.Place); code != "" {
-			fmt.Fprintf(w, "    %s\n    %*s %s\n", code, caret+1, "^", Grade(f))
+	for i, f := range report.Findings {
+		if i > 0 && report.Findings[i-1].Position == f.Position && report.Findings[i-1].Rule == f.Rule {
+			fmt.Fprintf(w, "  another way in, at %s: %s\n", Path(cmp.Or(f.WayIn.Position, f.Position).String()), Grade(f))
 		} else {
-			fmt.Fprintf(w, "    %s\n", Grade(f))
+			writeHeading(w, f)
 		}
 		cut = writeTrace(w, f, wholeTraces) || cut
 		fmt.Fprintln(w)
@@ -105,6 +104,15 @@ func Notes(w io.Writer, report *check.Result, all bool) {
 			line += ", by way of " + cmp.Or(e.WayIn.Func, e.WayIn.File)
 		}
 		fmt.Fprintln(w, printable(line))
+	}
+}
+
+func writeHeading(w io.Writer, f check.Finding) {
+	fmt.Fprintf(w, "%s: %s [%s]\n", Path(f.Position.String()), printable(f.Message), f.Rule)
+	if code, caret := excerpt(f.Place); code != "" {
+		fmt.Fprintf(w, "    %s\n    %*s %s\n", code, caret+1, "^", Grade(f))
+	} else {
+		fmt.Fprintf(w, "    %s\n", Grade(f))
 	}
 }
 
