@@ -27,11 +27,7 @@ func (b *boxes) assert(result node, to *Layout, set Set) {
 		return
 	}
 	for _, part := range b.byDynamicType(passed) {
-		if b.first(part).Opaque {
-			h.optimistic.unbox(result, to, part)
-		} else {
-			h.load(result, to, part)
-		}
+		h.load(result, to, part)
 	}
 }
 
@@ -39,7 +35,7 @@ func (b *boxes) assert(result node, to *Layout, set Set) {
 func (b *boxes) first(set Set) *Object { return b.heap.objectAt(b.heap.sets.Locs(set)[0]) }
 
 // byDynamicType splits a set of boxes, in the order of each part's first member.
-// Outside is a part of its own, and no part mixes opaque boxes with others.
+// Outside is a part of its own.
 func (b *boxes) byDynamicType(set Set) []Set {
 	parts, known := b.partitions[set]
 	if known {
@@ -49,9 +45,6 @@ func (b *boxes) byDynamicType(set Set) []Set {
 	index := map[*Layout]int{}
 	for _, l := range b.heap.sets.Locs(set) {
 		dynamic := b.heap.objectAt(l).Layout
-		if b.heap.objectAt(l).Opaque {
-			dynamic = nil
-		}
 		if _, met := index[dynamic]; !met {
 			index[dynamic], groups = len(groups), append(groups, nil)
 		}
@@ -70,7 +63,7 @@ func (b *boxes) passing(set Set, to *Layout) Set {
 	if !known {
 		passed = b.heap.sets.Filter(set, func(l Loc) bool {
 			box := b.heap.objectAt(l)
-			return l == Outside || box.Opaque || box.Layout == to || to.Kind == ir.KindInterface && b.heap.layouts.Implements(box.Layout, to)
+			return l == Outside || box.Layout == to || to.Kind == ir.KindInterface && b.heap.layouts.Implements(box.Layout, to)
 		})
 		b.assertions[assertion{set, to}] = passed
 	}

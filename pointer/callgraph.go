@@ -81,7 +81,7 @@ type visit struct {
 
 func newCallGraph(r *Result) *callGraph {
 	g := &callGraph{calls: r.calls, candidates: newCandidates(r.calls), listed: map[Callee]int{}, visited: map[visit]int{}}
-	if r.calls.outside.exposed.wholeProgram && r.optimistic == nil {
+	if r.calls.outside.exposed.wholeProgram {
 		g.origins = newOrigins(r, g.candidates)
 	}
 	return g

@@ -41,11 +41,10 @@ type calls struct {
 	reflection *reflection
 	library    *library
 
-	sites     []site // those of one instance are consecutive
-	args      []node
-	linked    pairs // of a dynamic site and a callee
-	callbacks map[siteID][]InstanceID
-	bodiless  map[siteID][]*types.Func // the callees of a dynamic site that have no body
+	sites    []site // those of one instance are consecutive
+	args     []node
+	linked   pairs                    // of a dynamic site and a callee
+	bodiless map[siteID][]*types.Func // the callees of a dynamic site that have no body
 
 	hidden func(*types.Func) bool // see [Options.Bodiless]
 }
@@ -54,7 +53,7 @@ func newCalls(b *boxes, o *outside, r *reflection, lib *library, size int) *call
 	return &calls{
 		graph: o.heap.graph, heap: o.heap, boxes: b, functions: o.functions, instances: o.instances, outside: o, reflection: r, library: lib,
 		sites: make([]site, 1, 1+size), linked: pairs{},
-		callbacks: map[siteID][]InstanceID{}, bodiless: map[siteID][]*types.Func{},
+		bodiless: map[siteID][]*types.Func{},
 	}
 }
 
@@ -197,9 +196,6 @@ func (c *calls) callOutside(id siteID, first int) {
 // keepsNoFunction reports whether the outside code that a call runs only calls
 // the functions that it is passed.
 func (c *calls) keepsNoFunction(call ir.Instr) bool {
-	if c.outside.optimistic != nil {
-		return true
-	}
 	if call.Op() != ir.OpCall {
 		return false
 	}
@@ -217,9 +213,6 @@ func (c *calls) callBack(id siteID, l Loc) {
 	if code := c.heap.objectAt(l).code; code != nil && code.body != nil {
 		callee := c.instances.reach(code.function, c.sites[id].callSite, c.heap.closureAt(l))
 		c.outside.enterInstance(callee, 0)
-		if !slices.Contains(c.callbacks[id], callee) {
-			c.callbacks[id] = append(c.callbacks[id], callee)
-		}
 	}
 }
 
@@ -236,7 +229,7 @@ func (c *calls) callValue(id siteID, l Loc) {
 // invoke makes a site call its method on some boxes, which are of one type.
 func (c *calls) invoke(id siteID, boxes Set) {
 	method, box := calledObject(c.instr(id)), c.boxes.first(boxes)
-	if box.Kind == World || box.Opaque {
+	if box.Kind == World {
 		c.sites[id].unknown = true
 		c.reflection.makeCallable(method)
 		c.callOutside(id, 1)

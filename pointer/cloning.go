@@ -9,9 +9,6 @@ type cloning struct {
 	targetsOnly bool
 	budget      budget
 	chains      map[chainLink]chainID
-
-	focus       func(*ir.Func) bool // see [Options.Focus]
-	focusBudget budget
 }
 
 // A chainID stands for a list of calls, whichever instances made them.
@@ -55,23 +52,11 @@ func (c *cloning) lastCalls(is *instances, site callSite) chainID {
 	return chain
 }
 
-// allows reports whether a clone of some size may be made, and pays for it if so.
-func (c *cloning) allows(size int, inFocus bool) bool {
-	if inFocus {
-		return c.focusBudget.spend(size)
-	}
-	return c.budget.spend(size)
-}
-
 // reserveThird holds back a third of what is left, until release is called.
 func (c *cloning) reserveThird() (release func()) {
-	held, heldInFocus := c.budget.left/3, c.focusBudget.left/3
+	held := c.budget.left / 3
 	c.budget.left -= held
-	c.focusBudget.left -= heldInFocus
-	return func() {
-		c.budget.left += held
-		c.focusBudget.left += heldInFocus
-	}
+	return func() { c.budget.left += held }
 }
 
 // budget counts the instructions that clones may still add. Large functions may

@@ -24,7 +24,6 @@ var corpusSettings = []struct {
 }{
 	{"sound", pointer.Options{EnterUnreached: true}},
 	{"cloned", pointer.Options{CloneDepth: 4, CloneBudget: 1 << 19}},
-	{"optimistic", pointer.Options{Optimistic: true, CloneDepth: 4, CloneBudget: 1 << 19}},
 }
 
 func loadCorpus(tb testing.TB) []*ir.Package {
@@ -50,7 +49,7 @@ func TestTargetsInRealCodeHaveThePointersType(t *testing.T) {
 					u := use{r.PointsTo(pointer.InstanceID(i), in.Value()), r.Layout(pointer.InstanceID(i), in.Value())}
 					if !checked[u] {
 						checked[u] = true
-						require.NoError(t, checkTargets(r, u.set, u.layout, setting.Optimistic), "%s: %s", in.Position(), in)
+						require.NoError(t, checkTargets(r, u.set, u.layout), "%s: %s", in.Position(), in)
 					}
 				}
 			}
@@ -65,12 +64,12 @@ func TestTargetsInRealCodeHaveThePointersType(t *testing.T) {
 	}
 }
 
-func checkTargets(r *pointer.Result, set pointer.Set, typ *pointer.Layout, optimistic bool) error {
+func checkTargets(r *pointer.Result, set pointer.Set, typ *pointer.Layout) error {
 	for _, l := range r.Locs(set) {
 		var fits bool
 		switch o, elem := r.Objects()[r.ObjectOf(l)], typ.Elem(); {
 		case l == pointer.Outside:
-			fits = !optimistic
+			fits = true
 		case typ.Kind == ir.KindInterface || typ.Kind == ir.KindGeneric:
 			fits = o.Kind == pointer.Box && o.Base == l
 		case typ.Kind == ir.KindFunc:

@@ -1,7 +1,6 @@
 package pointer
 
 import (
-	"cmp"
 	"go/token"
 	"go/types"
 
@@ -30,7 +29,6 @@ type functions struct {
 	methods  map[methodKey]function
 	wrappers *ir.Package // holds those made for promoted methods
 
-	standIn func(*types.Func) *ir.Func // see [Options.StandIn]
 }
 
 // methodKey names a method of a type or, without a receiver, of any type.
@@ -72,9 +70,6 @@ func (fs *functions) isLoaded(pkg *types.Package) bool { return fs.packages[pkg]
 // arguments of a function without a body.
 func (fs *functions) declared(object *types.Func, own *types.TypeList, from *layout.Env) function {
 	f := function{object: object.Origin(), body: fs.bodies[object.Origin()]}
-	if fs.standIn != nil {
-		f.body = cmp.Or(fs.standIn(f.object), f.body)
-	}
 	args := layout.TypeArgs(object, own)
 	if f.body != nil {
 		f.env = fs.layouts.Bind(f.body.Object, args, from)

@@ -86,7 +86,7 @@ func (g *generator) instr(in ir.Instr) {
 			g.graph.Flow(g.result(in), g.operand(in, i), g.layout(in).Pointers)
 		}
 	case ir.OpGlobal:
-		if g.outside.optimistic == nil && in.Func().Pkg.MayHaveAlias(in.Object()) {
+		if in.Func().Pkg.MayHaveAlias(in.Object()) {
 			g.unknown(in)
 		} else {
 			g.pointTo(in, g.outside.global(in.Object()))

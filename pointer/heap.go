@@ -23,8 +23,6 @@ type heap struct {
 	globals    map[types.Object]Loc
 	funcValues map[function]Loc
 	hubs       map[hubKey]node
-
-	optimistic *optimistic
 }
 
 func newHeap(graph *constraintGraph, sets *locset.Table, layouts *layout.Table) *heap {
@@ -70,7 +68,7 @@ func (h *heap) contents(l Loc) node {
 func (h *heap) global(v types.Object, loaded bool) Loc {
 	base, known := h.globals[v]
 	if !known {
-		base = h.add(Object{Kind: Global, Instance: NoInstance, Layout: h.layouts.Of(v.Type()), Name: v, Opaque: !loaded && h.optimistic != nil})
+		base = h.add(Object{Kind: Global, Instance: NoInstance, Layout: h.layouts.Of(v.Type()), Name: v})
 		h.globals[v] = base
 		if !loaded {
 			h.letEscape(base)
@@ -151,8 +149,5 @@ func (h *heap) access(u use, addresses Set) {
 			continue
 		}
 		connect(value, h.contents(l+u.offset))
-		if h.optimistic != nil && u.kind == useLoad {
-			h.optimistic.noteLoad(h.contents(l+u.offset), count)
-		}
 	}
 }

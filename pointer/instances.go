@@ -38,8 +38,7 @@ type Instance struct {
 	Merged bool
 
 	depth    int32 // how many clones lead to it
-	inFocus  bool
-	entered  bool // outside code supplies its parameters
+	entered  bool  // outside code supplies its parameters
 	env      *layout.Env
 	sig      *signature
 	byTypeID *[]*Layout // if env is nil; shared by the package
@@ -78,7 +77,6 @@ type callContext struct {
 	site    callSite
 	chain   chainID // in place of the site, once the chain of calls has been cut
 	closure ObjectID
-	inFocus bool
 }
 
 // instances picks the instance that each call starts, and queues the new ones
@@ -124,8 +122,7 @@ func (is *instances) reach(f function, site callSite, closure ObjectID) Instance
 func (is *instances) choose(f function, site callSite, object ObjectID) InstanceID {
 	shared, refused := callContext{body: f.body, env: f.env, site: noCaller}, false
 	if is.cloning.maxDepth > 0 && !is.cloning.skips(is, site) {
-		shared.inFocus = isInFocus(is, f, site, object)
-		clone, depth := callContext{f.body, f.env, site, noChain, object, shared.inFocus}, int32(0)
+		clone, depth := callContext{f.body, f.env, site, noChain, object}, int32(0)
 		if site != noCaller {
 			depth = is.all[site.caller].depth + 1
 		}
@@ -139,7 +136,7 @@ func (is *instances) choose(f function, site callSite, object ObjectID) Instance
 		if id, found := is.onChain(f, site.caller); found {
 			return id
 		}
-		if clone != shared && is.cloning.allows(f.body.NumValues(), clone.inFocus) {
+		if clone != shared && is.cloning.budget.spend(f.body.NumValues()) {
 			return is.add(clone, site, depth)
 		}
 		refused = clone != shared
@@ -172,7 +169,7 @@ func (is *instances) add(c callContext, site callSite, depth int32) InstanceID {
 	}
 	in := Instance{
 		Func: c.body, TypeArgs: c.env.Args(), Caller: site.caller, Site: site.call,
-		depth: depth, inFocus: c.inFocus, env: c.env, sig: is.signatureOf(c.body, c.env),
+		depth: depth, env: c.env, sig: is.signatureOf(c.body, c.env),
 	}
 	if c.env == nil {
 		if is.packageLayouts[c.body.Pkg] == nil {

@@ -33,7 +33,6 @@ var markSettings = map[string]pointer.Options{
 	"sound":      {},
 	"unmodelled": {Models: new(model.Set)},
 	"cloned":     {CloneDepth: 3, CloneBudget: 10_000},
-	"optimistic": {CloneDepth: 3, CloneBudget: 10_000, Optimistic: true},
 }
 
 type markKey struct {
@@ -95,7 +94,7 @@ func answers(r *pointer.Result, pkgs []*ir.Package) map[markKey]map[string]bool 
 	}
 	noteSet := func(in ir.Instr, verb string, set pointer.Set) {
 		for _, l := range r.Locs(set) {
-			if l != pointer.Outside && r.Escaped(l) && !r.Objects()[r.ObjectOf(l)].Opaque {
+			if l != pointer.Outside && r.Escaped(l) {
 				note(in, verb, r.Name(l)+"!")
 			} else {
 				note(in, verb, r.Name(l))

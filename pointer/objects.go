@@ -35,7 +35,6 @@ func (k ObjectKind) String() string {
 // a package variable or a function.
 type Object struct {
 	Kind     ObjectKind
-	Opaque   bool // outside code made it; only under [Options.Optimistic]
 	Base     Loc
 	Instance InstanceID // NoInstance for a Global or a Func, which have no Site
 	Layout   *Layout
@@ -62,8 +61,6 @@ func (o *Object) String() string {
 		return "outside"
 	case o.Name != nil:
 		return ir.ObjectName(o.Name)
-	case o.Opaque:
-		return "opaque(" + spell(o.Layout.Type) + ")"
 	case o.Kind == Closure:
 		return o.code.body.Name()
 	case o.Kind == Variable && o.Site.VarName() != "":

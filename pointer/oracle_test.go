@@ -75,7 +75,7 @@ func observe(pkg *ir.Package) (observations, error) {
 func locate(r *pointer.Result, a observedAddress) []pointer.Loc {
 	var locs []pointer.Loc
 	for _, o := range r.Objects() {
-		if o.Opaque || a.object.Global == nil && o.Site != a.object.Site || a.object.Global != nil && o.Name != types.Object(a.object.Global) {
+		if a.object.Global == nil && o.Site != a.object.Site || a.object.Global != nil && o.Name != types.Object(a.object.Global) {
 			continue
 		}
 		l, layout := o.Base, o.Layout
@@ -95,7 +95,7 @@ func locate(r *pointer.Result, a observedAddress) []pointer.Loc {
 func locateFunc(r *pointer.Result, fn *ir.Func) []pointer.Loc {
 	var locs []pointer.Loc
 	for _, o := range r.Objects() {
-		if !o.Opaque && (o.Kind == pointer.Closure && o.Site.Closure() == fn || o.Kind == pointer.Func && fn.Role == ir.Declared && o.Name == fn.Object) {
+		if o.Kind == pointer.Closure && o.Site.Closure() == fn || o.Kind == pointer.Func && fn.Role == ir.Declared && o.Name == fn.Object {
 			locs = append(locs, o.Base)
 		}
 	}
@@ -170,14 +170,10 @@ func checkRun(src string) (observations, error) {
 		{},
 		{Options: pointer.Options{CloneDepth: 8, CloneBudget: 1 << 16}},
 		{Options: pointer.Options{CloneDepth: 1, CloneBudget: 200, EnterUnreached: true}},
-		{Options: pointer.Options{Optimistic: true}}, // sound where no code is missing
 		{Source: ir.Source{Linked: some}, Options: pointer.Options{Bodiless: hidden}},
 		{Source: ir.Source{UnseenTests: true}},
 		{Source: ir.Source{Target: true, Linked: variables}}, // a whole program, if it imports nothing
 	} {
-		if setting.Optimistic && len(pkg.Types.Imports()) > 0 {
-			continue
-		}
 		pkg.Source = setting.Source
 		r, err := pointer.Analyze(context.Background(), []*ir.Package{pkg}, setting.Options)
 		if err == nil {

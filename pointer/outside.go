@@ -32,8 +32,6 @@ type outside struct {
 	// panics holds the value of every panic. The runtime prints it, and outside
 	// code may recover it.
 	panics node
-
-	optimistic *optimistic
 }
 
 func newOutside(h *heap, escaped *locset.Escaped, fs *functions, is *instances, exposed *exposure) *outside {
@@ -51,10 +49,6 @@ func (o *outside) take(value node, l *Layout) {
 
 // supply makes outside code the source of a value, which instruction v defines in instance i.
 func (o *outside) supply(value node, l *Layout, i InstanceID, v ir.Value) {
-	if o.optimistic != nil {
-		o.optimistic.invent(value, l, family{instance: i, site: v})
-		return
-	}
 	o.exposed.addStatic(l)
 	o.heap.graph.Flow(value, world, l.Pointers)
 }
@@ -79,8 +73,6 @@ func (o *outside) escape(l Loc) {
 	part, contents := o.heap.slotAt(l).Layout, o.heap.contents(l)
 	o.escaped.Add(l, part.Size)
 	switch {
-	case o.optimistic != nil:
-		o.optimistic.lend(l, part)
 	case object.Kind == Box: // it can be read, but never changes
 		o.exposed.add(object.Layout)
 		o.take(contents, object.Layout)

@@ -40,35 +40,14 @@ type Options struct {
 	CloneDepth, CloneBudget int
 	// CloneTargetsOnly spends the budget on the calls that the targets make, and none on those of dependencies.
 	CloneTargetsOnly bool
-	// Focus, if not nil, picks the functions that matter most. They and all that
-	// they call are cloned out of FocusBudget, and share no instance with the rest.
-	Focus       func(*ir.Func) bool
-	FocusBudget int
 
 	// EnterUnreached lets outside code call each function of the target
 	// packages that nothing else does.
 	EnterUnreached bool
 
-	// Optimistic assumes that outside code keeps apart what it is given, which
-	// is not sound. No set then holds Outside. Each call to outside code, and
-	// each parameter that it supplies, has Opaque objects of its own. It calls
-	// the function values and exported methods that it is handed, and fills
-	// exported fields that nothing else does. A set of hundreds of members
-	// takes no more Opaque ones or arrays: see [Result.Refused]. It implies
-	// EnterUnreached.
-	Optimistic bool
-
 	// Bodiless, if not nil, picks declared functions whose calls count as calls
 	// of outside code, as for a client that has a model of them. It is not sound.
 	Bodiless func(*types.Func) bool
-	// StandIn, if not nil, may give a body to use in place of a declared
-	// function's. It has the same parameters and type parameters.
-	StandIn func(*types.Func) *ir.Func
-	// Enter, if not nil, picks declared functions that outside code calls.
-	Enter func(*ir.Func) bool
-	// PerObject, if not nil, picks the methods that are cloned for each object
-	// that is handed to outside code: see [Result.Lent].
-	PerObject func(*types.Func) bool
 }
 
 // ErrTooLarge says that [Analyze] refused a program.
@@ -91,7 +70,7 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (result *Res
 		return nil, err
 	}
 	s = newSolver(pkgs, opts)
-	s.run(ctx, opts.EnterUnreached || opts.Optimistic)
+	s.run(ctx, opts.EnterUnreached)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

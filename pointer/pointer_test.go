@@ -84,23 +84,6 @@ func main() {
 	}
 }
 
-func TestCallbacksAreClonedForEachCall(t *testing.T) {
-	opts := external
-	opts.Optimistic, opts.CloneDepth, opts.CloneBudget = true, 2, 1000
-	p := analyze(t, opts, `package main
-func external(func(*int)) {}
-func visit(*int) {}
-func main() {
-	external(visit)
-	external(visit)
-}`)
-	first, second := p.Callbacks(p.main, p.calls[0]), p.Callbacks(p.main, p.calls[1])
-	require.Len(t, first, 1)
-	require.Len(t, second, 1)
-	assert.NotEqual(t, first, second)
-	assert.Equal(t, "main.visit", p.Instances()[first[0]].Func.Name())
-}
-
 func TestTheBudgetBoundsATreeOfCalls(t *testing.T) {
 	var src strings.Builder
 	src.WriteString("package main\nfunc main() { println(f0(new(int))) }\nfunc f60(p *int) *int { return p }\n")

@@ -16,11 +16,10 @@ type exposure struct {
 	// wholeProgram is set if all Go code has a body. Outside code is then
 	// assembly, C and unsafe, which get a value's bits but not its type.
 	wholeProgram bool
-	disabled     bool // under [Options.Optimistic]
 }
 
 func (e *exposure) add(l *Layout) {
-	if !e.known.Test(l.ID) && !e.disabled {
+	if !e.known.Test(l.ID) {
 		e.known.Set(l.ID)
 		e.pending = append(e.pending, l)
 	}

@@ -12,13 +12,12 @@ import (
 
 // Result answers questions about a program. It is not safe for concurrent use.
 type Result struct {
-	sets       *locset.Table
-	escaped    *locset.Escaped
-	graph      *constraintGraph
-	heap       *heap
-	instances  *instances
-	calls      *calls
-	optimistic *optimistic
+	sets      *locset.Table
+	escaped   *locset.Escaped
+	graph     *constraintGraph
+	heap      *heap
+	instances *instances
+	calls     *calls
 }
 
 // Instances returns the instances, by InstanceID. Do not modify them.
@@ -159,13 +158,6 @@ func (r *Result) Callees(i InstanceID, call ir.Value) (callees []InstanceID, out
 func (r *Result) Library(i InstanceID, call ir.Value) (LibraryCall, bool) {
 	id := r.calls.find(i, call)
 	return r.calls.library.describe(id, r.calls.sites[id].outside)
-}
-
-// Callbacks returns, under [Options.Optimistic], the instances of the function
-// values that a call passes to outside code. Each is FromOutside. For those
-// that a contract promises, see [Result.Library].
-func (r *Result) Callbacks(i InstanceID, call ir.Value) []InstanceID {
-	return r.calls.callbacks[r.calls.find(i, call)]
 }
 
 // Unseen returns the functions without a body that a call may run, and whether

@@ -19,8 +19,6 @@ type roots struct {
 
 	whole   bool // see isWholeProgram
 	hasMain bool
-
-	picked func(*ir.Func) bool // see [Options.Enter]
 }
 
 func newRoots(pkgs []*ir.Package, o *outside, reflect *reflection) *roots {
@@ -82,16 +80,7 @@ func (r *roots) enter() {
 				r.outside.instances.all[id].Entry = true
 			}
 		}
-		if r.outside.optimistic == nil {
-			r.shareNames(pkg)
-		} else {
-			shareVariables(r, pkg)
-		}
-		for _, fn := range pkg.Funcs {
-			if r.picked != nil && fn.Role == ir.Declared && r.picked(fn) {
-				r.outside.enterDeclared(fn.Object)
-			}
-		}
+		r.shareNames(pkg)
 	}
 }
 

@@ -33,8 +33,7 @@ type solver struct {
 	generator  *generator
 	roots      *roots
 
-	optimistic *optimistic // nil unless [Options.Optimistic] is set
-	generating *ir.Func    // for the report of a panic
+	generating *ir.Func // for the report of a panic
 }
 
 func newSolver(pkgs []*ir.Package, opts Options) *solver {
@@ -66,7 +65,8 @@ func newSolver(pkgs []*ir.Package, opts Options) *solver {
 	s.generator = newGenerator(s.outside, s.calls)
 	s.roots = newRoots(pkgs, s.outside, s.reflection)
 	s.graph.Seed(world, onlyOutside)
-	installClientOptions(s, opts)
+	s.calls.hidden = opts.Bodiless
+	s.exposed.wholeProgram = s.exposed.wholeProgram && opts.Bodiless == nil
 	return s
 }
 
@@ -98,7 +98,7 @@ func (s *solver) settle(ctx context.Context) {
 			// Deeper clones wait for the sets to settle, so that a shallow call
 			// through a value still finds some of the budget.
 			s.generateAt(depth)
-		} else if s.optimistic == nil || !s.optimistic.fillUnset() {
+		} else {
 			return
 		}
 	}
@@ -185,6 +185,6 @@ func (s *solver) result() *Result {
 	s.heap.hubs, s.calls.linked, s.library.loans.all, s.library.loans.byKey = nil, nil, nil, nil
 	return &Result{
 		sets: s.sets, escaped: s.escaped, graph: s.graph, heap: s.heap, instances: s.instances,
-		calls: s.calls, optimistic: s.optimistic,
+		calls: s.calls,
 	}
 }

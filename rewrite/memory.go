@@ -58,7 +58,7 @@ func AnalyzeMemory(ctx context.Context, pkgs []*ir.Package, opts MemoryOptions) 
 			return nil, err
 		}
 		prog := analysed.New(pts)
-		byPointers = modref.New(prog, calls.New(prog), modref.Options{})
+		byPointers = modref.New(prog, calls.New(prog))
 	}
 	m := &Memory{funcs: map[*ir.Func]*stableLoads{}}
 	var tree ir.Tree

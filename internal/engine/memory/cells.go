@@ -32,14 +32,6 @@ func (x *cells) at(p Site, k int) (Cell, bool) {
 	return Cell{id, x.ssa.LeafOf(id).Layout, 0}, true
 }
 
-// hop returns the hops of a cell one call further from its load.
-func (x *cells) hop(c Cell) uint8 {
-	if x.thorough != nil {
-		return 0 // so that a caller and its callee name a cell's states alike
-	}
-	return c.hops + 1
-}
-
 // anyTime returns all that a cell may ever hold: the facts of its locations.
 func (x *cells) anyTime(c Cell) Term {
 	leaf := x.ssa.LeafOf(c.id)
@@ -47,14 +39,6 @@ func (x *cells) anyTime(c Cell) Term {
 		return x.locations.stored(x.prog.Pointers.Objects()[c.id.Root.Global].Base+leaf.Offset, leaf.Layout)
 	}
 	return x.locations.contents(x.prog.PointsTo(c.id.RootSite()), leaf)
-}
-
-// unfollowed returns what a cell holds at an instruction that it cannot be followed across.
-func (x *cells) unfollowed(c Cell, at Site) Term {
-	if x.thorough != nil && !c.id.Root.IsGlobal() {
-		return x.thorough.contentsAt(at, x.prog.PointsTo(c.id.RootSite()), x.ssa.LeafOf(c.id))
-	}
-	return x.anyTime(c)
 }
 
 // before returns what a cell holds just before an instruction.
@@ -111,7 +95,7 @@ func (x *cells) renamed(c Cell, p Site, at ir.Value) Term {
 	}
 	same.hops = c.hops
 	if x.prog.Instr(p.With(at)).Op().IsCall() {
-		same.hops = x.hop(c)
+		same.hops = c.hops + 1
 	}
 	return x.before(same, at)
 }
@@ -134,16 +118,13 @@ func (x *cells) originEquation(c Cell) Equation {
 	case ir.OpExtract:
 		return x.returnedOrigin(c, x.prog.Operand(root, 0), x.prog.Instr(root).Index())
 	}
-	return join(x.unfollowed(c, root))
+	return join(x.anyTime(c))
 }
 
 // passedOrigin returns what a cell holds when its root is a parameter or a
 // binding: what each caller has behind the pointer that it passes.
 func (x *cells) passedOrigin(c Cell) Equation {
 	fallback := x.anyTime(c)
-	if x.thorough != nil {
-		fallback = x.thorough.captured(c)
-	}
 	callers := x.calls.Callers(c.Instance())
 	if x.prog.IsRoot(c.Instance()) || len(callers) > maxCallSites || c.hops >= maxHops {
 		return join(fallback)
@@ -154,8 +135,6 @@ func (x *cells) passedOrigin(c Cell) Equation {
 		switch mode := x.prog.Instr(call).Mode(); {
 		case found && mode == ir.Now:
 			e.add(x.renamed(c, p, call.Value), call)
-		case found && mode == ir.Defer && x.thorough != nil:
-			e.Inputs = append(e.Inputs, x.thorough.deferredOrigin(c, call, p, fallback)...)
 		default:
 			e.add(fallback, call)
 		}
@@ -167,11 +146,11 @@ func (x *cells) passedOrigin(c Cell) Equation {
 // a call: what the callee leaves behind the pointer that it returns.
 func (x *cells) returnedOrigin(c Cell, call Site, index int) Equation {
 	var returns []Site
-	if callee, follows := x.soleCallee(c, call); follows && x.thorough == nil {
+	if callee, follows := x.soleCallee(c, call); follows {
 		returns = x.calls.Returns(callee)
 	}
 	if len(returns) == 0 {
-		return join(x.unfollowed(c, c.id.RootSite()))
+		return join(x.anyTime(c))
 	}
 	e := join()
 	c.hops++

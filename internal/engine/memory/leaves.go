@@ -20,9 +20,6 @@ type leaves struct {
 // such a value has its leaves apart, like a struct.
 func (x *leaves) isScalar(at Site) bool {
 	kind := x.prog.Instr(at).Kind()
-	if x.thorough != nil && kind == ir.KindGeneric {
-		return x.thorough.isScalar(at)
-	}
 	return kind != ir.KindVoid && kind < ir.KindStruct
 }
 
@@ -49,14 +46,6 @@ func (x *leaves) storedOperand(at Site, n, k int, layout *pointer.Layout) Term {
 // stored returns the term for a value once an instruction has put it in memory.
 func (x *leaves) stored(at Site, value Term) Term {
 	return x.crossings.across(flow.Crossing{Kind: flow.IntoMemory, At: x.prog.Instr(at)}, value)
-}
-
-// opaque stands for a leaf of a value that comes from nowhere that we follow.
-func (x *leaves) opaque(at Site, layout *pointer.Layout) Term {
-	if x.thorough != nil {
-		return x.thorough.opaque(at)
-	}
-	return unknown(layout)
 }
 
 // allocated returns leaf k of the variable that an OpAlloc has just made.
@@ -95,4 +84,4 @@ func (x *leaves) composite(at Site, k int, layout *pointer.Layout) (Equation, bo
 }
 
 // absorbs reports whether there is no point in joining anything with t.
-func (p *phases) absorbs(t Term) bool { return t.kind == termUnknown && p.thorough == nil }
+func (p *phases) absorbs(t Term) bool { return t.kind == termUnknown }

@@ -18,7 +18,7 @@ type locations struct {
 
 // stored returns all that the leaf at l ever holds.
 func (x *locations) stored(l pointer.Loc, layout *pointer.Layout) Term {
-	if x.thorough == nil && x.isSetUnseen(l) {
+	if x.isSetUnseen(l) {
 		return unknown(layout)
 	}
 	return Term{kind: termStored, id: int32(l)}
@@ -32,7 +32,7 @@ func (x *locations) isSetUnseen(l pointer.Loc) bool {
 
 // isVague reports whether a set says too little for its members to be worth joining.
 func (x *locations) isVague(targets []pointer.Loc) bool {
-	return x.thorough == nil && (analysed.HasOutside(targets) || len(targets) > modref.MaxTargets)
+	return analysed.HasOutside(targets) || len(targets) > modref.MaxTargets
 }
 
 // contents returns all that a leaf may hold at any of the members of a set.
@@ -67,9 +67,6 @@ func (x *locations) pointee(read, of Site, k int) (Term, bool) {
 	if elem == nil || k >= len(elem.Leaves) {
 		return Term{}, false
 	}
-	if x.thorough != nil {
-		return x.thorough.contentsAt(read, x.prog.PointsTo(of), elem.Leaves[k]), true
-	}
 	return x.contents(x.prog.PointsTo(of), elem.Leaves[k]), true
 }
 
@@ -97,8 +94,6 @@ func (x *locations) elements(read, of Site, k int, layout *pointer.Layout) Term 
 		return Term{}
 	case flows:
 		return t
-	case x.thorough != nil:
-		return valueTerm(termValue, of)
 	}
 	return unknown(layout)
 }
@@ -117,7 +112,6 @@ func (x *locations) boxedEquation(t Term) Equation {
 	foreign := analysed.HasOutside(boxes)
 	for _, base := range analysed.Inside(boxes) {
 		box := x.prog.Object(base)
-		foreign = foreign || box.Opaque
 		if box.Layout == t.layout {
 			e.add(x.stored(base+leaf.Offset, leaf.Layout), Everywhere)
 		}
@@ -134,14 +128,11 @@ func (x *locations) storedEquation(l pointer.Loc, writes []modref.Write, withFir
 	k := analysed.LeafAt(object, l)
 	layout := object.Layout.Leaves[k].Layout
 	e := join()
-	if x.thorough != nil {
-		e = join(x.thorough.held[l]...)
-	}
-	if x.isSetUnseen(l) || object.Opaque {
+	if x.isSetUnseen(l) {
 		e.add(unknown(layout), Everywhere)
 	}
 	switch {
-	case !withFirst, object.Opaque, object.Kind == pointer.Func:
+	case !withFirst, object.Kind == pointer.Func:
 	case object.Kind != pointer.Global:
 		made := analysed.At(object.Instance, object.Site.Value())
 		for _, first := range x.initial(object, k, layout).Inputs {
@@ -183,14 +174,11 @@ func (x *locations) initial(object *pointer.Object, k int, layout *pointer.Layou
 	case op == ir.OpBuiltin && in.Builtin() == ir.BuiltinAppend:
 		return join(x.elements(at, x.prog.Operand(at, 0), k, layout), zero(layout))
 	}
-	return join(x.leaves.opaque(at, layout))
+	return join(unknown(layout))
 }
 
 // written returns what w puts in its location, whose layout is given.
 func (x *locations) written(w modref.Write, layout *pointer.Layout) Term {
-	if x.thorough != nil && w.Extra {
-		return Term{kind: termDescribed, id: w.Leaf}
-	}
 	in, k := x.prog.Instr(w.At), int(w.Leaf)
 	switch {
 	case in.Op() == ir.OpMapStore:

@@ -49,13 +49,6 @@ type Options struct {
 	Crossings bool
 	// Halts is that of [memssa.Options]. It is first called after New has returned.
 	Halts func(pointer.InstanceID, ir.BlockID) bool
-	// Describe, if set, is called once to say what flows through code that has
-	// no body. It also makes the model thorough: what is known to flow is joined
-	// with what is unknown, where otherwise the unknown would stand for both.
-	//
-	// A thorough model is for finding flows, and is not sound: it overlooks some
-	// that need a panic, a resliced literal, or an object from an earlier call.
-	Describe func(*Description)
 }
 
 // Model holds the equations of one program. It is not safe for concurrent use.
@@ -78,7 +71,6 @@ type phases struct {
 	initialised map[pointer.Loc]bool
 	ssa         *memssa.Form
 	copies      func() *copies.Forest // made on demand, since it needs Options.Halts
-	thorough    *thorough // nil in a sound model
 }
 
 // New returns the model of the program that pts was computed for.
@@ -95,20 +87,11 @@ func New(pts *pointer.Result, opts Options) *Model {
 	}
 	m.samples = newSamples(p.prog.Func(0).Pkg)
 
-	var modrefOpts modref.Options
-	var ssaOpts memssa.Options
-	if opts.Describe != nil {
-		modrefOpts, ssaOpts = m.makeThorough(opts.Describe)
-	}
-	ssaOpts.Halts = opts.Halts
-	p.modref = modref.New(p.prog, p.calls, modrefOpts)
+	p.modref = modref.New(p.prog, p.calls)
 	p.sharing = sharing.New(p.prog, p.calls, p.modref)
 	p.initialised = initorder.Initialised(p.prog, p.modref)
-	p.ssa = memssa.New(p.prog, p.calls, p.modref, p.sharing, ssaOpts)
+	p.ssa = memssa.New(p.prog, p.calls, p.modref, p.sharing, memssa.Options{Halts: opts.Halts})
 	p.copies = sync.OnceValue(func() *copies.Forest {
-		if p.thorough != nil {
-			return new(copies.Forest)
-		}
 		return copies.Find(p.prog, p.calls, p.modref, p.ssa, copies.Options{KeepCrossings: opts.Crossings})
 	})
 	return m
@@ -152,9 +135,6 @@ func (m *Model) Definition(at Site) ([]Input, bool) {
 	if readsElsewhere(m.Instr(at).Op()) && m.leaves.isScalar(at) {
 		e, flows = m.values.source(at, 0, m.prog.Layout(at))
 		flows = flows && !m.isUnknown(e)
-	}
-	if m.thorough != nil {
-		return m.thorough.definition(at, e, flows)
 	}
 	return e.Inputs, flows
 }
@@ -203,10 +183,8 @@ func (m *Model) Equation(t Term) Equation {
 		return m.locations.storedEquation(l, m.modref.WritesTo(l), true)
 	case termContents:
 		return m.locations.contentsEquation(t)
-	case termBoxed:
-		return m.locations.boxedEquation(t)
 	}
-	return m.thorough.equation(t)
+	return m.locations.boxedEquation(t)
 }
 
 // Origin returns the term for a cell just after the instruction that computes

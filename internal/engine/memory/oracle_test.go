@@ -101,7 +101,6 @@ type setting struct {
 var settings = []setting{
 	{name: "plain"},
 	{name: "cloned", pointer: pointer.Options{CloneDepth: 3, CloneBudget: 2000}},
-	{name: "thorough", memory: memory.Options{Describe: func(*memory.Description) {}}},
 	{name: "open to outside code", source: ir.Source{Foreign: true}},
 	{name: "all edges", solver: flow.Options{AllEdges: true}},
 }
@@ -138,7 +137,7 @@ func check(src string, s setting) (known int, err error) {
 		return 0, err
 	}
 	results, err := solve(pkg, s)
-	if err != nil || s.memory.Describe != nil { // a thorough model makes no promise about runs
+	if err != nil {
 		return 0, err
 	}
 	var a choices
@@ -184,9 +183,6 @@ func TestGeneratedPrograms(t *testing.T) {
 		}
 	}
 	for i, n := range known {
-		if settings[i].memory.Describe != nil {
-			continue
-		}
 		t.Logf("%s: %d integers from memory or calls were in a set of constants", settings[i].name, n)
 		assert.True(t, n > 0 || seeded.Cases(*programs) < 100, "nothing was checked")
 	}

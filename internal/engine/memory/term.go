@@ -42,8 +42,6 @@ const (
 	termStored   // all that the location id ever holds
 	termContents // termStored for each member of the set id, leaf being an offset
 	termBoxed    // a leaf of the boxes of the set id that hold a layout
-
-	firstThoroughTerm
 )
 
 // A Cell is one leaf of the variable that a pointer, its root, addresses. It

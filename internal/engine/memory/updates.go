@@ -94,9 +94,6 @@ func (x *updates) store(c Cell, at Site) (keeps bool, inputs []Term) {
 }
 
 func (x *updates) call(c Cell, at Site) (keeps bool, inputs []Term) {
-	if x.thorough != nil && x.thorough.resets(at, c) {
-		return strong(unknown(c.layout))
-	}
 	r, a := x.ssa.ReachOf(at), x.ssa.AliasesOf(c.id)
 	if !x.ssa.Clobbers(r, c.id, a) || x.isKeptFrom(at, a) {
 		return x.weak(c, a, at, r)
@@ -110,7 +107,7 @@ func (x *updates) call(c Cell, at Site) (keeps bool, inputs []Term) {
 // isKeptFrom reports whether a call cannot get the address of a cell, though
 // other calls of the same function may.
 func (x *updates) isKeptFrom(call Site, a memssa.Aliases) bool {
-	return x.thorough == nil && x.prog.Instr(call).Op().IsCall() && !a.Outside &&
+	return x.prog.Instr(call).Op().IsCall() && !a.Outside &&
 		!a.Any(func(l pointer.Loc) bool { return x.sharing.MayGetAt(call, l) })
 }
 
@@ -119,11 +116,11 @@ func (x *updates) isKeptFrom(call Site, a memssa.Aliases) bool {
 func (x *updates) afterCall(c Cell, call Site) Term {
 	callee, follows := x.cells.soleCallee(c, call)
 	if !follows {
-		return x.cells.unfollowed(c, call)
+		return x.cells.anyTime(c)
 	}
 	writesItself := func(l pointer.Loc) bool { return len(x.modref.WritesIn(l, callee)) > 0 }
 	if c.id.Root.IsGlobal() && x.ssa.AliasesOf(c.id).Any(writesItself) {
-		c.id.Instance, c.hops = callee, x.cells.hop(c)
+		c.id.Instance, c.hops = callee, c.hops+1
 		return c.term(termExit, 0)
 	}
 	for _, input := range x.ssa.Inputs(callee) {
@@ -137,12 +134,12 @@ func (x *updates) afterCall(c Cell, call Site) Term {
 		}
 		if k, within := x.ssa.Within(c.id, p, x.prog.Layout(name).Elem()); within {
 			if same, exists := x.cells.at(name, k); exists {
-				same.hops = x.cells.hop(c)
+				same.hops = c.hops + 1
 				return same.term(termExit, 0)
 			}
 		}
 	}
-	return x.cells.unfollowed(c, call)
+	return x.cells.anyTime(c)
 }
 
 // runDefers follows a cell through deferred calls if only one of them can
@@ -158,11 +155,8 @@ func (x *updates) runDefers(c Cell, at Site) (keeps bool, inputs []Term) {
 	}
 	writers := slices.DeleteFunc(slices.Clone(defers.Calls), func(v ir.Value) bool {
 		r := x.modref.ReachOf(at.With(v))
-		return !x.ssa.Clobbers(r, c.id, a) && (x.thorough != nil || !r.May(modref.WritesOpen) || !x.ssa.MayBeOpen(a))
+		return !x.ssa.Clobbers(r, c.id, a) && (!r.May(modref.WritesOpen) || !x.ssa.MayBeOpen(a))
 	})
-	if x.thorough != nil && len(writers) > 1 {
-		writers = writers[:1] // the first to be deferred has the last word
-	}
 	if len(writers) == 1 {
 		call := at.With(writers[0])
 		surelyDeferred := x.prog.Dominance(at.Instance).Dominates(call.Value, at.Value) || recovered && len(defers.Calls) == 1

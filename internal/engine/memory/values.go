@@ -60,21 +60,13 @@ func (x *values) leafEquation(t Term) Equation {
 		e, flows = x.source(at, k, t.layout)
 	}
 	if !flows {
-		e = join(x.leaves.opaque(at, t.layout))
-	}
-	if x.thorough != nil {
-		x.thorough.feed(&e, at, k)
+		e = join(unknown(t.layout))
 	}
 	return e
 }
 
 // source defines leaf k of a value that is copied, or read from memory, from an aggregate or across a call.
 func (x *values) source(at Site, k int, layout *pointer.Layout) (Equation, bool) {
-	if x.thorough != nil {
-		if e, known := x.thorough.source(at, k, layout); known {
-			return e, true
-		}
-	}
 	if from, leaf, found := x.prog.Selected(at, k); found {
 		return join(x.leaves.of(from, leaf, layout)), true
 	}
@@ -165,16 +157,13 @@ func (x *values) binding(at Site, k int) (Equation, bool) {
 func (x *values) parameter(at Site, k int, layout *pointer.Layout) (Equation, bool) {
 	e := join()
 	if x.prog.IsRoot(at.Instance) {
-		unseen := x.leaves.opaque(at, layout)
+		unseen := unknown(layout)
 		if x.absorbs(unseen) {
 			return e, false
 		}
 		e.add(unseen, Everywhere)
 	}
 	for _, call := range x.calls.Callers(at.Instance) {
-		if x.thorough != nil && x.thorough.rulesOut(call, at.Instance) {
-			continue
-		}
 		into := flow.Crossing{Kind: flow.IntoCall, At: x.prog.Instr(call), Index: x.prog.Instr(at).Index()}
 		if arg, boxed := x.prog.Argument(call, into.Index); boxed {
 			e.add(x.locations.boxed(arg, x.prog.Layout(at), k), call)
@@ -193,16 +182,13 @@ func (x *values) returned(at, call Site, index, k int, layout *pointer.Layout) (
 		return e, false
 	}
 	if outside && x.prog.HasUnseenCallee(call) {
-		unseen := x.leaves.opaque(at, layout)
+		unseen := unknown(layout)
 		if x.absorbs(unseen) {
 			return e, false
 		}
 		e.add(unseen, Everywhere)
 	}
 	for _, callee := range callees {
-		if x.thorough != nil && x.thorough.rulesOut(call, callee) {
-			continue
-		}
 		result := Term{kind: termResult, instance: callee, id: int32(index), leaf: int32(k), layout: layout}
 		e.add(x.leaves.crossings.across(flow.Crossing{Kind: flow.OutOfCall, At: x.prog.Instr(call), Index: index}, result), Everywhere)
 	}

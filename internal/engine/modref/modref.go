@@ -41,21 +41,10 @@ const (
 	maxWritten = 512 // locations that one listed write may hit
 )
 
-// Options adapts the index to a search for flows. The zero value is sound.
-type Options struct {
-	// ListAll lists every write, however many locations it may hit.
-	ListAll bool
-	// Extra holds writes that no instruction shows.
-	Extra []Write
-	// Appended, if not nil, picks the arrays that an append may write.
-	Appended func(call analysed.Site, arrays []pointer.Loc) []pointer.Loc
-}
-
 // Index answers who may write a location. It is not safe for concurrent use.
 type Index struct {
 	prog  *analysed.Program
 	calls *calls.Graph
-	opts  Options
 
 	writes   []Write                      // by location, and then by rank, instance and value
 	bySite   []Write                      // the same by instance and value, made on demand
@@ -72,10 +61,9 @@ type Index struct {
 }
 
 // New indexes the writes of a program.
-func New(prog *analysed.Program, graph *calls.Graph, opts Options) *Index {
+func New(prog *analysed.Program, graph *calls.Graph) *Index {
 	x := &Index{
-		prog: prog, calls: graph, opts: opts,
-		writes:   opts.Extra,
+		prog: prog, calls: graph,
 		ranks:    map[pointer.Loc][]reach.Rank{},
 		own:      make([]reach.Effects, prog.NumInstances()),
 		defersOp: make([]bool, prog.NumInstances()),

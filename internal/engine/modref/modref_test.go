@@ -13,7 +13,7 @@ import (
 
 func index(t *testing.T, decls string) (fixture.Program, *modref.Index) {
 	p := fixture.New(t, decls)
-	return p, modref.New(p.Program, calls.New(p.Program), modref.Options{})
+	return p, modref.New(p.Program, calls.New(p.Program))
 }
 
 func TestACallWritesWhatItReaches(t *testing.T) {

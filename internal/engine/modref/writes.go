@@ -14,11 +14,10 @@ import (
 // A Write says that an instruction may write one leaf of what it stores to a
 // location. The call of a library writes an unknown value.
 type Write struct {
-	Loc   pointer.Loc
-	At    analysed.Site
-	Leaf  int32
-	Own   bool // it can only hit a variable that the running activation allocated
-	Extra bool // it is one of [Options.Extra], and Leaf means what the client likes
+	Loc  pointer.Loc
+	At   analysed.Site
+	Leaf int32
+	Own  bool // it can only hit a variable that the running activation allocated
 }
 
 // Writers sums up the writes to a location.
@@ -56,7 +55,7 @@ func MayStore(op ir.Op) bool { return op == ir.OpStore || op == ir.OpBuiltin }
 // isListed reports whether the writes of an instruction are listed by location.
 func (x *Index) isListed(in ir.Instr, targets []pointer.Loc, layout *pointer.Layout) bool {
 	late := in.Op() == ir.OpBuiltin && in.Mode() != ir.Now
-	return x.opts.ListAll || len(targets) <= MaxTargets && len(targets)*len(layout.Leaves) <= maxWritten && !late
+	return len(targets) <= MaxTargets && len(targets)*len(layout.Leaves) <= maxWritten && !late
 }
 
 // addWrite lists a write, or else opens the memory under it, unless that is among unlisted already.
@@ -65,9 +64,6 @@ func (x *Index) addWrite(at, through analysed.Site, unlisted map[span]bool) {
 	targets := x.prog.Pointers.Locs(under.set)
 	if x.StoresUnlisted(at) {
 		x.own[at.Instance] |= WritesOpen
-	}
-	if x.opts.Appended != nil && through == at {
-		targets = x.opts.Appended(at, targets)
 	}
 	switch {
 	case under.layout == nil:

@@ -33,7 +33,7 @@ type definition struct {
 func build(system *equations.System) *builder {
 	m := system.Memory
 	b := &builder{
-		Graph:  &Graph{numInstances: int32(len(m.Instances())), watched: map[memory.Term]defuse.NodeID{}},
+		Graph:  &Graph{numInstances: int32(len(m.Instances()))},
 		system: system, model: m,
 		detached: map[defuse.NodeID]defuse.NodeID{}, nodes: map[memory.Term]defuse.NodeID{}, foreign: map[*ir.Func]int32{},
 	}
@@ -51,10 +51,6 @@ func build(system *equations.System) *builder {
 				b.finish()
 			}
 		}
-	}
-	for _, t := range m.Watched() {
-		b.watched[t] = b.node(t)
-		b.finish()
 	}
 	return b
 }

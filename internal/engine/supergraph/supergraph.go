@@ -18,7 +18,6 @@ type Graph struct {
 	defuse.Graph
 
 	numInstances int32
-	watched      map[memory.Term]defuse.NodeID
 	firstGate    defuse.EdgeID
 	gates        []memory.Site // by edge, from firstGate
 }
@@ -37,9 +36,6 @@ func (g *Graph) Value(i pointer.InstanceID, v ir.Value) defuse.NodeID { return g
 func (g *Graph) Block(i pointer.InstanceID, b ir.BlockID) defuse.BlockID {
 	return g.Instances[i].Block(b)
 }
-
-// Node returns the node of one of the model's [memory.Model.Watched] terms.
-func (g *Graph) Node(t memory.Term) defuse.NodeID { return g.watched[t] }
 
 // Site returns the instruction of the program that n is or stands beside, if any.
 func (g *Graph) Site(n defuse.NodeID) (memory.Site, bool) {

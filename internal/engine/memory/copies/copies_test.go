@@ -21,7 +21,7 @@ func f(a S) S { a.x = 1; return g(a) }
 func g(b S) S { b.y = 2; return b }
 func main()   { f(S{z: 3}) }`)
 	g := calls.New(p.Program)
-	x := modref.New(p.Program, g, modref.Options{})
+	x := modref.New(p.Program, g)
 	ssa := memssa.New(p.Program, g, x, sharing.New(p.Program, g, x), memssa.Options{})
 	forest := copies.Find(p.Program, g, x, ssa, copies.Options{})
 	result := p.Sites("main", ir.OpCall)[0]

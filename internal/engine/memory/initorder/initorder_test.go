@@ -22,7 +22,7 @@ var early = I(T{}).Get()
 var late = seven()
 var unset int
 func main() { println(early, unset) }`)
-	got := initorder.Initialised(p.Program, modref.New(p.Program, calls.New(p.Program), modref.Options{}))
+	got := initorder.Initialised(p.Program, modref.New(p.Program, calls.New(p.Program)))
 	for name, want := range map[string]bool{"before": true, "late": false, "unset": false} {
 		assert.Equal(t, want, got[p.Loc("main."+name)], name)
 	}

@@ -128,8 +128,6 @@ func (s *Form) IsTracked(c Cell) bool {
 	switch {
 	case len(a.Bases) > modref.MaxTargets, len(a.Bases) == 0 && !a.Outside:
 		return false
-	case s.opts.Untracked != nil && a.Any(s.opts.Untracked):
-		return false
 	case s.frame(c.Instance).crowded:
 		return s.isOwn(c) && !s.MayBeOpen(a) && !a.Any(func(l pointer.Loc) bool { return s.modref.Is(l, modref.WrittenByOthers) })
 	}

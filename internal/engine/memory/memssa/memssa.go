@@ -37,10 +37,6 @@ type Options struct {
 	// Halts, if set, reports whether a block has a call that never returns. The
 	// solver must then take no edge out of it.
 	Halts func(pointer.InstanceID, ir.BlockID) bool
-	// KeepReloads gives each load of a pointer a root of its own.
-	KeepReloads bool
-	// Untracked, if not nil, picks locations whose cells are not tracked.
-	Untracked func(pointer.Loc) bool
 }
 
 // Form is the memory SSA form of a program. It is not safe for concurrent use.

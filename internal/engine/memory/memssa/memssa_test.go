@@ -17,7 +17,7 @@ import (
 func form(t *testing.T, decls string) (fixture.Program, *memssa.Form) {
 	p := fixture.New(t, "type T struct { m, n int; next *T }\n"+decls)
 	g := calls.New(p.Program)
-	x := modref.New(p.Program, g, modref.Options{})
+	x := modref.New(p.Program, g)
 	return p, memssa.New(p.Program, g, x, sharing.New(p.Program, g, x), memssa.Options{})
 }
 

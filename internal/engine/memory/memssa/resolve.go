@@ -32,7 +32,7 @@ func (r resolver) resolveAll() {
 		if kind := in.Kind(); kind == ir.KindPointer || kind == ir.KindFunc || kind == ir.KindGeneric {
 			r.addresses[v] = r.resolve(in)
 		}
-		if r.form.opts.KeepReloads || !movesPointer(in) {
+		if !movesPointer(in) {
 			continue
 		}
 		if last, found := r.enterAccess(in); found && r.addresses[v].Root.Value == v && r.reloads(in, last) {
@@ -142,8 +142,6 @@ func (r resolver) singleton(in ir.Instr) (Address, bool) {
 	l, object := targets[0], prog.Object(targets[0])
 	var root Root
 	switch {
-	case object.Opaque:
-		return Address{}, false
 	case object.Kind == pointer.Global:
 		root = Root{ir.NoValue, prog.Pointers.ObjectOf(l)}
 		if in.Op() == ir.OpGlobal {

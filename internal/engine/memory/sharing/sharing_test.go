@@ -15,7 +15,7 @@ import (
 func analyse(t *testing.T, decls string) (fixture.Program, *sharing.Analysis) {
 	p := fixture.New(t, decls)
 	g := calls.New(p.Program)
-	return p, sharing.New(p.Program, g, modref.New(p.Program, g, modref.Options{}))
+	return p, sharing.New(p.Program, g, modref.New(p.Program, g))
 }
 
 func TestWhoCanGetAtAVariable(t *testing.T) {
