@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -139,10 +140,20 @@ func TestCallThroughAnInterface(t *testing.T) {
 	assert.Contains(t, findings, "web/web.go:12 taint/sql")
 }
 
+// passLimit makes line 14 of web.go write untrusted data to more places than a summary holds.
+func (m module) passLimit() {
+	var fields, writes strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&fields, "f%d string; ", i)
+		fmt.Fprintf(&writes, "w.f%d = name + `%[1]d`; ", i)
+	}
+	m.edit("web/web.go", "store.Count(name)", writes.String())
+	m.edit("web/web.go", "func Handle()", "type wide struct{ "+fields.String()+"}\n\nfunc Handle(w *wide)")
+}
+
 func TestGivingUpFailsEveryRun(t *testing.T) {
 	m := newModule(t)
-	m.edit("web/web.go", "store.Count(name)", "last = []string{name}"+strings.Repeat("; last = []string{`a`}", 300))
-	m.edit("web/web.go", "func Handle()", "var last []string\n\nfunc Handle()")
+	m.passLimit()
 	for range 2 { // the second comes from the cache
 		findings, _, _ := m.vet("./...")
 		assert.Equal(t, []string{shopFindings[0], "web/web.go:13 taint/sql", "web/web.go:14 incomplete"}, findings)
@@ -207,8 +218,7 @@ func TestGeneratedCodeJoinsTwoPackages(t *testing.T) {
 
 func TestVendoredModule(t *testing.T) {
 	shop := newModule(t)
-	shop.edit("web/web.go", "store.Count(name)", "last = []string{name}"+strings.Repeat("; last = []string{`a`}", 300))
-	shop.edit("web/web.go", "func Handle()", "var last []string\n\nfunc Handle()")
+	shop.passLimit()
 	app, config := module{T: t, dir: t.TempDir()}, "-taint.config="+filepath.Join(shop.dir, ".sparseflow.yaml")
 	require.NoError(t, os.CopyFS(filepath.Join(app.dir, "vendor", "shop"), os.DirFS(shop.dir)))
 	app.write("vendor/modules.txt", "# shop v1.0.0\n## explicit; go 1.26\nshop/frame\nshop/store\nshop/web\n")

@@ -197,7 +197,7 @@ func (vs *values) join(a, b *value) *value {
 			y = vs.project(b, sel)
 		}
 		if _, listed := a.part(sel); !listed && sel.Kind() == sketch.SelKey && result.keys >= maxKeys {
-			result = vs.addElement(result, y)
+			result = vs.addUnlisted(result, y)
 		} else {
 			result = result.withPart(sel, vs.join(x, y))
 		}
@@ -290,8 +290,10 @@ func (vs *values) replace(v *value, sel sketch.Sel, part *value, weak bool) *val
 	switch kind := sel.Kind(); {
 	case kind == sketch.SelSection:
 		return vs.addElement(v, vs.project(part, sketch.AnyElement))
-	case kind == sketch.SelAny, kind == sketch.SelKey && !listed && v != nil && v.keys >= maxKeys:
+	case kind == sketch.SelAny:
 		return vs.addElement(v, part)
+	case kind == sketch.SelKey && !listed && v != nil && v.keys >= maxKeys:
+		return vs.addUnlisted(v, part)
 	case weak:
 		old := vs.project(v, sel)
 		if part = vs.join(old, part); part == old {
@@ -301,14 +303,19 @@ func (vs *values) replace(v *value, sel sketch.Sel, part *value, weak bool) *val
 	return v.withPart(sel, part)
 }
 
-// addElement returns v with one more value that any of its elements may be.
-func (vs *values) addElement(v, element *value) *value {
-	extra, _ := v.part(sketch.AnyElement)
+// addUnlisted returns v with one more value that the elements that it does not list may be.
+func (vs *values) addUnlisted(v, element *value) *value {
 	if element == nil {
 		return v
 	}
-	result := v.withPart(sketch.AnyElement, vs.join(extra, element))
-	if result.keys > 0 {
+	extra, _ := v.part(sketch.AnyElement)
+	return v.withPart(sketch.AnyElement, vs.join(extra, element))
+}
+
+// addElement returns v with one more value that any of its elements may be.
+func (vs *values) addElement(v, element *value) *value {
+	result := vs.addUnlisted(v, element)
+	if element != nil && result.keys > 0 {
 		for key, part := range v.parts.all {
 			if sel := sketch.Sel(key); sel.Kind() == sketch.SelKey {
 				result = result.withPart(sel, vs.join(part, element))
