@@ -90,7 +90,7 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (*Result, er
 		}
 	}
 	for _, flow := range found.Dropped {
-		if at := flow.Trace[flow.Way]; flow.Fact.harm != 0 {
+		if at := flow.Trace[flow.At]; flow.Fact.harm != 0 {
 			result.Gaps = append(result.Gaps, Gap{at.Pos, at.Position, "untrusted data from here is written to more places than are followed", true})
 		}
 	}
