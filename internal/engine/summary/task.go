@@ -76,8 +76,8 @@ func (t *task) compute(e *entry) {
 	e.used, t.running = map[*entry]sketch.Key{}, append(t.running, e)
 	t.nested[e.fn]++
 	t.special += special
-	if special == 0 && len(e.versions) == 1 {
-		t.fuel += fuelPerOp * len(e.body.Ops)
+	if special == 0 { // each function gets its share, whatever others have spent
+		t.fuel = max(t.fuel, 0) + fuelPerOp*len(e.body.Ops)
 	}
 	s, work := summarise(t, e.body, e.given, e.body.Dispatches && len(e.body.Uses) > 1 || len(e.versions) > 1 && len(e.latest().Values) > maxValues/2)
 	t.fuel -= special * work
