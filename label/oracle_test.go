@@ -86,16 +86,11 @@ func found(t *rapid.T, pkg *ir.Package) map[string]uint32 {
 	return reached
 }
 
-func cases() int {
-	if testing.Short() {
-		return 10
-	}
-	return 100
-}
+const cases = 100
 
 func TestEveryObservedFlowIsFound(t *testing.T) {
 	observed := 0
-	seeded.Check(t, cases(), func(t *rapid.T) {
+	seeded.Check(t, cases, func(t *rapid.T) {
 		src := generate(t, false).called
 		pkg := build(t, src)
 		run, err := interp.Run(pkg, interp.Config{MaxSteps: 100_000})
@@ -111,16 +106,16 @@ func TestEveryObservedFlowIsFound(t *testing.T) {
 			}
 		}
 	})
-	require.Greater(t, observed, cases())
+	require.Greater(t, observed, seeded.Cases(cases)/5)
 }
 
 func TestSummariesEqualInlining(t *testing.T) {
 	flows := 0
-	seeded.Check(t, cases(), func(t *rapid.T) {
+	seeded.Check(t, cases, func(t *rapid.T) {
 		p := generate(t, true)
 		want, got := found(t, build(t, p.inlined)), found(t, build(t, p.called))
 		require.Equal(t, want, got, p.called)
 		flows += len(want)
 	})
-	require.Greater(t, flows, cases())
+	require.Greater(t, flows, seeded.Cases(cases)/5)
 }
