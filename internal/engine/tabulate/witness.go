@@ -106,7 +106,13 @@ type search[T comparable] struct {
 	descents    map[visit[T]]*descent[T]
 	found       map[way]bool
 	args, trail []T
+	returns     int // how often it has come back from a callee since it last found a way
 }
+
+// patience bounds the returns of a search. Each way searches the callees anew, which
+// in a large recursion is cubic. Past the bound, a search that has found a way ends,
+// and one that has not stops telling ways apart, so the sink is reported either way.
+const patience = 100_000
 
 type visit[T comparable] struct {
 	*evaluation[T]
@@ -119,6 +125,12 @@ func (t *Table[T]) search(starts []*link[T], strict bool) (flows []Flow[T]) {
 	s := &search[T]{Table: t, strict: strict, queue: slices.Clone(starts), seen: map[visit[T]]bool{}, descents: map[visit[T]]*descent[T]{}, found: map[way]bool{}}
 	for ; len(s.queue) > 0; s.queue = s.queue[1:] {
 		l := s.queue[0]
+		if s.returns > patience {
+			if flows != nil {
+				break
+			}
+			l.way = way{at: l.way.at}
+		}
 		name := l.way
 		name.settled = false
 		var seed *link[T]
@@ -135,6 +147,9 @@ func (t *Table[T]) search(starts []*link[T], strict bool) (flows []Flow[T]) {
 		}
 		if seed != nil {
 			s.found[name], flows = true, append(flows, flowOf(seed, name))
+			if s.returns <= patience {
+				s.returns = 0
+			}
 		}
 		if !isShared && (!s.found[name] || !l.way.settled) {
 			s.expand(l)
@@ -246,6 +261,9 @@ func (s *search[T]) add(l link[T]) {
 	if !s.Labelled(l.fact) {
 		return
 	}
+	if s.returns > patience {
+		l.way = way{at: l.way.at}
+	}
 	v, next := visit[T]{l.evaluation, l.node, l.within, l.way}, cmp.Or(l.beside, l.next)
 	if !s.seen[v] && s.arrives(next, s.alone(next, l.operand, l.fact)) {
 		s.seen[v], s.queue = true, append(s.queue, new(l))
@@ -309,6 +327,7 @@ func (s *search[T]) resume(input, result, beside *link[T]) {
 		from.next, from.via, from.beside = result, nil, beside
 	}
 	for _, from.node = range call.Operands[input.Nodes[input.node].Index] {
+		s.returns++
 		s.add(from)
 	}
 }
