@@ -67,6 +67,8 @@ func nilFinding(f nilness.Finding) Finding {
 	finding := Finding{Rule: Nil, Pos: f.At.Pos(), Place: placeOf(f.At, f.Message)}
 	if f.TypedNil {
 		finding.Rule = Condition
+	} else if !f.Always {
+		finding.Confidence = Medium // no run may take the path
 	}
 	if len(f.Trace) == 0 {
 		finding.Message += fromWhom(f.Value)

@@ -44,7 +44,7 @@ var fixedRules = []Rule{
 	{Condition, "A condition is always true or always false", Low, 710, High},
 	{Unused, "A value is stored and never read", Low, 563, High},
 	{Leak, "A file, a connection or another resource is neither released nor handed on", Medium, 772, High},
-	{Lock, "A lock is kept by mistake, or taken twice", High, 667, High},
+	{Lock, "A lock is kept by mistake, or taken twice", High, 667, Medium},
 	{Ignore, "A sparseflow:ignore comment is malformed", Low, 1116, High},
 	{UnusedIgnore, "A sparseflow:ignore comment has no finding to silence", Low, 1164, High},
 }

@@ -20,6 +20,8 @@ type Finding struct {
 	// Trace starts where the nil arose. If it is empty, the only evidence is that
 	// Value is nil in every run.
 	Trace Trace
+	// Always says that the value is nil whenever At runs, not only on some paths.
+	Always bool
 	// TypedNil says that At is instead a test for nil of an interface that always
 	// holds a pointer, and that it is the pointer that may be nil.
 	TypedNil bool

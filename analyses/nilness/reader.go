@@ -195,7 +195,7 @@ func (r *reader) report(u use, in, x ir.Instr, trace Trace, always bool, h *habi
 	if always {
 		state = " is always nil here"
 	}
-	r.findings = append(r.findings, Finding{u.at, u.harm + ": " + cmp.Or(u.value.VarName(), "it") + state, in, x, trace, false, h})
+	r.findings = append(r.findings, Finding{u.at, u.harm + ": " + cmp.Or(u.value.VarName(), "it") + state, in, x, trace, always, false, h})
 }
 
 func (r *reader) originsOf(x ir.Instr) origins {
