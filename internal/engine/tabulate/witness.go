@@ -5,6 +5,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/bits-and-blooms/bitset"
+
 	"github.com/sparseflow/sparseflow/internal/engine/sketch"
 	"github.com/sparseflow/sparseflow/internal/engine/summary"
 )
@@ -49,6 +51,7 @@ type link[T comparable] struct {
 // calls that lead to the same evaluation go on from the inputs that it finds.
 type descent[T comparable] struct {
 	results, inputs []*link[T]
+	seen            bitset.BitSet // by node of the callee
 }
 
 // A way tells apart the flows to one sink.
@@ -116,9 +119,8 @@ const patience = 100_000
 
 type visit[T comparable] struct {
 	*evaluation[T]
-	node   int32
-	within *descent[T]
-	way    way
+	node int32
+	way  way
 }
 
 func (t *Table[T]) search(starts []*link[T], strict bool) (flows []Flow[T]) {
@@ -256,25 +258,31 @@ func (s *search[T]) isSeed(l *link[T]) bool {
 	return n.Rule != nil && s.arrives(l, s.alone(l, -1, s.Unknown))
 }
 
-func (s *search[T]) add(l link[T]) {
-	l.fact = l.facts[l.node]
-	if !s.Labelled(l.fact) {
+func (s *search[T]) add(l *link[T]) {
+	if l.within != nil && l.within.seen.Test(uint(l.node)) || !s.Labelled(l.facts[l.node]) {
 		return
 	}
 	if s.returns > patience {
 		l.way = way{at: l.way.at}
 	}
-	v, next := visit[T]{l.evaluation, l.node, l.within, l.way}, cmp.Or(l.beside, l.next)
-	if !s.seen[v] && s.arrives(next, s.alone(next, l.operand, l.fact)) {
-		s.seen[v], s.queue = true, append(s.queue, new(l))
+	v, next := visit[T]{l.evaluation, l.node, l.way}, cmp.Or(l.beside, l.next)
+	l.fact = l.facts[l.node]
+	if l.within == nil && s.seen[v] || !s.arrives(next, s.alone(next, l.operand, l.fact)) {
+		return
 	}
+	if l.within != nil {
+		l.within.seen.Set(uint(l.node))
+	} else {
+		s.seen[v] = true
+	}
+	s.queue = append(s.queue, new(*l))
 }
 
 func (s *search[T]) expand(l *link[T]) {
 	from := link[T]{evaluation: l.evaluation, next: l, within: l.within, way: l.way}
 	each := func(members []int32) {
 		for _, from.node = range members {
-			s.add(from)
+			s.add(&from)
 		}
 	}
 	switch n := &l.Nodes[l.node]; n.Kind {
@@ -328,7 +336,7 @@ func (s *search[T]) resume(input, result, beside *link[T]) {
 	}
 	for _, from.node = range call.Operands[input.Nodes[input.node].Index] {
 		s.returns++
-		s.add(from)
+		s.add(&from)
 	}
 }
 
