@@ -66,6 +66,8 @@ func TestCostIsLinear(t *testing.T) {
 			|func f@(b *box) { b.other = b.s; f#(b) }|
 			func f$(b *box) { b.s = input() }
 			func main() { b := new(box); f0(b); query(b.s) }`,
+		"a table of constants": `func main() { table := map[string]string{|"k@": "v@", "l@": "w@", "m@": "x@", "n@": "y@",|"last": input()}
+			query(table[input()]) }`,
 		"a run of checks that panic": `func must(s string) { if s != "a" { panic(s) } }
 			func main() { last := input()
 			|s@ := input(); must(s@); query(s@)|

@@ -185,7 +185,7 @@ func (vs *values) join(a, b *value) *value {
 	vs.work++
 	result := a
 	if atoms := union(a.atoms, b.atoms); len(atoms) > len(a.atoms) {
-		if atoms = vs.trim(atoms); !slices.Equal(atoms, a.atoms) {
+		if atoms = vs.trim(widenConstants(atoms)); !slices.Equal(atoms, a.atoms) {
 			result = a.withAtoms(atoms)
 		}
 	}
@@ -203,6 +203,17 @@ func (vs *values) join(a, b *value) *value {
 		}
 	})
 	return result
+}
+
+// widenConstants lets the unknown atom stand for a great many constants, so that a table of
+// them is built in linear time. It absorbs any that come later, or a loop would not settle.
+func widenConstants(atoms []Atom) []Atom {
+	first, _ := slices.BinarySearch(atoms, atom(constantAtom, int32(0)))
+	end, _ := slices.BinarySearch(atoms, atom(constantAtom+1, int32(0)))
+	if end-first > maxConstants || first < end && slices.Contains(atoms[:first], unknown.atoms[0]) {
+		return slices.Concat(union(atoms[:first], unknown.atoms), atoms[end:])
+	}
+	return atoms
 }
 
 // trim bounds how many unseen objects a value may be. Following each through each
