@@ -12,7 +12,7 @@ import (
 	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/internal/frontend/provenance"
-"github.com/sparseflow/sparseflow/label"
+	"github.com/sparseflow/sparseflow/label"
 )
 
 // Taint reports untrusted data that reaches a sink. A flow into a sink of

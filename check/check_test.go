@@ -13,6 +13,7 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/check"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 )
 
 func run(t *testing.T, dir, pattern string, env ...string) *check.Result {
@@ -103,6 +104,7 @@ func TestFingerprintsOutliveEdits(t *testing.T) {
 }
 
 func TestSameAtAnyParallelism(t *testing.T) {
+	seeded.Long(t)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	want := run(t, "testdata", "./...")
 	runtime.GOMAXPROCS(8)

@@ -13,6 +13,7 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/check"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 )
 
 var (
@@ -23,6 +24,7 @@ var (
 
 // Each example has a finding of its rule, and each fix has none of any.
 func TestHelp(t *testing.T) {
+	seeded.Long(t)
 	dir, rules := t.TempDir(), check.Rules(taint.Models{})
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module help\n\ngo 1.26\n"), 0o600))
 	write := func(pkg, code string) {

@@ -17,11 +17,13 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/check"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 )
 
 // A function's body says what it does, and its name says nothing. So the findings
 // stay the same under names that mean nothing, and under names that mislead.
 func TestNamesDoNotMatter(t *testing.T) {
+	seeded.Long(t)
 	dirs := []string{"testdata", "../testdata/cases/taint", "../analyses/taint/testdata/harder", "../analyses/taint/testdata/services", "../analyses/taint/testdata/probes"}
 	if testing.Short() {
 		dirs = dirs[:1]

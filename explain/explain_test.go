@@ -21,6 +21,7 @@ import (
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
 	"github.com/sparseflow/sparseflow/internal/testkit/gen"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/internal/ui/caption"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/sparse"
@@ -65,6 +66,7 @@ func generated(t *testing.T, each func(*sparseflow.Program)) {
 
 // TestEveryValue holds explanations to the facts of Analyze, and to ending in causes.
 func TestEveryValue(t *testing.T) {
+	seeded.Long(t)
 	check := func(prog *sparseflow.Program) {
 		for _, scope := range []sparseflow.Scope{sparseflow.ProgramScope, sparseflow.FuncScope} {
 			checkProgram(t, prog, constprop.Analysis{}, scope)

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sparseflow/sparseflow/graph"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 )
 
 // analyses holds one of everything that the package computes.
@@ -41,6 +42,7 @@ func chain(size node, more func(g *digraph, n node)) *digraph {
 
 // These shapes take the textbook algorithms 10^10 steps or more, or overflow the stack.
 func TestLargeGraphs(t *testing.T) {
+	seeded.Long(t)
 	defer debug.SetMaxStack(debug.SetMaxStack(1 << 20))
 	const size, last, half = 200_000, 199_999, 100_000
 	var a analyses

@@ -156,7 +156,7 @@ func sketchAll(ctx context.Context, pkgs []*ir.Package, c *client, models *model
 		})
 	}
 	cancelled := group.Wait()
-	return units, errlist.Join(append(errs, cancelled)...)
+	return units, errlist.Join(errlist.Join(errs...), cancelled)
 }
 
 func (r *Result[T]) collect(table *tabulate.Table[T], isLink bool) {

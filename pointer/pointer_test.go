@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
@@ -116,6 +117,7 @@ func TestAHugeSetEscapes(t *testing.T) {
 }
 
 func TestATypeOfAMillionFieldsIsRefused(t *testing.T) {
+	seeded.Long(t)
 	src := "package main\nvar p *t20\nfunc main() { p = new(t20) }\ntype t0 struct{ p *int }\n"
 	for i := range 20 {
 		src += fmt.Sprintf("type t%d struct{ a, b t%d }\n", i+1, i)

@@ -68,6 +68,7 @@ func TestPassesKeepOutputAndPanics(t *testing.T) {
 
 // Edits are drawn blindly, so many are misuse: that must change nothing.
 func TestEditsKeepEdgesAndResultsCurrent(t *testing.T) {
+	seeded.Long(t)
 	made, refused := map[string]int{}, 0
 	seeded.Check(t, 80, func(t *rapid.T) {
 		pkg := drawProgram(t)

@@ -12,6 +12,7 @@ import (
 	"github.com/sparseflow/sparseflow/analyses/interval"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/sparse"
 )
@@ -36,6 +37,7 @@ func steps[T any](t *testing.T, a flow.Analysis[T], pkg *ir.Package) int {
 }
 
 func TestWorkIsLinearInTheShapesOfGeneratedCode(t *testing.T) {
+	seeded.Long(t)
 	for name, shape := range map[string]func(n int) string{
 		"switch in a loop": func(n int) string {
 			return "for k > 0 { switch x {\n" + repeat(n, "case #: x = @; y += #") + "} }"

@@ -16,6 +16,7 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/marked"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/label"
 	"github.com/sparseflow/sparseflow/model"
@@ -43,6 +44,7 @@ func TestBasicCases(t *testing.T) {
 }
 
 func TestHarderCases(t *testing.T) {
+	seeded.Long(t)
 	pkgs := load(t, "testdata/harder", "./...")
 	first := analyze(t, pkgs, taint.Options{})
 	marked.Check(t, pkgs, first.Findings)
@@ -70,6 +72,7 @@ func TestHarderCases(t *testing.T) {
 }
 
 func TestLargerCases(t *testing.T) {
+	seeded.Long(t)
 	for _, dir := range []string{"services", "probes"} {
 		t.Run(dir, func(t *testing.T) {
 			pkgs := load(t, "testdata/"+dir, "./...")
@@ -161,6 +164,7 @@ layers/mid.Search:5: is passed to (*lib.Store).Find
 }
 
 func TestSummariesFindTheSameSinks(t *testing.T) {
+	seeded.Long(t)
 	sinks := func(findings []taint.Finding) map[string]bool {
 		all := map[string]bool{}
 		for _, f := range findings {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
@@ -45,6 +46,7 @@ func sized(shape string, n int) string {
 }
 
 func TestCostIsLinear(t *testing.T) {
+	seeded.Long(t)
 	for name, shape := range map[string]string{
 		"a chain of calls": `|func f@(s string) string { return f#(s + "a") }|
 			func f$(s string) string { return s }
@@ -114,6 +116,7 @@ func TestUnknownImplementationIsReported(t *testing.T) {
 
 // Past any limit, a flow must be found or a gap reported.
 func TestNoLimitIsSilent(t *testing.T) {
+	seeded.Long(t)
 	for name, shape := range map[string]string{
 		"objects from unseen code in one variable": `type T struct{ s string }; func unseen(string) *T
 			var all []*T

@@ -11,9 +11,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 )
 
 func TestEndsQuietly(t *testing.T) {
+	seeded.Long(t)
 	for name, test := range map[string]struct {
 		end  func(*exec.Cmd, io.ReadCloser) error
 		want string

@@ -12,6 +12,7 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyzers"
 	"github.com/sparseflow/sparseflow/examples/secrets"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/label"
 )
 
@@ -30,6 +31,7 @@ func TestOnePackageAtATime(t *testing.T) {
 }
 
 func TestWhateverElseIsLoaded(t *testing.T) {
+	seeded.Long(t)
 	for _, patterns := range [][]string{{".", "./config", "./audit"}, {"./..."}, {"."}} {
 		prog, err := sparseflow.Load(t.Context(), sparseflow.Config{Dir: "testdata/app", Deps: len(patterns[0]) == 1 && len(patterns) == 1}, patterns...)
 		require.NoError(t, err)

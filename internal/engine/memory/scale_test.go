@@ -15,6 +15,7 @@ import (
 	"github.com/sparseflow/sparseflow/internal/engine/memory"
 	"github.com/sparseflow/sparseflow/internal/engine/supergraph"
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
+	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/pointer"
 )
@@ -72,6 +73,7 @@ func allocated(t *testing.T, src string) float64 {
 }
 
 func TestCostIsLinear(t *testing.T) {
+	seeded.Long(t)
 	for name, shape := range shapes {
 		t.Run(name, func(t *testing.T) {
 			assert.Less(t, allocated(t, expand(shape, 1400))/allocated(t, expand(shape, 700)), 2.8)

@@ -70,6 +70,7 @@ func (quiet) Errorf(string, ...any) {}
 func (quiet) Logf(string, ...any)   {}
 
 func TestRapidShrinks(t *testing.T) {
+	seeded.Long(t)
 	require.NoError(t, flag.Set("rapid.nofailfile", "true"))
 	require.NoError(t, flag.Set("rapid.seed", "1"))
 	require.NoError(t, flag.Set("rapid.shrinktime", "1h")) // how far it gets must not depend on the machine
