@@ -31,9 +31,12 @@ func Long(t *testing.T) {
 // global, so the test must not be parallel.
 func Check(t *testing.T, cases int, property func(*rapid.T)) {
 	t.Helper()
+	if testing.Short() {
+		cases = max(cases/4, 5) // rapid takes a fifth of these, and would pass with none
+	}
 	given := map[string]bool{}
 	flag.Visit(func(f *flag.Flag) { given[f.Name] = true })
-	for name, value := range map[string]int{"rapid.seed": 1, "rapid.checks": Cases(cases)} {
+	for name, value := range map[string]int{"rapid.seed": 1, "rapid.checks": cases} {
 		if !given[name] {
 			setting := flag.Lookup(name).Value
 			old := setting.String()
