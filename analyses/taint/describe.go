@@ -57,37 +57,6 @@ func (a *analysis) Guess(s *label.Site) {
 	c.describe()
 }
 
-// Enter seeds a parameter that unseen code passes.
-func (a *analysis) Enter(s *label.Site) {
-	isSource, param := a.seedParameter(s, true), s.Result(0)
-	if !isSource && !a.typeModel(param.Type()).holdsEntries || !s.Instr().Kind().IsNilable() {
-		return
-	}
-	// What other handlers have put in a request's context may be in this one's.
-	param.Hidden(entries).Add(s.Shared(entries))
-	if !isSource {
-		s.After(func() { s.Shared(entries).Add(param.Hidden(entries)) })
-	}
-}
-
-func (a *analysis) seedParameter(s *label.Site, atEntry bool) (isSource bool) {
-	what := "a parameter"
-	if name := s.Instr().VarName(); name != "" && name != "_" {
-		what = "the parameter " + name
-	}
-	for _, found := range a.parameterSources(s.Instr()) {
-		if found.model.Entry == atEntry {
-			s.Result(0).Fill(seed(s, found.model, " enters as "+what))
-			isSource = true
-		}
-	}
-	return isSource
-}
-
-func seed(s *label.Site, from *model.Source, how string) label.Data {
-	return s.Apply(label.Rule{Name: source, Bits: uint64(from.Kinds), Text: from.Label}, from.Label+how)
-}
-
 func (a *analysis) readField(s *label.Site, selection ir.Instr) {
 	f := a.selected(selection)
 	for _, found := range f.sources {

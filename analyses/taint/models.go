@@ -2,8 +2,10 @@ package taint
 
 import (
 	"embed"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -20,8 +22,9 @@ var builtinFiles embed.FS
 
 var builtin = sync.OnceValue(func() *model.Set {
 	set := model.Standard()
-	for _, name := range []string{"kinds", "databases", "http", "routers", "std"} {
-		name = "builtin/" + name + ".yaml"
+	const kinds = "builtin/kinds.yaml" // the other files refer to it
+	others, _ := fs.Glob(builtinFiles, "builtin/*.yaml")
+	for _, name := range slices.Insert(slices.DeleteFunc(others, func(name string) bool { return name == kinds }), 0, kinds) {
 		data, err := builtinFiles.ReadFile(name)
 		if err == nil {
 			set, err = set.WithBuiltin(name, data)

@@ -1,13 +1,6 @@
 # net/http, net/url, and the packages that write HTML.
 version: 1
 
-sources:
-  - type: net/http.Request
-    label: request data
-    entry: true
-    # Beside one of these, a request is on its way out.
-    except: [net/http.Response, net/http.Client, net/url.URL, "[]net/http.Request"]
-
 sinks:
   - kind: ssrf
     function: net/http.{,Client.}{Get,Head,Post,PostForm}
