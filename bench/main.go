@@ -1,10 +1,11 @@
 // Command bench measures sparseflow beside its peers, and prints the tables of
 // docs/performance.md.
 //
-//	go run .               every suite but the next two
+//	go run .               every suite but the last three
 //	go run . const solve   the named ones
 //	go run . real          four real programs, which takes long
 //	go run . removal       what is reported when a safeguard is taken out of them
+//	go run . -checkouts=DIR vulnerabilities   real flaws, before and after their fixes
 package main
 
 import (
@@ -46,7 +47,11 @@ var suites = []suite{
 	{"tour", tour},
 	{"real", realPrograms},
 	{"removal", removeSafeguards},
+	{"vulnerabilities", scoreVulnerabilities},
 }
+
+// onRequest are the suites that run only when they are named.
+var onRequest = []string{"real", "removal", "vulnerabilities"}
 
 // children are the peers that need a process of their own. This program runs
 // itself as "bench child NAME ARGS...".
@@ -78,7 +83,7 @@ func main() {
 	defer func() { check(os.RemoveAll(s.dir)) }()
 	fmt.Printf("%s %s/%s, %d cores, median of %d unless a table says otherwise\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *runs)
 	for _, suite := range suites {
-		if flag.NArg() == 0 && suite.name != "real" && suite.name != "removal" || slices.Contains(flag.Args(), suite.name) {
+		if flag.NArg() == 0 && !slices.Contains(onRequest, suite.name) || slices.Contains(flag.Args(), suite.name) {
 			fmt.Printf("\n## %s\n", suite.name)
 			suite.run(s)
 		}

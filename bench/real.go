@@ -15,8 +15,8 @@ import (
 var (
 	chosenPrograms = flag.String("programs", "miniflux,etcd,caddy,tailscale", "real, removal: the `programs` to analyse")
 	chosenTools    = flag.String("tools", "const,check,released-const,released-check,staticcheck,nilaway", "real: the `tools` to run")
-	timeout        = flag.Duration("timeout", 10*time.Minute, "real: when to stop a tool")
-	maxMemory      = flag.Int64("memory", 12<<10, "real: the `MiB` above which to stop a tool")
+	timeout        = flag.Duration("timeout", 10*time.Minute, "real, vulnerabilities: when to stop a tool")
+	maxMemory      = flag.Int64("memory", 12<<10, "real, vulnerabilities: the `MiB` above which to stop a tool")
 )
 
 // realPrograms runs each tool on each program, first with an empty cache and

@@ -9,10 +9,14 @@ import (
 
 const gosecVersion = "v2.30.0"
 
+func installGosec() (string, error) {
+	return install("github.com/securego/gosec/v2/cmd/gosec", gosecVersion)
+}
+
 func taintAgainstGosec(s *workspace) {
 	dir := filepath.Join(strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output()))), "src", "cmd")
 	ours := []string{s.tool("sparseflow"), "taint", "./go/..."}
-	peer := []string{must(install("github.com/securego/gosec/v2/cmd/gosec", gosecVersion)), "-include=G701,G702,G703,G704,G705,G710", "./go/..."}
+	peer := []string{must(installGosec()), "-include=G701,G702,G703,G704,G705,G710", "./go/..."}
 
 	header("`taint ./go/...` in `src/cmd`", "Ours", "gosec "+gosecVersion, "Faster", "Smaller")
 	warm := race(process(dir, ours[0], ours[1:]...), process(dir, peer[0], peer[1:]...))
