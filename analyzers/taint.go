@@ -13,13 +13,15 @@ import (
 	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/internal/frontend/provenance"
 	"github.com/sparseflow/sparseflow/label"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 // Taint reports untrusted data that reaches a sink. A flow into a sink of
 // another package is reported at the call that leads there.
 //
 // Its flag "config" names a file of models to use in place of the module's
-// .sparseflow.yaml, and "deps" makes it analyse downloaded modules too.
+// .sparseflow.yaml, "deps" makes it analyse downloaded modules too, and "sources"
+// lists the [model.Inputs] to distrust.
 var Taint = &analysis.Analyzer{
 	Name:      "taint",
 	Doc:       "report untrusted data that reaches a query, a command, a path, a URL or a page",
@@ -32,11 +34,13 @@ var Taint = &analysis.Analyzer{
 var (
 	configFile string
 	withDeps   bool
+	sources    model.Inputs
 )
 
 func init() {
 	Taint.Flags.StringVar(&configFile, "config", "", "read models from this file, not from the module's .sparseflow.yaml")
 	Taint.Flags.BoolVar(&withDeps, "deps", false, "look into the code of downloaded and vendored modules too")
+	Taint.Flags.Var(&sources, "sources", model.InputsUsage)
 }
 
 func runTaint(pass *analysis.Pass) error {
@@ -53,7 +57,7 @@ func runTaint(pass *analysis.Pass) error {
 	}
 	report := new(check.Result)
 	errs = append(errs, withSummaries[taint.Options](pass, func(imported []*label.Summaries) (_ *label.Summaries, err error) {
-		report, err = run(pass, check.Options{Taint: taint.Options{Imported: imported, Summarize: true}}, check.TaintGroup)
+		report, err = run(pass, check.Options{Taint: taint.Options{Sources: sources, Imported: imported, Summarize: true}}, check.TaintGroup)
 		return report.Summaries, err
 	}))
 	err := errlist.Join(errlist.Split(errors.Join(errs...))...)

@@ -64,7 +64,7 @@ type Result struct {
 	Fixed Baseline
 	// Baseline has an entry for each finding, known or not.
 	Baseline Baseline
-	// Notes say where taint analysis could not see a callee, and
+	// Notes say where taint analysis could not see a callee, that it found no source, and
 	// which of the user's models match nothing.
 	Notes []Note
 	// Summaries is filled if [taint.Options.Summarize] is set.
@@ -149,6 +149,9 @@ func (r *Result) taint(ctx context.Context, prog *sparseflow.Program, opts taint
 	r.Summaries = found.Summaries
 	for _, line := range found.Unmatched {
 		r.Notes = append(r.Notes, Note{Position: line, Message: "this entry matches nothing in the targets or their imports"})
+	}
+	if found.NoSource && !opts.Summarize { // one package of many need have none
+		r.Notes = append(r.Notes, Note{Message: "taint analysis found no source of untrusted data; --sources adds arguments, files and more"})
 	}
 	findings := make([]Finding, len(found.Findings))
 	for i, f := range found.Findings {

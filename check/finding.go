@@ -62,7 +62,7 @@ type Place struct {
 
 // A Note is something to know about a run that is no fault of the code.
 type Note struct {
-	Position token.Position
+	Position token.Position // not valid if it is about the whole run
 	Message  string
 	Limit    bool // it is about a limit of the analysis, not about the user's models
 }

@@ -133,6 +133,10 @@ func (s *Site) Halt() { s.After(func() { s.raw.Do(sketch.Op{Code: sketch.Halt}) 
 // known. For an [Enterer], that is when the function has returned.
 func (s *Site) After(describe func()) { s.raw.After = append(s.raw.After, describe) }
 
+// Public says, for an [Enterer], that unseen code calls the function even if the
+// program does too, as it does the API of a library.
+func (s *Site) Public() { s.raw.Public = true }
+
 // Getter says that a call with constant arguments gives the same value each time,
 // unless its receiver gains a label. So a check on one such call covers the next.
 func (s *Site) Getter() {

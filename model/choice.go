@@ -14,6 +14,8 @@ import (
 type Choice struct {
 	// Rules names the only rules or groups to run, if any, and Skip those to leave out.
 	Rules, Skip []RuleName
+	// Inputs are those that it distrusts, besides requests and archives.
+	Inputs Inputs
 
 	excluded []exclusion
 }
@@ -36,7 +38,7 @@ func (c Choice) Excludes(file string) bool {
 }
 
 func (c Choice) clipped() Choice {
-	return Choice{slices.Clip(c.Rules), slices.Clip(c.Skip), slices.Clip(c.excluded)}
+	return Choice{slices.Clip(c.Rules), slices.Clip(c.Skip), c.Inputs, slices.Clip(c.excluded)}
 }
 
 func (r *reader) ruleNames(to *[]RuleName) func(*yaml.Node) {

@@ -97,21 +97,6 @@ func (r *reader) newKind(n *yaml.Node) {
 	}
 }
 
-func (r *reader) source(n *yaml.Node) {
-	s := &Source{Label: "untrusted data", Kinds: AllKinds}
-	const common = " label kinds"
-	r.entry(n, keys{
-		"label": r.text(&s.Label), "kinds": r.kinds(&s.Kinds),
-		"function": r.patterns(&s.Function), "to": r.places(&s.To), "tag": r.text(&s.Tag), "field": r.patterns(&s.Field),
-		"parameter": r.patterns(&s.Parameter), "type": r.patterns(&s.Type), "in": r.patterns(&s.In),
-		"overrides": r.patterns(&s.Overrides), "except": r.patterns(&s.Except), "entry": r.flag(&s.Entry),
-	}, "function | to tag"+common, "field |"+common, "parameter | type in overrides except entry"+common, "type | in overrides except entry"+common)
-	if s.To == nil {
-		s.To = []Place{{Role: OfResult}}
-	}
-	r.set.Sources = append(r.set.Sources, s)
-}
-
 func (r *reader) sink(n *yaml.Node) {
 	s := new(Sink)
 	r.entry(n, keys{

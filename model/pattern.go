@@ -15,6 +15,15 @@ type Pattern struct {
 	Origin Origin
 	Text   string
 	globs  [][]string // each alternative, split at its stars
+	prefix string     // of them all, which rules out most names at once
+}
+
+func newPattern(origin Origin, text string, globs [][]string) *Pattern {
+	prefix := goSpelling.ReplaceAllString(text, "$1.")
+	if end := strings.IndexAny(prefix, "*{"); end >= 0 {
+		prefix = prefix[:end]
+	}
+	return &Pattern{origin, text, globs, prefix}
 }
 
 // Patterns matches what any of them does.
@@ -53,7 +62,7 @@ func parsePattern(text string) ([][]string, error) {
 
 // Match reports whether the pattern matches all of name.
 func (p *Pattern) Match(name string) bool {
-	return slices.ContainsFunc(p.globs, func(parts []string) bool { return matchGlob(parts, name) })
+	return strings.HasPrefix(name, p.prefix) && slices.ContainsFunc(p.globs, func(parts []string) bool { return matchGlob(parts, name) })
 }
 
 // Match reports whether any of the patterns matches any of the names.

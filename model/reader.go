@@ -206,7 +206,7 @@ func (r *reader) patterns(to *Patterns) func(*yaml.Node) {
 		}
 		origin := r.origin
 		origin.Line = n.Line
-		*to = append(*to, &Pattern{origin, n.Value, globs})
+		*to = append(*to, newPattern(origin, n.Value, globs))
 	}))
 }
 

@@ -26,27 +26,6 @@ type Kind struct {
 	CWE        int // its number in the Common Weakness Enumeration
 }
 
-// Source makes data untrusted. It has one of Function, Field, or a description
-// of parameters.
-type Source struct {
-	Label string // what the data is, such as "request data"
-	Kinds Kinds
-
-	Function Patterns
-	To       []Place
-	Tag      string // see [Propagation.Tag]
-
-	Field Patterns
-
-	// A parameter is a source if it fits all of these that are set.
-	Parameter Patterns // its name
-	Type      Patterns
-	In        Patterns // its function
-	Overrides Patterns // its function takes the place of a method of this embedded type
-	Except    Patterns // no type in its function's signature is one of these
-	Entry     bool     // code that is not analysed supplies it
-}
-
 // Sink is where untrusted data does harm. It has one of Function, Field,
 // Conversion and WriterWith.
 type Sink struct {

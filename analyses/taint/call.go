@@ -104,12 +104,7 @@ func (c *call) describe() {
 	if c.isGetter() {
 		s.Getter()
 	}
-	for _, found := range c.sources {
-		data := seed(s, found.model, " comes from "+s.Name())
-		for _, to := range c.values(found.model.To...) {
-			c.output(to, data, found.model.Tag)
-		}
-	}
+	c.seedOutputs()
 	c.reachSinks("in " + s.Name())
 	c.validate()
 	for _, found := range c.protects {

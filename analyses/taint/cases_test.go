@@ -119,7 +119,7 @@ func TestStandardModelsMatch(t *testing.T) {
 	if !slices.Contains(build.Default.ReleaseTags, "go1.27") {
 		absent += `|- uuid\.|encoding/json/v2`
 	}
-	for _, name := range []string{"builtin/http.yaml", "builtin/std.yaml"} {
+	for _, name := range []string{"builtin/http.yaml", "builtin/sources.yaml", "builtin/std.yaml"} {
 		data, err := os.ReadFile(name)
 		require.NoError(t, err)
 		models, err := taint.Models{}.With(name, data)

@@ -17,11 +17,13 @@ func (a *analysis) Describe(s *label.Site) {
 			s.Replace()
 			a.newCall(s).describe()
 		}
+		a.unwrap(s)
 	case ir.OpParam:
 		a.seedParameter(s, false)
 	case ir.OpField:
 		a.readField(s, in)
 	case ir.OpLoad:
+		a.readVariable(s)
 		for address := in.Arg(0); address.Op() == ir.OpFieldAddr || address.Op() == ir.OpIndexAddr; address = address.Arg(0) {
 			a.readField(s, address)
 		}
@@ -60,7 +62,7 @@ func (a *analysis) Guess(s *label.Site) {
 func (a *analysis) readField(s *label.Site, selection ir.Instr) {
 	f := a.selected(selection)
 	for _, found := range f.sources {
-		s.Result(0).Fill(seed(s, found.model, " is read from "+f.name))
+		s.Result(0).Fill(a.seed(s, found.model, " is read from "+f.name))
 	}
 	for _, found := range f.vouchers {
 		if found.model.Field[0].Origin.Builtin { // its struct is read by models, which go by this field

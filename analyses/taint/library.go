@@ -13,6 +13,7 @@ import (
 // analysis is taint as a label analysis.
 type analysis struct {
 	alphabet
+	sourceState
 	models   *model.Set
 	hostOnly model.Kinds
 	// complete has the packages all of whose interfaces have their implementations in sight.

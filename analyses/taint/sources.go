@@ -2,6 +2,9 @@ package taint
 
 import (
 	"go/types"
+	"reflect"
+	"slices"
+	"sync/atomic"
 
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/label"
@@ -10,9 +13,45 @@ import (
 
 // This file says where untrusted data enters.
 
+// sourceState is what an analysis has learnt of its sources.
+type sourceState struct {
+	seeded   atomic.Bool // some target has one
+	services memo[service, []*types.Interface]
+	wrappers memo[wrapper, []wrapped]
+}
+
+// distrusting returns the models without the sources of the inputs that are trusted.
+func distrusting(models *model.Set, inputs model.Inputs) *model.Set {
+	inputs |= models.Choice.Inputs
+	chosen := *models
+	chosen.Sources = slices.DeleteFunc(slices.Clone(models.Sources), func(s *model.Source) bool { return s.With != 0 && s.With&inputs == 0 })
+
+	// A type that such a source names, as that of files does os.File, now holds untrusted data.
+	isSource := func(p *model.Pattern) bool {
+		return slices.ContainsFunc(chosen.Sources, func(s *model.Source) bool { return s.With != 0 && s.Type.Match(p.Text) })
+	}
+	chosen.Sanitizers = nil
+	for _, s := range models.Sanitizers {
+		rest := *s
+		rest.Type = slices.DeleteFunc(slices.Clone(s.Type), isSource)
+		chosen.Sanitizers = append(chosen.Sanitizers, &rest)
+	}
+	return &chosen
+}
+
+func (a *analysis) seed(s *label.Site, from *model.Source, how string) label.Data {
+	if s.Instr().Func().Pkg.Source.Target {
+		a.seeded.Store(true)
+	}
+	return s.Apply(label.Rule{Name: source, Bits: uint64(from.Kinds), Text: from.Label}, from.Label+how)
+}
+
 // Enter seeds a parameter that unseen code passes.
 func (a *analysis) Enter(s *label.Site) {
 	isSource, param := a.seedParameter(s, true), s.Result(0)
+	if !isSource {
+		a.seedWrapped(s)
+	}
 	if !isSource && !a.typeModel(param.Type()).holdsEntries || !s.Instr().Kind().IsNilable() {
 		return
 	}
@@ -24,79 +63,80 @@ func (a *analysis) Enter(s *label.Site) {
 }
 
 func (a *analysis) seedParameter(s *label.Site, atEntry bool) (isSource bool) {
-	what := "a parameter"
-	if name := s.Instr().VarName(); name != "" && name != "_" {
-		what = "the parameter " + name
-	}
+	var kinds model.Kinds
 	for _, found := range a.parameterSources(s.Instr()) {
-		if found.model.Entry == atEntry {
-			s.Result(0).Fill(seed(s, found.model, " enters as "+what))
-			isSource = true
+		from := found.model
+		if from.Entry != atEntry {
+			continue
+		}
+		// The generated code of a service calls its methods, but with what unseen code has decoded.
+		if atEntry && (from.Service != nil || from.Exported && isNameable(s.Instr().Func().Object)) {
+			s.Public()
+		}
+		if from.Kinds&^kinds != 0 {
+			s.Result(0).Fill(a.seed(s, from, " enters as "+parameterName(s.Instr())))
+		}
+		kinds |= from.Kinds
+	}
+	return kinds != 0
+}
+
+func parameterName(param ir.Instr) string {
+	if name := param.VarName(); name != "" && name != "_" {
+		return "the parameter " + name
+	}
+	return "a parameter"
+}
+
+// readVariable seeds a load from a variable of a package.
+func (a *analysis) readVariable(s *label.Site) {
+	address := s.Instr().Arg(0)
+	for address.Op() == ir.OpFieldAddr || address.Op() == ir.OpIndexAddr {
+		address = address.Arg(0)
+	}
+	if address.Op() != ir.OpGlobal {
+		return
+	}
+	v := address.Object()
+	for _, from := range a.models.Sources {
+		if from.Variable != nil && from.Variable.Match(qualified(v.Pkg(), v.Name())...) {
+			s.Result(0).Fill(a.seed(s, from, " is read from "+v.Pkg().Name()+"."+v.Name()))
 		}
 	}
-	return isSource
 }
 
-func seed(s *label.Site, from *model.Source, how string) label.Data {
-	return s.Apply(label.Rule{Name: source, Bits: uint64(from.Kinds), Text: from.Label}, from.Label+how)
-}
-
-// parameterSources returns the sources that a parameter is.
-func (a *analysis) parameterSources(in ir.Instr) []numbered[model.Source] {
-	fn, index := in.Func(), in.Index()
-	if fn.Sig.Recv() != nil {
-		index--
-	}
-	if index < 0 || fn.Role == ir.RangeBody {
-		return nil
-	}
-	v, declared := fn.Sig.Params().At(index), fn // a literal counts as the function that it stands in
-	for declared.Object == nil && declared.Parent != nil {
-		declared = declared.Parent
-	}
-	return matching(a.models.Sources, func(s *model.Source) bool {
-		switch {
-		case s.Parameter == nil && s.Type == nil:
-		case s.Type != nil && !s.Type.Match(a.typeModel(v.Type()).names...):
-		case s.Type != nil && s.Entry && declares(fn.Pkg.Types, v.Type()):
-		case s.Parameter != nil && !s.Parameter.Match(v.Name()):
-		case s.In != nil && (declared.Object == nil || !s.In.Match(funcNames(declared.Object)...)):
-		case s.Overrides != nil && !a.overrides(fn.Object, s.Overrides):
-		case s.Except != nil && mentions(fn.Sig, s.Except):
-		default:
-			return true
-		}
-		return false
-	})
-}
-
-// declares reports whether pkg declares t. Such a package makes the values of t
-// that come in and those that go out, so the type alone tells nothing there.
-func declares(pkg *types.Package, t types.Type) bool {
-	named, ok := withoutPointer(t).(*types.Named)
-	return ok && named.Obj().Pkg() == pkg
-}
-
-// overrides reports whether a method takes the place of one of an embedded type with one of the names.
-func (a *analysis) overrides(method *types.Func, names model.Patterns) bool {
-	if method == nil || method.Signature().Recv() == nil || structOf(method.Signature().Recv().Type()) == nil {
-		return false
-	}
-	for f := range structOf(method.Signature().Recv().Type()).Fields() {
-		if f.Embedded() && names.Match(a.typeModel(f.Type()).names...) && hasMethod(f.Type(), method.Name()) {
-			return true
-		}
-	}
-	return false
-}
-
-func mentions(sig *types.Signature, names model.Patterns) bool {
-	for _, list := range []*types.Tuple{sig.Params(), sig.Results()} {
-		for v := range list.Variables() {
-			if names.Match(typeNames(v.Type())...) {
-				return true
+// seedOutputs seeds what a call returns or fills in.
+func (c *call) seedOutputs() {
+	for _, found := range c.sources {
+		from := found.model
+		data := c.seed(c.site, from, " comes from "+c.site.Name())
+		for _, to := range c.values(from.To...) {
+			if from.Tagged == nil || from.Tag != "" || !isStruct(to) {
+				c.output(to, data, from.Tag)
+			}
+			if from.Tagged != nil && isStruct(to) {
+				fillTagged(to, data, from.Tagged)
 			}
 		}
 	}
-	return false
+}
+
+func isStruct(v label.Value) bool { return structOf(v.Type()) != nil }
+
+// fillTagged fills the fields that have a name under one of some keys, as a binder
+// does that leaves all others alone. Such a binder looks into the structs that v holds.
+func fillTagged(v label.Value, data label.Data, keys []string) {
+	s := structOf(v.Type())
+	for i := range s.NumFields() {
+		f, tag := s.Field(i), reflect.StructTag(s.Tag(i))
+		part, exists := v.Field(f.Name())
+		_, isNested := f.Type().Underlying().(*types.Struct)
+		switch {
+		case !exists || !f.Exported() && !f.Embedded():
+		case slices.ContainsFunc(keys, func(key string) bool { return tag.Get(key) != "" && tag.Get(key) != "-" }):
+			part.Fill(data)
+		case isNested && !v.IsResult():
+			fillTagged(part, data, keys)
+		}
+	}
 }

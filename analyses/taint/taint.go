@@ -16,11 +16,14 @@ import (
 
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/label"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 // Options configures [Analyze]. The zero value uses the built-in models.
 type Options struct {
 	Models Models
+	// Sources are distrusted too, besides requests, archives and what Models choose.
+	Sources model.Inputs
 	// Imported has the summaries of packages that are not analysed, made with the
 	// same models. A model of a function wins over its summary.
 	Imported []*label.Summaries
@@ -35,6 +38,8 @@ type Result struct {
 	// Unmatched has the lines of the names in the user's models that match nothing in the
 	// packages or their imports.
 	Unmatched []token.Position
+	// NoSource is set if untrusted data enters none of the targets.
+	NoSource bool
 	// Summaries is what the importers of the packages need.
 	Summaries *label.Summaries
 }
@@ -70,7 +75,7 @@ type Gap struct {
 //
 // If it fails on some packages, the error comes with a result for the others.
 func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (*Result, error) {
-	a := newAnalysis(opts.Models.Set())
+	a := newAnalysis(distrusting(opts.Models.Set(), opts.Sources))
 	for _, pkg := range pkgs {
 		a.complete[pkg.Types] = pkg.Source.Target && !opts.Summarize
 	}
@@ -78,7 +83,7 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (*Result, er
 	if found == nil {
 		return new(Result), err
 	}
-	result := &Result{Unmatched: unmatched(a.models, pkgs)}
+	result := &Result{Unmatched: unmatched(opts.Models.Set(), pkgs), NoSource: !a.seeded.Load()}
 	if opts.Summarize {
 		result.Summaries = found.Summaries()
 	}

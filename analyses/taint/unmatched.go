@@ -15,6 +15,7 @@ type universe struct {
 	funcs                     []*types.Func
 	funcNames                 [][]string
 	fields, types, parameters []string
+	variables                 []string
 	missing                   []model.Origin
 }
 
@@ -33,6 +34,9 @@ func unmatched(models *model.Set, pkgs []*ir.Package) (lines []token.Position) {
 		u.need(s.Type, u.types)
 		u.need(s.Parameter, u.parameters)
 		u.need(s.Overrides, u.types)
+		u.need(s.Beside, u.types)
+		u.need(s.Variable, u.variables)
+		u.needFuncs(s.Service)
 	}
 	for _, s := range models.Sinks {
 		u.needFuncs(s.Function, slices.Concat(s.Args, conditioned(s.If), conditioned(s.Unless))...)
@@ -79,12 +83,14 @@ func conditioned(conditions []model.Match) (places []model.Place) {
 }
 
 func newUniverse(pkgs []*ir.Package) *universe {
-	u := &universe{types: types.Universe.Names()}
+	u := &universe{types: types.Universe.Names(), parameters: []string{"_"}}
 	for _, pkg := range withImports(pkgs) {
 		for _, name := range pkg.Scope().Names() {
 			switch object := pkg.Scope().Lookup(name).(type) {
 			case *types.Func:
 				u.funcs = append(u.funcs, object)
+			case *types.Var:
+				u.variables = append(u.variables, qualified(pkg, name)...)
 			case *types.TypeName:
 				if t, named := object.Type().(*types.Named); named {
 					u.addType(t)

@@ -1,11 +1,12 @@
 // Package golangci registers the analyzers with golangci-lint, as the module
-// plugin "sparseflow". Its settings are "config" and "deps", as for the flags of
-// [analyzers.Taint].
+// plugin "sparseflow". Its settings are "config", "deps" and "sources", as for the
+// flags of [analyzers.Taint].
 package golangci
 
 import (
 	"errors"
 	"strconv"
+	"strings"
 
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
@@ -20,8 +21,9 @@ func init() {
 }
 
 type plugin struct {
-	Config string `json:"config"`
-	Deps   bool   `json:"deps"`
+	Config  string   `json:"config"`
+	Deps    bool     `json:"deps"`
+	Sources []string `json:"sources"`
 }
 
 func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
@@ -30,7 +32,7 @@ func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	for i, a := range all {
 		all[i] = withoutTraces(a)
 	}
-	return all, errors.Join(flags.Set("config", p.Config), flags.Set("deps", strconv.FormatBool(p.Deps)))
+	return all, errors.Join(flags.Set("config", p.Config), flags.Set("deps", strconv.FormatBool(p.Deps)), flags.Set("sources", strings.Join(p.Sources, ",")))
 }
 
 // withoutTraces keeps golangci-lint from making an issue of each step.

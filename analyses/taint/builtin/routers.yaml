@@ -25,6 +25,10 @@ sources:
     parameter: "*"
     entry: true
     overrides: "*.Unimplemented*Server"
+  - label: request data
+    parameter: "*"
+    entry: true
+    service: ["*.Register*Server", "*Server.mustEmbedUnimplemented*Server"]
 
 sinks:
   - kind: redirect

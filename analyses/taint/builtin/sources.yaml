@@ -5,5 +5,66 @@ sources:
   - type: net/http.Request
     label: request data
     entry: true
+    wrapped: true
     # Beside one of these, a request is on its way out.
     except: [net/http.Response, net/http.Client, net/url.URL, "[]net/http.Request"]
+
+  # Whoever made an archive chose its names, links and contents. Headers are seeded
+  # where they are read, so one that the program makes for writing stays clean.
+  - label: &archive data from an archive
+    function: archive/zip.{NewReader,OpenReader}
+  - label: *archive
+    function: archive/tar.Reader.Next
+    to: [result, receiver]
+  - label: *archive
+    type: ["archive/zip.{Reader,ReadCloser,File}", "[]archive/zip.File", archive/tar.Header]
+    entry: true
+    except: archive/tar.Writer
+
+  - label: an environment variable
+    with: env
+    function: ["os.{Getenv,LookupEnv,Environ,ExpandEnv}", "syscall.{Getenv,Environ}"]
+
+  - label: &argument a command-line argument
+    with: args
+    variable: os.Args
+  - label: *argument
+    with: args
+    function: flag.{,FlagSet.}{Arg,Args,String,Int,Int64,Uint,Uint64,Float64,Bool,Duration}
+  - label: *argument
+    with: args
+    function: flag.{,FlagSet.}{,String,Text,Int,Int64,Uint,Uint64,Float64,Bool,Duration}Var
+    to: 0
+  - label: *argument
+    with: args
+    function: flag.{,FlagSet.}{,Bool}Func
+    to: fn
+
+  - label: &file data from a file
+    with: files
+    function: ["os.{,Root.}{ReadFile,Open,OpenFile}", os.OpenInRoot, io/ioutil.ReadFile]
+  - label: *file
+    with: files
+    type: os.File
+    entry: true
+  - label: &stdin standard input
+    with: files
+    variable: os.Stdin
+  - label: *stdin
+    with: files
+    function: fmt.Scan{,f,ln}
+    to: a
+
+  - label: stored data
+    with: stored
+    function: database/sql.{Row,Rows}.Scan
+    to: dest
+
+  - label: a caller's data
+    with: exported
+    parameter: "*"
+    exported: true
+    entry: true
+
+propagation:
+  - function: os.File.{Name,Stat,Seek,Sync,Fd,Chmod,Truncate}

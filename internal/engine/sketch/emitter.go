@@ -177,6 +177,8 @@ type Site struct {
 	// Handed has the operands that the description has called back.
 	Handed []ir.Value
 	After  []func()
+	// Public says, of a parameter, that unseen code is sure to call its function.
+	Public bool
 
 	regs []Reg
 }

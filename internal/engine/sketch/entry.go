@@ -12,6 +12,7 @@ import (
 type entry struct {
 	body    *Body        // nil if the analysis has nothing to say
 	sources map[int]bool // the parameters that it labels
+	public  bool
 }
 
 func (c *Catalog) entryOf(fn *ir.Func, key Key) entry {
@@ -25,7 +26,7 @@ func (c *Catalog) entryOf(fn *ir.Func, key Key) entry {
 
 func (c *Catalog) newEntry(fn *ir.Func, key Key) entry {
 	e, params := newEmitter(c, key.Mix(2), fn), Parameters(fn.Sig)
-	args, sources, seeded := make([]Reg, 1+len(params)), map[int]bool{}, false
+	args, sources, seeded, public := make([]Reg, 1+len(params)), map[int]bool{}, false, false
 	var regs []Reg
 	var after []func()
 	for in := range fn.Code(ir.Entry) {
@@ -43,7 +44,7 @@ func (c *Catalog) newEntry(fn *ir.Func, key Key) entry {
 		} else {
 			sources[in.Index()] = true
 		}
-		seeded = seeded || e.Len() > start
+		seeded, public = seeded || e.Len() > start, public || s.Public
 		args[1+in.Index()], after = s.Results[0], append(after, s.After...)
 	}
 	if !seeded {
@@ -61,7 +62,7 @@ func (c *Catalog) newEntry(fn *ir.Func, key Key) entry {
 		run()
 	}
 	e.Do(Op{Code: Return, Args: consecutive(first, len(results))})
-	return entry{e.finish(), sources}
+	return entry{e.finish(), sources, public}
 }
 
 // addEntry gives a body its entry, if it has one.
@@ -71,6 +72,9 @@ func (c *Catalog) addEntry(body *Body, fn *ir.Func) {
 		return
 	}
 	body.Entry, c.bodies = way.body.Key, append(c.bodies, way.body)
+	if way.public && body.Role == Called {
+		body.Role = Public
+	}
 	for i := range body.Blocks[0].End {
 		if op := &body.Ops[i]; op.Code == Input && way.sources[int(op.N)-FirstParam] {
 			op.Flags |= Source

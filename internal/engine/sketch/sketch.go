@@ -200,6 +200,7 @@ type Role uint8
 const (
 	Called    Role = iota // by its name, or as a closure
 	Exposed               // as an exported method, or a function value, too
+	Public                // by unseen code for certain, whoever else calls it
 	Initial               // when the program starts
 	Synthetic             // only through another body
 )

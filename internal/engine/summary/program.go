@@ -293,7 +293,7 @@ func (p *Program) findRoots(topDown []*sketch.Body) {
 	}
 	for _, body := range topDown {
 		switch {
-		case body.Entry != 0 && !called[body.Entry] && (!called[body.Key] || body.Role == sketch.Exposed && !found[body.Key]):
+		case body.Entry != 0 && !called[body.Entry] && (!called[body.Key] || body.Role == sketch.Public || body.Role == sketch.Exposed && !found[body.Key]):
 			add(p.summaries[instance{fn: body.Entry}])
 		case !called[body.Key]:
 			add(p.summaries[instance{fn: body.Key}])

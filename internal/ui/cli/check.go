@@ -12,6 +12,7 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/internal/ui/output"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 func checkCommand() *cobra.Command {
@@ -33,6 +34,7 @@ It keeps quiet about build constants, debug flags and generated files.`,
 type findingFlags struct {
 	targets
 	rules, skip    []string
+	sources        model.Inputs
 	config, format string
 	scope          sparseflow.Scope
 	list, notes    bool
@@ -89,6 +91,7 @@ usage or input, or not everything was analysed.`
 		_ = cmd.RegisterFlagCompletionFunc(name, completeRules(without))
 	}
 	cmd.Flags().BoolVar(&flags.list, "list", false, "list the rules that would run, and stop")
+	cmd.Flags().Var(&flags.sources, "sources", model.InputsUsage)
 	addConfigFlag(cmd, &flags.config)
 	flags.baseline.addFlags(cmd)
 	choiceFlag(cmd, &flags.failOn, "fail-on", "the least severity that gives status 1", "low", "medium", "high", "critical", "never")
@@ -117,7 +120,7 @@ func completeRules(without []string) cobra.CompletionFunc {
 }
 
 func (flags *findingFlags) configure(without []string) (cfg check.Options, err error) {
-	cfg.Scope = flags.scope
+	cfg.Scope, cfg.Taint.Sources = flags.scope, flags.sources
 	if cfg.Taint.Models, err = readModels(flags.config); err != nil {
 		return cfg, err
 	}

@@ -91,7 +91,9 @@ func Notes(w io.Writer, report *check.Result, all bool) {
 		}
 	}
 	for _, note := range report.Notes {
-		if all || !note.Limit || limits == 1 {
+		if !note.Position.IsValid() {
+			fmt.Fprintf(w, "note: %s\n", note.Message)
+		} else if all || !note.Limit || limits == 1 {
 			fmt.Fprintf(w, "%s: note: %s\n", Path(note.Position.String()), note.Message)
 		}
 	}

@@ -35,8 +35,11 @@ func SARIF(w io.Writer, report *check.Result, version string, failure error) err
 
 	invocation := sarif.NewInvocation().WithExecutionSuccessful(failure == nil)
 	for _, note := range report.Notes {
-		invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel("note").
-			WithMessage(sarifMessage(note.Message)).AddLocation(root.location(check.Place{Position: note.Position})))
+		notification := sarif.NewNotification().WithLevel("note").WithMessage(sarifMessage(note.Message))
+		if note.Position.IsValid() {
+			notification.AddLocation(root.location(check.Place{Position: note.Position}))
+		}
+		invocation.AddToolExecutionNotification(notification)
 	}
 	for _, cause := range errlist.Split(failure) {
 		notification := sarif.NewNotification().WithLevel("error").WithMessage(sarifMessage(cause.Error()))

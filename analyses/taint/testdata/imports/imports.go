@@ -2,6 +2,7 @@
 package imports
 
 import (
+	_ "archive/tar"
 	_ "archive/zip"
 	_ "bufio"
 	_ "bytes"
@@ -19,6 +20,7 @@ import (
 	_ "encoding/json"
 	_ "encoding/xml"
 	_ "errors"
+	_ "flag"
 	_ "fmt"
 	_ "hash"
 	_ "html"

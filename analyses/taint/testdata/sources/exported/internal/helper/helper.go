@@ -1,0 +1,7 @@
+package helper
+
+import "os"
+
+func Remove(name string) {
+	os.Remove(name) // clean
+}
