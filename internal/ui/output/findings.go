@@ -91,10 +91,12 @@ func Notes(w io.Writer, report *check.Result, all bool) {
 		}
 	}
 	for _, note := range report.Notes {
-		if !note.Position.IsValid() {
-			fmt.Fprintf(w, "note: %s\n", note.Message)
-		} else if all || !note.Limit || limits == 1 {
+		switch {
+		case !all && note.Limit && limits > 1:
+		case note.Position.IsValid():
 			fmt.Fprintf(w, "%s: note: %s\n", Path(note.Position.String()), note.Message)
+		default:
+			fmt.Fprintf(w, "note: %s\n", note.Message)
 		}
 	}
 	if !all && limits > 1 {

@@ -124,8 +124,8 @@ func TestNotesAboutLimitsShareALine(t *testing.T) {
 	var short, all strings.Builder
 	output.Notes(&short, report, false)
 	output.Notes(&all, report, true)
-	assert.Regexp(t, "^-: note: b\nnote: .* 2 limits.*--notes.*\n$", short.String())
-	assert.Equal(t, "-: note: a\n-: note: b\n-: note: c\n", all.String())
+	assert.Regexp(t, "^note: b\nnote: .* 2 limits.*--notes.*\n$", short.String())
+	assert.Equal(t, "note: a\nnote: b\nnote: c\n", all.String())
 }
 
 func TestSARIFOfAFailedRun(t *testing.T) {
