@@ -15,15 +15,23 @@ type Pattern struct {
 	Origin Origin
 	Text   string
 	globs  [][]string // each alternative, split at its stars
-	prefix string     // of them all, which rules out most names at once
+	// packages has how the alternatives start, up to the end of an import path at
+	// most. There are few, and they rule out most names at once.
+	packages []string
 }
 
 func newPattern(origin Origin, text string, globs [][]string) *Pattern {
-	prefix := goSpelling.ReplaceAllString(text, "$1.")
-	if end := strings.IndexAny(prefix, "*{"); end >= 0 {
-		prefix = prefix[:end]
+	p := &Pattern{Origin: origin, Text: text, globs: globs}
+	for _, glob := range globs {
+		start, base := glob[0], strings.LastIndexByte(glob[0], '/')+1
+		if dot := strings.IndexByte(start[base:], '.'); dot >= 0 {
+			start = start[:base+dot+1]
+		}
+		if !slices.Contains(p.packages, start) {
+			p.packages = append(p.packages, start)
+		}
 	}
-	return &Pattern{origin, text, globs, prefix}
+	return p
 }
 
 // Patterns matches what any of them does.
@@ -62,7 +70,8 @@ func parsePattern(text string) ([][]string, error) {
 
 // Match reports whether the pattern matches all of name.
 func (p *Pattern) Match(name string) bool {
-	return strings.HasPrefix(name, p.prefix) && slices.ContainsFunc(p.globs, func(parts []string) bool { return matchGlob(parts, name) })
+	return slices.ContainsFunc(p.packages, func(start string) bool { return strings.HasPrefix(name, start) }) &&
+		slices.ContainsFunc(p.globs, func(parts []string) bool { return matchGlob(parts, name) })
 }
 
 // Match reports whether any of the patterns matches any of the names.

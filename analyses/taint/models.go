@@ -17,14 +17,15 @@ import (
 // standard library and of common frameworks.
 type Models struct{ extended *model.Set }
 
-//go:embed builtin/*.yaml
+//go:embed builtin/*.yaml builtin/libraries/*.yaml
 var builtinFiles embed.FS
 
 var builtin = sync.OnceValue(func() *model.Set {
 	set := model.Standard()
 	const kinds = "builtin/kinds.yaml" // the other files refer to it
-	others, _ := fs.Glob(builtinFiles, "builtin/*.yaml")
-	for _, name := range slices.Insert(slices.DeleteFunc(others, func(name string) bool { return name == kinds }), 0, kinds) {
+	standard, _ := fs.Glob(builtinFiles, "builtin/*.yaml")
+	libraries, _ := fs.Glob(builtinFiles, "builtin/libraries/*.yaml")
+	for _, name := range slices.Concat([]string{kinds}, slices.DeleteFunc(standard, func(name string) bool { return name == kinds }), libraries) {
 		data, err := builtinFiles.ReadFile(name)
 		if err == nil {
 			set, err = set.WithBuiltin(name, data)

@@ -20,7 +20,7 @@ import (
 // Exchange that the program makes has only what the program puts in it.
 
 // deepestWrapper is how many fields may lead to a source.
-const deepestWrapper = 3
+const deepestWrapper = 4
 
 // wrapped is a source within a type.
 type wrapped struct {

@@ -44,3 +44,23 @@ func main() {
 	e.GET("/:f", handle, remember)
 	e.Start("127.0.0.1:8080")
 }
+
+type params struct {
+	Query string `json:"-" query:"q"`
+	Body  string
+	Fixed string `json:"-"`
+}
+
+func binders(c echo.Context) {
+	var all, query params
+	c.Bind(&all)
+	os.Open(all.Query) // taint: path
+	os.Open(all.Body)  // taint: path
+	os.Open(all.Fixed) // clean
+	new(echo.DefaultBinder).BindQueryParams(c, &query)
+	os.Open(query.Query) // taint: path
+	os.Open(query.Body)  // clean
+	var name string
+	echo.QueryParamsBinder(c).String("name", &name).BindError()
+	os.Open(name) // taint: path
+}

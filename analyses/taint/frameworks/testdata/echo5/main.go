@@ -44,3 +44,21 @@ func main() {
 	e.GET("/:f", handle, remember)
 	e.Start("127.0.0.1:8080")
 }
+
+type params struct {
+	Query string `json:"-" query:"q"`
+	Body  string
+	Fixed string `json:"-"`
+}
+
+func binders(c *echo.Context) {
+	var body, query params
+	echo.BindBody(c, &body)
+	os.Open(body.Body)  // taint: path
+	os.Open(body.Fixed) // clean
+	echo.BindQueryParams(c, &query)
+	os.Open(query.Query) // taint: path
+	os.Open(query.Body)  // clean
+	user, _ := echo.ContextGet[string](c, "user")
+	os.Open(user) // taint: path
+}

@@ -59,3 +59,28 @@ func main() {
 	router.GET("/:f", remember, sources, sinks, recall)
 	router.Run("127.0.0.1:8080")
 }
+
+type params struct {
+	Query string `json:"-" form:"q"`
+	Body  string `json:"b" form:"-"`
+	Fixed string `json:"-" form:"-"`
+}
+
+func binders(c *gin.Context) {
+	var query, body, either params
+	c.ShouldBindQuery(&query)
+	os.Open(query.Query) // taint: path
+	os.Open(query.Body)  // clean
+	c.ShouldBindBodyWithJSON(&body)
+	os.Open(body.Query) // clean
+	os.Open(body.Body)  // taint: path
+	c.ShouldBind(&either)
+	os.Open(either.Query) // taint: path
+	os.Open(either.Body)  // taint: path
+	os.Open(either.Fixed) // clean
+}
+
+func readers(c *gin.Context) {
+	c.DataFromReader(http.StatusOK, -1, "text/html", c.Request.Body, nil) // taint: xss
+	c.DataFromReader(http.StatusOK, -1, "image/png", c.Request.Body, nil) // clean
+}
