@@ -1,34 +1,29 @@
 package main
 
-// This file measures recall without labels. It takes one safeguard at a time out
-// of a real program, through an overlay, and looks for a finding that is new.
-// Another kind of safeguard is one more entry in the table.
+// This file measures recall without labels. It takes safeguards out of a copy of a
+// real program, and looks for findings that are new. Another kind of safeguard is
+// one more entry in the table.
 
 import (
+	"cmp"
 	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
 	"go/ast"
-	"go/parser"
-	"go/token"
 	"log"
-	"maps"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/tools/go/ast/astutil"
 
 	"github.com/sparseflow/sparseflow/ir"
 )
 
 var (
 	chosenSafeguards = flag.String("safeguards", "release,unlock,nil,error", "removal: the `kinds` to take out")
-	removals         = flag.Int("removals", 200, "removal: how many to draw, from all the programs and kinds together")
+	removals         = flag.Int("removals", 50, "removal: how many of each kind to draw, from all the programs together")
+	together         = flag.Int("together", 200, "removal: how many to take out at once, each from another function")
 	removalSeed      = flag.Uint64("seed", 1, "removal: the seed of the draw")
 )
 
@@ -38,7 +33,7 @@ type safeguard struct {
 	// is picks the instructions of this kind.
 	is func(ir.Instr) bool
 	// remove gets the syntax round one, from the inside out. It returns a node and the
-	// text to put in its place, or nil. The code must still compile, or it is not counted.
+	// text to put in its place, or nil. The code must still compile.
 	remove func(path []ast.Node, textOf func(ast.Node) string) (ast.Node, string)
 }
 
@@ -49,108 +44,149 @@ var safeguards = map[string]safeguard{
 	"error":   {"Error tests", nilRule, isErrorTest, assume(true)},
 }
 
-// A removal is one safeguard in a program.
+// A removal is the edit that takes one safeguard out of a program.
 type removal struct {
 	safeguard
-	at  token.Position
-	dir string // of the module
-	// targets are its package and those of the module that it depends on.
-	targets []string
+	module      module
+	at          place
+	function    span // the lines of the declaration that it is in
+	code        span // the bytes to replace
+	replacement string
 }
 
-func removeSafeguards(s *workspace) {
-	kinds := choose(safeguards, *chosenSafeguards)
-	var all []removal
-	for _, m := range choose(modules, *chosenPrograms) {
-		dir := m.checkOut(s)
-		must(output(dir, nil, "go", "list", "-mod=mod", "-buildvcs=false", "-deps", "./...")) // completes go.sum
-		all = append(all, findRemovals(dir, kinds)...)
-	}
-	rand.New(rand.NewPCG(*removalSeed, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-
-	present, drawn, reported, left := tally{}, tally{}, tally{}, *removals
-	untouched := map[string]map[finding]bool{}
-	byPeer, untouchedByPeer := tally{}, map[string]map[string]bool{}
-	for _, r := range all {
-		if present[r.title]++; left == 0 {
-			continue
-		}
-		after, err := r.findings(s, r.overlay(s))
-		if err != nil {
-			log.Printf("not counted: %s: %v", r.place(), err)
-			continue
-		}
-		key := fmt.Sprint(r.rule, r.targets)
-		if untouched[key] == nil && len(after) > 0 {
-			untouched[key] = must(r.findings(s, nil))
-		}
-		maps.DeleteFunc(after, func(f finding, _ bool) bool { return untouched[key][f] })
-		if len(after) > 0 {
-			reported[r.title]++
-		} else {
-			log.Printf("missed: %s", r.place())
-		}
-		if *withNilaway && r.rule == nilRule && r.nilawayReports(r.edited(), untouchedByPeer) {
-			byPeer[r.title]++
-			log.Printf("NilAway reports: %s", r.place())
-		}
-		drawn[r.title]++
-		left--
-	}
-	header("Taken out", "In the programs", "Drawn", "Reported", "By NilAway")
-	for _, kind := range kinds {
-		peer := "not run"
-		if *withNilaway && kind.rule == nilRule {
-			peer = fmt.Sprint(byPeer[kind.title])
-		}
-		row(kind.title, fmt.Sprint(present[kind.title]), fmt.Sprint(drawn[kind.title]), fmt.Sprint(reported[kind.title]), peer)
-	}
-}
-
-func (r removal) place() string {
-	return fmt.Sprintf("%s %s:%d", r.title, must(filepath.Rel(r.dir, r.at.Filename)), r.at.Line)
-}
-
-// edited returns the file without the safeguard. Every line keeps its number.
-func (r removal) edited() string {
-	text, fset := string(must(os.ReadFile(r.at.Filename))), token.NewFileSet()
-	syntax := must(parser.ParseFile(fset, r.at.Filename, text, parser.SkipObjectResolution))
-	file := fset.File(syntax.Pos())
-	textOf := func(n ast.Node) string { return text[file.Offset(n.Pos()):file.Offset(n.End())] }
-	path, _ := astutil.PathEnclosingInterval(syntax, file.Pos(r.at.Offset), file.Pos(r.at.Offset+1))
-	edited := "the safeguard has a form that cannot be taken out"
-	if node, replacement := r.remove(path, textOf); node != nil {
-		replacement += strings.Repeat("\n", max(strings.Count(textOf(node), "\n")-strings.Count(replacement, "\n"), 0))
-		edited = text[:file.Offset(node.Pos())] + replacement + text[file.Offset(node.End()):]
-	}
-	return edited
-}
-
-// overlay returns the setting under which the program lacks the safeguard.
-func (r removal) overlay(s *workspace) (env []string) {
-	replace := map[string]map[string]string{"Replace": {r.at.Filename: s.write("edited.go", r.edited())}}
-	return []string{"GOFLAGS=-overlay=" + s.write("overlay.json", string(must(json.Marshal(replace))))}
-}
-
-type finding struct {
+type place struct {
 	File string
 	Line int
 }
 
-func (r removal) findings(s *workspace, env []string) (map[finding]bool, error) {
-	run := exec.Command(s.tool("sparseflow"), slices.Concat([]string{"check", "--format=json", "--rules=" + r.rule}, r.targets)...)
-	run.Dir, run.Env = r.dir, slices.Concat(os.Environ(), thisToolchain, env)
-	out, err := run.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == statusIncomplete {
-		return nil, fmt.Errorf("%.200s", exit.Stderr)
-	} else if err != nil && !ok {
-		return nil, err
+type span struct{ first, last int }
+
+func (r removal) covers(p place) bool {
+	return strings.HasSuffix(r.at.File, p.File) && r.function.first <= p.Line && p.Line <= r.function.last
+}
+
+// A finding is that of any tool.
+type finding struct {
+	place
+	Rule  string
+	Trace []place
+}
+
+// A detector is a tool, and what it has reported.
+type detector struct {
+	title               string
+	find                func(dir string, m module) []finding
+	untouched, reported tally // by rule, and by the title of the safeguard
+}
+
+func removeSafeguards(s *workspace) {
+	kinds, programs := choose(safeguards, *chosenSafeguards), choose(modules, *chosenPrograms)
+	dirs := map[module]string{}
+	var all []removal
+	for _, m := range programs {
+		dirs[m] = m.checkOut(s)
+		must(output(dirs[m], nil, "go", "list", "-mod=mod", "-buildvcs=false", "-deps", "./...")) // completes go.sum
+		all = append(all, findRemovals(dirs[m], m, kinds)...)
 	}
-	found := map[finding]bool{}
-	for line := range strings.Lines(string(out)) {
+	rand.New(rand.NewPCG(*removalSeed, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	present, drawn := tally{}, map[module][]removal{}
+	for _, r := range all {
+		present[r.title]++
+		if present[r.title] <= *removals {
+			drawn[r.module] = append(drawn[r.module], r)
+		}
+	}
+
+	detectors := []*detector{{"sparseflow", s.findings, tally{}, tally{}}}
+	if *withNilaway {
+		detectors = append(detectors, &detector{"NilAway", nilawayFindings, tally{}, tally{}})
+	}
+	titles := []string{"Taken out", "In the programs", "Drawn"}
+	for _, d := range detectors {
+		for _, m := range programs {
+			d.try(dirs[m], m, drawn[m])
+		}
+		titles = append(titles, "Reported by "+d.title, "Its findings before")
+	}
+	header(titles...)
+	for _, kind := range kinds {
+		cells := []string{kind.title, fmt.Sprint(present[kind.title]), fmt.Sprint(min(present[kind.title], *removals))}
+		for _, d := range detectors {
+			cells = append(cells, fmt.Sprint(d.reported[kind.title]), fmt.Sprint(d.untouched[kind.rule]))
+		}
+		row(cells...)
+	}
+}
+
+// try counts a removal as reported if a new finding, or a step of its trace, lies in its function.
+func (d *detector) try(dir string, m module, drawn []removal) {
+	old := map[string]bool{}
+	for _, f := range d.find(dir, m) {
+		old[fmt.Sprint(f.Rule, f.place)] = true
+		d.untouched[f.Rule]++
+	}
+	for _, batch := range batches(drawn) {
+		undo := takeOut(batch)
+		fresh := slices.DeleteFunc(d.find(dir, m), func(f finding) bool { return old[fmt.Sprint(f.Rule, f.place)] })
+		undo()
+		for _, r := range batch {
+			verdict := "misses"
+			if slices.ContainsFunc(fresh, func(f finding) bool {
+				return f.Rule == r.rule && (r.covers(f.place) || slices.ContainsFunc(f.Trace, r.covers))
+			}) {
+				verdict = "reports"
+				d.reported[r.title]++
+			}
+			log.Printf("%s %s: %s: %s %s:%d", d.title, verdict, r.title, m.path, must(filepath.Rel(dir, r.at.File)), r.at.Line)
+		}
+	}
+}
+
+// batches keeps the removals of one function apart.
+func batches(drawn []removal) (all [][]removal) {
+	for _, r := range drawn {
+		at := slices.IndexFunc(all, func(batch []removal) bool {
+			return len(batch) < *together && !slices.ContainsFunc(batch, func(other removal) bool { return other.covers(r.at) })
+		})
+		if at < 0 {
+			at, all = len(all), append(all, nil)
+		}
+		all[at] = append(all[at], r)
+	}
+	return all
+}
+
+// takeOut edits the files, each from its end, so that the other offsets hold.
+func takeOut(batch []removal) (undo func()) {
+	originals := map[string][]byte{}
+	for _, r := range slices.SortedFunc(slices.Values(batch), func(a, b removal) int { return cmp.Compare(b.code.first, a.code.first) }) {
+		text := must(os.ReadFile(r.at.File))
+		if originals[r.at.File] == nil {
+			originals[r.at.File] = text
+		}
+		check(os.WriteFile(r.at.File, slices.Concat(text[:r.code.first], []byte(r.replacement), text[r.code.last+1:]), 0o600))
+	}
+	return func() {
+		for name, text := range originals {
+			check(os.WriteFile(name, text, 0o600))
+		}
+	}
+}
+
+func (s *workspace) findings(dir string, _ module) (found []finding) {
+	var rules []string
+	for _, kind := range choose(safeguards, *chosenSafeguards) {
+		rules = append(rules, kind.rule)
+	}
+	out := filepath.Join(s.dir, "findings.json")
+	run := job{Dir: dir, Env: thisToolchain, Stdout: out, Args: []string{s.tool("sparseflow"), "check", "--format=json", "--rules=" + strings.Join(rules, ","), "./..."}}
+	if e := run.run(); e.Failure != "" {
+		log.Fatalf("%s\n%s", e.Failure, e.Stderr)
+	}
+	for line := range strings.Lines(string(must(os.ReadFile(out)))) {
 		var f finding
 		check(json.Unmarshal([]byte(line), &f))
-		found[f] = true
+		found = append(found, f)
 	}
-	return found, nil
+	return found
 }

@@ -3,9 +3,14 @@ package main
 import (
 	"context"
 	"go/ast"
-	"go/types"
+	"go/parser"
+	"go/token"
+	"os"
 	"regexp"
 	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/astutil"
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/flow"
@@ -13,26 +18,56 @@ import (
 )
 
 // findRemovals lists the safeguards in the handwritten files of a module.
-func findRemovals(dir string, kinds []safeguard) (all []removal) {
+func findRemovals(dir string, m module, kinds []safeguard) (all []removal) {
 	prog := must(sparseflow.Load(context.Background(), sparseflow.Config{Dir: dir, Env: thisToolchain}, "./..."))
-	targets := map[*types.Package][]string{}
-	for _, pkg := range prog.Packages { // each comes after its imports
-		needed := []string{pkg.Types.Path()}
-		for _, imported := range pkg.Types.Imports() {
-			needed = append(needed, targets[imported]...)
-		}
-		targets[pkg.Types] = slices.Compact(slices.Sorted(slices.Values(needed)))
-	}
+	var file sourceFile
 	for fn := range prog.Funcs() {
 		for in := range fn.Instrs() {
 			for _, kind := range kinds {
-				if fn.Role != ir.Wrapper && kind.is(in) && slices.Contains(fn.Pkg.Source.Files, ir.SourceFile{Name: in.Position().Filename}) {
-					all = append(all, removal{kind, in.Position(), dir, targets[fn.Pkg.Types]})
+				if fn.Role == ir.Wrapper || !kind.is(in) || !slices.Contains(fn.Pkg.Source.Files, ir.SourceFile{Name: in.Position().Filename}) {
+					continue
+				}
+				if file.File == nil || file.Name() != in.Position().Filename {
+					file = parseFile(in.Position().Filename)
+				}
+				if r, possible := file.removal(kind, in.Position()); possible {
+					r.module = m
+					all = append(all, r)
 				}
 			}
 		}
 	}
 	return all
+}
+
+type sourceFile struct {
+	*token.File
+	text   string
+	syntax *ast.File
+}
+
+func parseFile(name string) sourceFile {
+	text, fset := string(must(os.ReadFile(name))), token.NewFileSet()
+	syntax := must(parser.ParseFile(fset, name, text, parser.SkipObjectResolution))
+	return sourceFile{fset.File(syntax.Pos()), text, syntax}
+}
+
+func (f sourceFile) textOf(n ast.Node) string { return f.text[f.Offset(n.Pos()):f.Offset(n.End())] }
+
+// removal returns an edit under which every line keeps its number.
+func (f sourceFile) removal(kind safeguard, at token.Position) (_ removal, possible bool) {
+	path, _ := astutil.PathEnclosingInterval(f.syntax, f.Pos(at.Offset), f.Pos(at.Offset+1))
+	node, replacement := kind.remove(path, f.textOf)
+	if node == nil {
+		return removal{}, false
+	}
+	declaration := path[len(path)-2]
+	return removal{
+		safeguard: kind, at: place{at.Filename, at.Line},
+		function:    span{f.Line(declaration.Pos()), f.Line(declaration.End())},
+		code:        span{f.Offset(node.Pos()), f.Offset(node.End()) - 1},
+		replacement: replacement + strings.Repeat("\n", max(strings.Count(f.textOf(node), "\n")-strings.Count(replacement, "\n"), 0)),
+	}, true
 }
 
 // These go by names and types alone, and not by what the rules can follow.

@@ -7,9 +7,9 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"os"
+	"regexp"
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/sparseflow/sparseflow/ir"
 )
@@ -74,38 +74,23 @@ func assume(isNil bool) func([]ast.Node, func(ast.Node) string) (ast.Node, strin
 	}
 }
 
-// nilawayReports says whether NilAway has a finding that is new. It reads no
-// overlay, so the edit is made in our copy of the program, and then undone.
-func (r removal) nilawayReports(edited string, untouched map[string]map[string]bool) bool {
-	key := fmt.Sprint(r.targets)
-	if untouched[key] == nil {
-		untouched[key] = r.nilawayFindings()
-	}
-	original := must(os.ReadFile(r.at.Filename))
-	check(os.WriteFile(r.at.Filename, []byte(edited), 0o600))
-	after := r.nilawayFindings()
-	check(os.WriteFile(r.at.Filename, original, 0o600))
-	for line := range after {
-		if !untouched[key][line] {
-			return true
-		}
-	}
-	return false
-}
+var position = regexp.MustCompile(`([^\s"]+\.go):(\d+):\d+`)
 
-// nilawayFindings returns the file and line of each. Findings with one cause are
-// kept apart, so that an old one does not hide a new one.
-func (r removal) nilawayFindings() map[string]bool {
+// nilawayFindings keeps those with one cause apart, so that an old one does not hide a new one.
+func nilawayFindings(dir string, m module) (found []finding) {
 	peer := analysers["nilaway"]
-	path := strings.TrimSpace(string(must(output(r.dir, nil, "go", "list", "-m"))))
-	args := slices.Concat(peer.flags(module{path: path}), []string{"-group-error-messages=false"}, r.targets)
-	var packages map[string]map[string][]struct{ Posn string }
-	check(json.Unmarshal(must(output(r.dir, nil, must(peer.build(nil)), args...)), &packages))
-	lines := map[string]bool{}
+	var packages map[string]map[string][]struct{ Posn, Message string }
+	check(json.Unmarshal(must(output(dir, nil, must(peer.build(nil)), append(peer.flags(m), "-group-error-messages=false", "./...")...)), &packages))
 	for _, analyzers := range packages {
 		for _, d := range analyzers["nilaway"] {
-			lines[d.Posn[:strings.LastIndex(d.Posn, ":")]] = true
+			var places []place
+			for _, match := range position.FindAllStringSubmatch(d.Posn+" "+d.Message, -1) {
+				places = append(places, place{match[1], must(strconv.Atoi(match[2]))})
+			}
+			if len(places) > 0 {
+				found = append(found, finding{places[0], nilRule, places[1:]})
+			}
 		}
 	}
-	return lines
+	return found
 }
