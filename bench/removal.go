@@ -22,8 +22,8 @@ import (
 
 var (
 	chosenSafeguards = flag.String("safeguards", "release,unlock,nil,error", "removal: the `kinds` to take out")
-	removals         = flag.Int("removals", 50, "removal: how many of each kind to draw, from all the programs together")
-	together         = flag.Int("together", 200, "removal: how many to take out at once, each from another function")
+	removals         = flag.Int("removals", 50, "removal: how many of each kind to draw from all the programs together, each from another function")
+	together         = flag.Int("together", 1000, "removal: how many to take out at once")
 	removalSeed      = flag.Uint64("seed", 1, "removal: the seed of the draw")
 )
 
@@ -89,10 +89,11 @@ func removeSafeguards(s *workspace) {
 		all = append(all, findRemovals(dirs[m], m, kinds)...)
 	}
 	rand.New(rand.NewPCG(*removalSeed, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-	present, drawn := tally{}, map[module][]removal{}
+	present, counts, drawn := tally{}, tally{}, map[module][]removal{}
 	for _, r := range all {
 		present[r.title]++
-		if present[r.title] <= *removals {
+		if counts[r.title] < *removals && !slices.ContainsFunc(drawn[r.module], func(other removal) bool { return other.covers(r.at) }) {
+			counts[r.title]++
 			drawn[r.module] = append(drawn[r.module], r)
 		}
 	}
@@ -110,7 +111,7 @@ func removeSafeguards(s *workspace) {
 	}
 	header(titles...)
 	for _, kind := range kinds {
-		cells := []string{kind.title, fmt.Sprint(present[kind.title]), fmt.Sprint(min(present[kind.title], *removals))}
+		cells := []string{kind.title, fmt.Sprint(present[kind.title]), fmt.Sprint(counts[kind.title])}
 		for _, d := range detectors {
 			cells = append(cells, fmt.Sprint(d.reported[kind.title]), fmt.Sprint(d.untouched[kind.rule]))
 		}
@@ -125,7 +126,7 @@ func (d *detector) try(dir string, m module, drawn []removal) {
 		old[fmt.Sprint(f.Rule, f.place)] = true
 		d.untouched[f.Rule]++
 	}
-	for _, batch := range batches(drawn) {
+	for batch := range slices.Chunk(drawn, *together) {
 		undo := takeOut(batch)
 		fresh := slices.DeleteFunc(d.find(dir, m), func(f finding) bool { return old[fmt.Sprint(f.Rule, f.place)] })
 		undo()
@@ -140,20 +141,6 @@ func (d *detector) try(dir string, m module, drawn []removal) {
 			log.Printf("%s %s: %s: %s %s:%d", d.title, verdict, r.title, m.path, must(filepath.Rel(dir, r.at.File)), r.at.Line)
 		}
 	}
-}
-
-// batches keeps the removals of one function apart.
-func batches(drawn []removal) (all [][]removal) {
-	for _, r := range drawn {
-		at := slices.IndexFunc(all, func(batch []removal) bool {
-			return len(batch) < *together && !slices.ContainsFunc(batch, func(other removal) bool { return other.covers(r.at) })
-		})
-		if at < 0 {
-			at, all = len(all), append(all, nil)
-		}
-		all[at] = append(all[at], r)
-	}
-	return all
 }
 
 // takeOut edits the files, each from its end, so that the other offsets hold.
