@@ -26,13 +26,11 @@ func testedForNil(in ir.Instr) (ir.Instr, bool) {
 	return in.Arg(0), true
 }
 
-func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
-
 // panicsIfNil leaves out errors, slices and channels.
 func panicsIfNil(t types.Type) bool {
 	switch t.Underlying().(type) {
 	case *types.Pointer, *types.Map, *types.Signature, *types.Interface:
-		return !isError(t)
+		return !ir.IsError(t)
 	}
 	return false
 }
@@ -45,7 +43,7 @@ func isNilTest(in ir.Instr) bool {
 // isErrorTest picks the first test of an error that came with a result which may be nil.
 func isErrorTest(in ir.Instr) bool {
 	x, isTest := testedForNil(in)
-	if !isTest || !isError(x.Type()) {
+	if !isTest || !ir.IsError(x.Type()) {
 		return false
 	}
 	for x.Op() == ir.OpGet || x.Op() == ir.OpSet {

@@ -119,8 +119,8 @@ func always(x interval.Interval, relation ir.Op, y interval.Interval) bool {
 }
 
 func isLengthOf(n, x ir.Instr) bool {
-	n = origin(n)
-	return n.Op() == ir.OpLen && origin(n.Arg(0)) == origin(x)
+	n = n.Origin()
+	return n.Op() == ir.OpLen && n.Arg(0).Origin() == x.Origin()
 }
 
 // spell puts a range in words. A bound as far out as the end of a word says nothing.

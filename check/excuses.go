@@ -47,7 +47,7 @@ func (e *excuses) isProvoked(in, culprit ir.Instr) bool {
 	if strings.HasSuffix(at.Filename, "_test.go") {
 		return fn.Role == ir.Literal || e.defers
 	}
-	def := definition(culprit)
+	def := culprit.Definition()
 	return def.Op() == ir.OpSet && def.Position().Line == at.Line-1 &&
 		(e.recovers || slices.Equal(fn.Succs(in.Block()), []ir.BlockID{in.Block()}))
 }
@@ -64,7 +64,7 @@ func contains(fn *ir.Func, wanted func(ir.Instr) bool) bool {
 // isSetElsewhere reports whether a value is read from a package variable that a
 // file outside this build names, as with a hook that one platform fills in.
 func isSetElsewhere(culprit ir.Instr) bool {
-	read := origin(culprit)
+	read := culprit.Origin()
 	if read.Op() != ir.OpLoad || read.Arg(0).Op() != ir.OpGlobal {
 		return false
 	}
@@ -83,10 +83,10 @@ func isSetElsewhere(culprit ir.Instr) bool {
 // comesWithError reports whether a value was returned along with an error. A stub
 // returns zero and an error, and the solver may not know that this is not nil.
 func comesWithError(culprit ir.Instr) bool {
-	result := origin(culprit)
+	result := culprit.Origin()
 	if result.Op() != ir.OpExtract {
 		return false
 	}
 	results, ok := result.Arg(0).Type().(*types.Tuple)
-	return ok && isError(results.At(results.Len()-1).Type())
+	return ok && ir.IsError(results.At(results.Len()-1).Type())
 }

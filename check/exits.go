@@ -54,7 +54,7 @@ func (e *exits) callee(in ir.Instr) *ir.Func {
 	case in.Op() == ir.OpCall && in.Mode() == ir.Now:
 		return e.bodies()[in.Object().(*types.Func).Origin()]
 	case in.Op() == ir.OpCallValue && in.Mode() == ir.Now:
-		if made := origin(in.Arg(0)); made.Op() == ir.OpClosure && made.Closure().HasBody() {
+		if made := in.Arg(0).Origin(); made.Op() == ir.OpClosure && made.Closure().HasBody() {
 			return made.Closure()
 		}
 	}

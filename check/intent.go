@@ -48,7 +48,7 @@ func (s site) isMeant() bool {
 
 func (s site) isMeantIf(stmt *ast.IfStmt) bool {
 	switch {
-	case isError(s.subject().Type()): // most likely, the call before it was meant to set it
+	case ir.IsError(s.subject().Type()): // most likely, the call before it was meant to set it
 		return s.value && s.endsChain(stmt)
 	case s.assigns(stmt.Body.List) && !s.isAgainstType(): // it fills in a default, or clamps
 		return true
@@ -65,8 +65,6 @@ func (s site) endsChain(stmt *ast.IfStmt) bool {
 	chain, ok := s.outer(2).(*ast.IfStmt)
 	return ok && chain.Else == stmt
 }
-
-func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
 
 // isAgainstType reports whether the type alone orders the operands, as when
 // someone has forgotten that a number is unsigned.
@@ -90,10 +88,10 @@ func isOrdering(in ir.Instr) bool {
 // reader to have it in mind.
 func (s site) isReminder() bool {
 	const inView = 10 // lines
-	def := definition(s.subject())
+	def := s.subject().Definition()
 	for n := 0; n < inView && def.Op() == ir.OpPhi; n++ { // past the branches in between
 		if def = def.Arg(0); def.Op() == ir.OpAssume {
-			def = definition(def.Arg(0))
+			def = def.Arg(0).Definition()
 		}
 	}
 	if def.Op() == ir.OpAssume {
@@ -148,7 +146,7 @@ func (s site) isDefence(body []ast.Stmt) bool {
 		return false
 	}
 	last := body[len(body)-1]
-	isRecheck := definition(s.subject()).Op() == ir.OpAssume && s.isReminder()
+	isRecheck := s.subject().Definition().Op() == ir.OpAssume && s.isReminder()
 	if !isCallOrReturn(last) {
 		return false
 	}
@@ -201,5 +199,5 @@ func (s *statements) between(fn *ir.Func, start, end token.Pos) []ir.Instr {
 // type in this build alone.
 func comparesWithLimit(in ir.Instr) bool {
 	return isOrdering(in) && (in.Arg(0).IsNamed() || in.Arg(1).IsNamed()) &&
-		definition(verdict{in: in}.subject()).Op() != ir.OpAssume
+		verdict{in: in}.subject().Definition().Op() != ir.OpAssume
 }

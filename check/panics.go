@@ -103,24 +103,15 @@ func (p *prover) judge(in ir.Instr) (rule, message string, culprit ir.Instr) {
 
 // fromWhom says so if a value that is always wrong is a parameter.
 func fromWhom(culprit ir.Instr) string {
-	if definition(culprit).Op() == ir.OpParam {
+	if culprit.Definition().Op() == ir.OpParam {
 		return ", from every caller"
 	}
 	return ""
 }
 
-// definition returns the assignment or the branch that a read of a variable
-// sees, and any other instruction as it is.
-func definition(in ir.Instr) ir.Instr {
-	if in.Op() == ir.OpGet {
-		return in.Arg(0)
-	}
-	return in
-}
-
 // explain returns where a variable got its value, if that is one place.
 func explain(read ir.Instr) []Place {
-	switch def := definition(read); {
+	switch def := read.Definition(); {
 	case def.VarName() == "" || !def.Pos().IsValid():
 	case def.Op() == ir.OpSet:
 		return []Place{placeOf(def, def.VarName()+" is set here")}

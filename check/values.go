@@ -85,18 +85,3 @@ func solveEach[T any](ctx context.Context, pkg *ir.Package, solver flow.Solver[T
 	}
 	return errlist.Join(errs...)
 }
-
-// origin follows a value back through variables and copies. It gives up on a
-// long chain, such as the tests of a large switch make.
-func origin(in ir.Instr) ir.Instr {
-	const reach = 100
-	for n := 0; n < reach && moves(in); n++ {
-		in = in.Arg(0)
-	}
-	return in
-}
-
-func moves(in ir.Instr) bool {
-	op := in.Op()
-	return op == ir.OpGet || op == ir.OpSet || op == ir.OpCopy || op == ir.OpAssume
-}

@@ -217,6 +217,19 @@ func (in Instr) Bounds() [3]Value {
 	return bounds
 }
 
+// SliceEnds picks from what is known of each operand of an OpSlice: for the low bound,
+// or else zero, and for the high one, or else the operand that is sliced.
+func SliceEnds[T any](slice Instr, operands []T, zero T) (low, high T) {
+	low, high, rest := zero, operands[0], operands[1:]
+	if slice.Bounds()[0] != NoValue {
+		low, rest = rest[0], rest[1:]
+	}
+	if slice.Bounds()[1] != NoValue {
+		high = rest[0]
+	}
+	return low, high
+}
+
 // UnorderedWith yields the calls and channel receives that Go may run either
 // before or after this read of memory (and perhaps some that it may not).
 // A fact about the read must hold for both orders.

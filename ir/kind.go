@@ -118,6 +118,11 @@ func basicKind(t *types.Basic, sizes types.Sizes) Kind {
 	return KindPointer
 }
 
+// IsError reports whether t is the type error.
+func IsError(t types.Type) bool { return types.Unalias(t) == errorType }
+
+var errorType = types.Universe.Lookup("error").Type()
+
 // CoreType returns the underlying type of t. For a type parameter it returns
 // the one that its whole type set shares, channel directions aside, or nil.
 func CoreType(t types.Type) types.Type {

@@ -310,7 +310,7 @@ func mayWrap(t types.Type) bool {
 	case *types.Slice:
 		return mayWrap(under.Elem())
 	}
-	return !access.IsError(t)
+	return !ir.IsError(t)
 }
 
 func (w *walk) terms(s *site, loan Loan) Terms {
@@ -388,7 +388,7 @@ func (w *walk) returned(at way, s *site) (facts belief.Facts) {
 	}
 	isNilError := func(arg ir.Instr) bool {
 		isNil, trust := w.judge(at).Decide(belief.Is(w.Of(arg), access.Nil))
-		return trust >= belief.Likely && isNil && access.IsError(arg.Type())
+		return trust >= belief.Likely && isNil && ir.IsError(arg.Type())
 	}
 	if facts != nil || w.given || !slices.ContainsFunc(s.Args, isNilError) {
 		return facts

@@ -148,7 +148,7 @@ func (w *walk) births(before way, s *site) (ways []way) {
 		born.state = m.To
 		if last := len(results) - 1; m.If != Always {
 			born.facts = born.facts.With(m.If.fact(s.Instr, true))
-		} else if last >= 0 && access.IsError(results[last]) {
+		} else if last >= 0 && ir.IsError(results[last]) {
 			born.facts = born.facts.With(belief.Fact{Test: belief.Is(access.ResultOf(s.Instr, last), access.Nil), Holds: true, Trust: belief.Sure})
 		}
 		ways = append(ways, born.hold(object, ""))
@@ -208,7 +208,7 @@ func leavesOnPurpose(object Object) bool {
 // hopeful expects no error beside an object, unless there surely is one.
 func (w *walk) hopeful(o outcome) outcome {
 	results := w.Func.Sig.Results()
-	if last := results.Len() - 1; last >= 0 && access.IsError(results.At(last).Type()) {
+	if last := results.Len() - 1; last >= 0 && ir.IsError(results.At(last).Type()) {
 		isNil := belief.Is(access.Place{Root: access.Result, Index: int32(last)}, access.Nil)
 		if !slices.ContainsFunc(o.Facts, func(f belief.Fact) bool { return f.Test == isNil }) {
 			o.Facts = o.Facts.With(belief.Fact{Test: isNil, Holds: true, Trust: belief.Likely})
@@ -227,7 +227,7 @@ func (w *walk) describe(e end, o outcome) End {
 			failure.Y = access.Nil
 		}
 		holds, trust := w.judge(e.way).Decide(failure)
-		described.Failed = trust >= belief.Likely && holds != access.IsError(value.Type())
+		described.Failed = trust >= belief.Likely && holds != ir.IsError(value.Type())
 	}
 	if e.state != Broken {
 		if e.branch.Func() != nil && e.branch.Pos() > e.trail.at.Pos() {

@@ -136,7 +136,7 @@ func related(in ir.Instr, args []Fact) Fact {
 	case op == ir.OpSub:
 		return difference(x, y, in.Kind())
 	case op == ir.OpSlice:
-		low, high := slicedBy(in, args)
+		low, high := ir.SliceEnds(in, args, Fact{Range: interval.Between(0, 0)})
 		return difference(high, low, ir.KindSlice).meet(Fact{Range: window(in)})
 	case !in.Kind().IsInteger():
 	case op == ir.OpMin, op == ir.OpBuiltin && in.Builtin() == ir.BuiltinCopy:
@@ -173,18 +173,6 @@ func difference(x, y Fact, kind ir.Kind) Fact {
 		return Analysis{}.Top()
 	}
 	return x.shifted(spanOf(y.Range).negated()).within(exact.Meet(everything))
-}
-
-// slicedBy returns the low and the high bound of a slice expression, with their defaults.
-func slicedBy(in ir.Instr, args []Fact) (low, high Fact) {
-	low, high, rest := Fact{Range: interval.Between(0, 0)}, args[0], args[1:]
-	if in.Bounds()[0] != ir.NoValue {
-		low, rest = rest[0], rest[1:]
-	}
-	if in.Bounds()[1] != ir.NoValue {
-		high = rest[0]
-	}
-	return low, high
 }
 
 // window returns n for s[i:i+n]. The sum may wrap, but then the slicing panics.

@@ -100,13 +100,11 @@ func combined(x, y Interval, op func(a, b wide) wide) Interval {
 
 // sliced returns the high bound less the low one. Bounds that panic give no length.
 func sliced(in ir.Instr, args []Interval) Interval {
-	low, high, rest := exactly(0), Length(in.Arg(0), args[0]), args[1:]
-	if in.Bounds()[0] != ir.NoValue {
-		low, rest = rest[0].Meet(anyLength), rest[1:]
+	low, high := ir.SliceEnds(in, args, exactly(0))
+	if in.Bounds()[1] == ir.NoValue {
+		high = Length(in.Arg(0), high)
 	}
-	if in.Bounds()[1] != ir.NoValue {
-		high = rest[0].Meet(anyLength)
-	}
+	low, high = low.Meet(anyLength), high.Meet(anyLength)
 	if low.IsEmpty() || high.IsEmpty() {
 		return empty
 	}

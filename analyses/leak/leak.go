@@ -155,7 +155,7 @@ func (p *protocol) Guess(call flow.Call) []state.Move {
 	}
 	for _, r := range p.resources {
 		at := r.In[0].Index
-		fits := at < 2 && r.Type.MatchType(results.At(at).Type()) && (r.Called || results.At(1).Type() == types.Universe.Lookup("error").Type())
+		fits := at < 2 && r.Type.MatchType(results.At(at).Type()) && (r.Called || ir.IsError(results.At(1).Type()))
 		if fits && (call.Callee == nil || !r.Except.MatchFunc(call.Callee) && call.Callee.Signature().TypeParams() == nil && call.Callee.Signature().RecvTypeParams() == nil) {
 			moves = append(moves, acquire(r)...)
 		}

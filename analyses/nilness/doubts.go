@@ -70,7 +70,7 @@ func (o origin) failing() ir.Instr {
 // isAlternative reports whether a branch is the b of "err != nil || b", so that it lets the nil through on purpose.
 func (r *reader) isAlternative(branch, test ir.Instr, region []ir.BlockID) bool {
 	first := r.last(test.Block())
-	if first.Op() != ir.OpIf || test.Op() != ir.OpNe || !isError(test.Arg(0).Type()) {
+	if first.Op() != ir.OpIf || test.Op() != ir.OpNe || !ir.IsError(test.Arg(0).Type()) {
 		return false
 	}
 	body := first.Succs()[0]
@@ -107,9 +107,9 @@ func (r *reader) isInput(v ir.VarID) bool {
 
 // readsOnlyParameters reports whether a branch is up to the caller alone.
 func (r *reader) readsOnlyParameters(branch ir.Instr) bool {
-	test := source(branch.Arg(0))
+	test := branch.Arg(0).Origin()
 	if test.Op().IsComparison() && test.Arg(1).Op() == ir.OpConst {
-		test = source(test.Arg(0))
+		test = test.Arg(0).Origin()
 	}
 	return test.Op() == ir.OpParam && r.isOpen(r.Func)
 }
@@ -117,16 +117,16 @@ func (r *reader) readsOnlyParameters(branch ir.Instr) bool {
 // isErrorTest reports whether a branch tests the error of a call that was told of no other.
 func isErrorTest(branch ir.Instr) bool {
 	test := branch.Arg(0)
-	if !test.Op().IsComparison() || !isError(test.Arg(0).Type()) || subjectOf(test) == test.Arg(0) && test.Arg(1).Op() != ir.OpConst {
+	if !test.Op().IsComparison() || !ir.IsError(test.Arg(0).Type()) || subjectOf(test) == test.Arg(0) && test.Arg(1).Op() != ir.OpConst {
 		return false
 	}
-	result, isResult := flow.ResultOf(source(subjectOf(test)))
-	return isResult && !slices.ContainsFunc(result.Args, func(arg ir.Instr) bool { return isError(arg.Type()) })
+	result, isResult := flow.ResultOf(subjectOf(test).Origin())
+	return isResult && !slices.ContainsFunc(result.Args, func(arg ir.Instr) bool { return ir.IsError(arg.Type()) })
 }
 
 // picksErrorOf reports whether a branch tells some errors of op from the others.
 func picksErrorOf(branch, op ir.Instr) bool {
-	test := source(branch.Arg(0))
+	test := branch.Arg(0).Origin()
 	if test.Op().IsComparison() {
 		return isStatusOf(test.Arg(0), op) && test.Arg(1).Op() != ir.OpConst
 	}
@@ -139,7 +139,7 @@ func testsTwin(branch, call ir.Instr) bool {
 	if !branch.Arg(0).Op().IsComparison() {
 		return false
 	}
-	twin, isResult := flow.ResultOf(source(subjectOf(branch.Arg(0))))
+	twin, isResult := flow.ResultOf(subjectOf(branch.Arg(0)).Origin())
 	return isResult && twin.Instr != call && fullName(call) != "" && twin.Name() == fullName(call)
 }
 
@@ -149,13 +149,13 @@ func goTogether(a, b ir.Instr) bool {
 }
 
 func areSiblings(a, b ir.Instr) bool {
-	a, b = source(a), source(b)
+	a, b = a.Origin(), b.Origin()
 	return a.Op() == ir.OpExtract && b.Op() == ir.OpExtract && a.Arg(0) == b.Arg(0)
 }
 
 // isStatusOf reports whether x is the error or the ok of op.
 func isStatusOf(x, op ir.Instr) bool {
-	x = source(x)
+	x = x.Origin()
 	return x.Op() == ir.OpOK && x.Arg(0) == op || x.Op() == ir.OpExtract && x.Arg(0) == op && x.Index() == resultsOf(op).Len()-1
 }
 

@@ -24,8 +24,8 @@ func (r *reader) evidence(o origin, in, x ir.Instr) Trace {
 		return r.test(comparisonWith(o.at), in, x)
 	case o.cause == loaded && r.tests[o.at] != ir.Instr{}:
 		return r.test(r.tests[o.at], in, x)
-	case o.cause == loaded && r.targets[source(o.at.Arg(0))] != ir.Instr{}:
-		return r.unmatched(r.targets[source(o.at.Arg(0))], in)
+	case o.cause == loaded && r.targets[o.at.Arg(0).Origin()] != ir.Instr{}:
+		return r.unmatched(r.targets[o.at.Arg(0).Origin()], in)
 	case o.cause == loaded:
 		return r.stored(o.at, in)
 	case o.cause == returned && (r.Fact(x.Value()).IsNil() || r.mayFindNothing(o.at)):
@@ -43,7 +43,7 @@ func (r *reader) evidence(o origin, in, x ir.Instr) Trace {
 // already may be needless, and so may one in a function whose callers are all known.
 func (r *reader) test(test, in, x ir.Instr) Trace {
 	subject, from := subjectOf(test), test.Block()
-	if branch := r.last(from); branch.Op() == ir.OpIf && source(branch.Arg(0)) == test {
+	if branch := r.last(from); branch.Op() == ir.OpIf && branch.Arg(0).Origin() == test {
 		from = onNil(branch, test)
 	}
 	first, used := r.firstSeen[identity(r.originsOf(subject), subject)]
@@ -56,7 +56,7 @@ func (r *reader) test(test, in, x ir.Instr) Trace {
 // isCautious reports whether a test only guards a use of a result, which is not
 // known to be nil unless its call fails.
 func (r *reader) isCautious(test ir.Instr) bool {
-	return test.Op() == ir.OpNe && !isError(test.Arg(0).Type()) && slices.ContainsFunc(r.originsOf(subjectOf(test)), func(o origin) bool {
+	return test.Op() == ir.OpNe && !ir.IsError(test.Arg(0).Type()) && slices.ContainsFunc(r.originsOf(subjectOf(test)), func(o origin) bool {
 		return o.cause == returned && (o.at.Kind() == ir.KindTuple || r.callee(o.at) != nil) && r.result(o).OnSuccess == nil
 	})
 }
@@ -66,7 +66,7 @@ func (r *reader) mayFindNothing(call ir.Instr) bool {
 	isComputed := func(x ir.Instr) bool { return x.Op() != ir.OpConst && (x.Op() != ir.OpLoad || r.takesInput(x)) }
 	switch {
 	case r.callee(call) == nil:
-		return r.takesInput(call) || len(call.Args()) > 0 && source(call.Arg(0)).Op() == ir.OpExtract && source(call.Arg(0)).Arg(0).Op().IsCall()
+		return r.takesInput(call) || len(call.Args()) > 0 && call.Arg(0).Origin().Op() == ir.OpExtract && call.Arg(0).Origin().Arg(0).Op().IsCall()
 	case r.isOpen(r.Func):
 		return r.takesInput(call) || takesKey(call, isComputed) || r.Func.Sig.Recv() == nil && r.Func.Sig.Params().Len() == 0 && takesKey(call, func(ir.Instr) bool { return true })
 	}
@@ -76,7 +76,7 @@ func (r *reader) mayFindNothing(call ir.Instr) bool {
 // unmatched is the evidence that errors.As has left its target alone.
 func (r *reader) unmatched(as, in ir.Instr) Trace {
 	from, branch := as.Block(), r.last(as.Block())
-	if branch.Op() == ir.OpIf && source(branch.Arg(0)) == as {
+	if branch.Op() == ir.OpIf && branch.Arg(0).Origin() == as {
 		from = branch.Succs()[1]
 	} else if slices.Contains(r.Func.Instr(as.Next()).Args(), as.Value()) {
 		return nil
@@ -90,7 +90,7 @@ func (r *reader) unmatched(as, in ir.Instr) Trace {
 // noteTarget remembers a variable that starts as nil, and that only one call of errors.As sets.
 func (r *reader) noteTarget(as ir.Instr) {
 	call, _ := flow.CallOf(as)
-	target := source(call.Args[1])
+	target := call.Args[1].Origin()
 	if target.Op() == ir.OpAlloc && (len(target.Args()) == 0 || r.Fact(target.Args()[0]).IsNil()) && len(otherUses(target)) == 1 {
 		r.targets[target] = as
 	}
@@ -111,7 +111,7 @@ func identity(from origins, x ir.Instr) ir.Instr {
 	if len(from) > 0 && from[len(from)-1].cause != anyNil {
 		return from[len(from)-1].at
 	}
-	return source(x)
+	return x.Origin()
 }
 
 // result returns how a call, a lookup or an assertion gives nil.
@@ -148,7 +148,7 @@ var findsNothing = []string{"encoding/pem.Decode", "errors.Unwrap"}
 // isNilOnError applies Go's convention to a call of unseen code.
 func isNilOnError(call ir.Instr, index int) bool {
 	results := resultsOf(call)
-	return results.Len() == 2 && index == 0 && isError(results.At(1).Type())
+	return results.Len() == 2 && index == 0 && ir.IsError(results.At(1).Type())
 }
 
 // needsReceiver reports whether a call is of a method of the standard library
@@ -179,7 +179,7 @@ func (r *reader) mayFail(op, in ir.Instr) bool {
 	switch fateOf(op) {
 	case dropped:
 		if op.Op() == ir.OpTypeAssert {
-			return source(op.Arg(0)).Op() == ir.OpParam && r.isOpen(r.Func) && r.Func.Sig.Recv() == nil
+			return op.Arg(0).Origin().Op() == ir.OpParam && r.isOpen(r.Func) && r.Func.Sig.Recv() == nil
 		}
 		const few = 3 // with more arguments, it is seldom the input that decides
 		return !strings.HasSuffix(op.Position().Filename, "_test.go") && in.Op() != ir.OpReturn &&
@@ -231,37 +231,7 @@ func (r *reader) stored(load, in ir.Instr) Trace {
 
 func resultsOf(call ir.Instr) *types.Tuple { return call.Type().(*types.Tuple) }
 
-func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
-
-func isStatus(t types.Type) bool { return isError(t) || types.Identical(t, types.Typ[types.Bool]) }
-
-// source follows a value back through variables and copies. It gives up on a long chain.
-func source(in ir.Instr) ir.Instr {
-	for range 100 {
-		if op := in.Op(); op != ir.OpGet && op != ir.OpSet && op != ir.OpCopy && op != ir.OpAssume && !isRejoin(in) {
-			break
-		}
-		in = in.Arg(0)
-	}
-	return in
-}
-
-// isRejoin reports whether a phi only joins what a branch has assumed of one value.
-func isRejoin(phi ir.Instr) bool {
-	if phi.Op() != ir.OpPhi || len(phi.Args()) != 2 {
-		return false
-	}
-	a, b := phi.Arg(0), phi.Arg(1)
-	return a.Op() == ir.OpAssume && b.Op() == ir.OpAssume && a.Arg(0) == b.Arg(0)
-}
-
-// definition returns the assignment or the branch that a read of a variable sees.
-func definition(in ir.Instr) ir.Instr {
-	if in.Op() == ir.OpGet {
-		return in.Arg(0)
-	}
-	return in
-}
+func isStatus(t types.Type) bool { return ir.IsError(t) || types.Identical(t, types.Typ[types.Bool]) }
 
 // subjectOf returns what a comparison with a constant tests.
 func subjectOf(test ir.Instr) ir.Instr {

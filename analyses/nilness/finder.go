@@ -150,7 +150,7 @@ func (f *Finder) body(call ir.Instr) *ir.Func {
 	case ir.OpCall:
 		return f.bodies[call.Object().(*types.Func).Origin()]
 	case ir.OpCallValue:
-		if made := source(call.Arg(0)); made.Op() == ir.OpClosure && made.Closure().Role == ir.Literal {
+		if made := call.Arg(0).Origin(); made.Op() == ir.OpClosure && made.Closure().Role == ir.Literal {
 			return made.Closure()
 		}
 	}

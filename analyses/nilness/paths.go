@@ -67,7 +67,7 @@ func (p *paths) isRecovery(b ir.BlockID) bool {
 // isFailure reports whether a return surely gives an error.
 func (p *paths) isFailure(ret ir.Instr) bool {
 	last := len(ret.Args()) - 1
-	return last >= 0 && isError(ret.Arg(last).Type()) && !constants.Contains(p.Fact(ret.Args()[last]).Value, ir.Constant{Kind: ir.KindInterface})
+	return last >= 0 && ir.IsError(ret.Arg(last).Type()) && !constants.Contains(p.Fact(ret.Args()[last]).Value, ir.Constant{Kind: ir.KindInterface})
 }
 
 // passesNilOn reports whether a return follows from finding nil in a parameter
@@ -78,7 +78,7 @@ func (p *paths) passesNilOn(ret ir.Instr) bool {
 		if !test.Op().IsComparison() || !test.Arg(0).Kind().IsNilable() {
 			return false
 		}
-		op := source(subjectOf(test)).Op()
+		op := subjectOf(test).Origin().Op()
 		return op == ir.OpParam || op == ir.OpLoad || op == ir.OpField
 	})
 }
@@ -122,10 +122,10 @@ func onSuccess(branch, op ir.Instr) ir.BlockID {
 	if branch.Op() != ir.OpIf {
 		return ir.NoBlock
 	}
-	switch test := source(branch.Arg(0)); {
+	switch test := branch.Arg(0).Origin(); {
 	case isStatusOf(test, op):
 		return branch.Succs()[0]
-	case test.Op().IsComparison() && test.Arg(1).Op() == ir.OpConst && isError(test.Arg(0).Type()) && isStatusOf(test.Arg(0), op):
+	case test.Op().IsComparison() && test.Arg(1).Op() == ir.OpConst && ir.IsError(test.Arg(0).Type()) && isStatusOf(test.Arg(0), op):
 		return onNil(branch, test)
 	}
 	return ir.NoBlock
@@ -159,7 +159,7 @@ func written(address, in ir.Instr) (ir.Instr, bool) {
 		switch in = in.Func().Instr(in.Prev()); {
 		case in.Op() == ir.OpStore && isSameAddress(in.Arg(0), address):
 			return in.Arg(1), true
-		case in.Op() == ir.OpAlloc && len(in.Args()) > 0 && in == source(address):
+		case in.Op() == ir.OpAlloc && len(in.Args()) > 0 && in == address.Origin():
 			return in.Arg(0), true
 		case in.Op() == ir.OpComposite && isFieldOfNew(address, in):
 			for i := range in.Args() {
@@ -175,7 +175,7 @@ func written(address, in ir.Instr) (ir.Instr, bool) {
 }
 
 func isSameAddress(a, b ir.Instr) bool {
-	a, b = source(a), source(b)
+	a, b = a.Origin(), b.Origin()
 	return a == b || a.Op() == ir.OpFieldAddr && b.Op() == ir.OpFieldAddr && a.Index() == b.Index() && isSameAddress(a.Arg(0), b.Arg(0))
 }
 
@@ -183,7 +183,7 @@ func isFieldOfNew(address, composite ir.Instr) bool {
 	if address.Op() != ir.OpFieldAddr {
 		return false
 	}
-	made := source(address.Arg(0))
+	made := address.Arg(0).Origin()
 	return made.Op() == ir.OpAlloc && slices.Contains(made.Args(), composite.Value())
 }
 

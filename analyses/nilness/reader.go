@@ -55,7 +55,7 @@ func (r *reader) noteTest(test ir.Instr) {
 	x := test.Arg(0)
 	r.see(identity(r.originsOf(x), x), test)
 	for _, o := range r.originsOf(x) {
-		if o.cause == loaded && source(x).Op() == ir.OpLoad && (test.Op() == ir.OpEq || x.VarName() == "" && !r.guardsTest(test)) {
+		if o.cause == loaded && x.Origin().Op() == ir.OpLoad && (test.Op() == ir.OpEq || x.VarName() == "" && !r.guardsTest(test)) {
 			r.tests[o.at] = test
 		}
 		if h := r.habitOf(o); h != nil && !r.counted[o.at] {
@@ -63,7 +63,7 @@ func (r *reader) noteTest(test ir.Instr) {
 			h.tested++
 		}
 	}
-	if result, isResult := flow.ResultOf(source(x)); isResult && x.Kind() == ir.KindInterface && r.callee(result.Instr) != nil {
+	if result, isResult := flow.ResultOf(x.Origin()); isResult && x.Kind() == ir.KindInterface && r.callee(result.Instr) != nil {
 		boxed := r.callee(result.Instr).Results[result.Index].Boxed
 		if isConstant(r.Fact(test.Value())) && boxed != nil && !r.counted[result.Instr] {
 			r.counted[result.Instr] = true
@@ -121,8 +121,8 @@ func (r *reader) checkArguments(call ir.Instr) {
 func (r *reader) checkCaptures(call ir.Instr, callee *outcome) {
 	for i := 0; callee != nil && i < len(callee.captures); i++ {
 		u := callee.captures[i]
-		binding := source(call.Arg(0)).Arg(source(u.value).Arg(0).Index())
-		if value, found := written(binding, call); found && (call.Mode() == ir.Now || source(binding).Block() == call.Block() && value.Op() != ir.OpConst) {
+		binding := call.Arg(0).Origin().Arg(u.value.Origin().Arg(0).Index())
+		if value, found := written(binding, call); found && (call.Mode() == ir.Now || binding.Origin().Block() == call.Block() && value.Op() != ir.OpConst) {
 			r.check(call, value, u, Trace{}.then(u.at, "it is used here"))
 		}
 	}
@@ -154,7 +154,7 @@ func (r *reader) check(in, x ir.Instr, u use, onward Trace) {
 		r.captures = append(r.captures, u)
 	}
 	for _, o := range r.originsOf(x) {
-		if o.cause == passed && r.Needs[o.at.Index()] == nil && source(x) == o.at && r.isOnMainPath(in) {
+		if o.cause == passed && r.Needs[o.at.Index()] == nil && x.Origin() == o.at && r.isOnMainPath(in) {
 			r.needs[o.at.Index()], r.Needs[o.at.Index()] = u, wayOn(nil)
 			if onward == nil {
 				r.Needs[o.at.Index()] = Trace{}.then(in, "it is used here")
@@ -181,7 +181,7 @@ func (r *reader) check(in, x ir.Instr, u use, onward Trace) {
 			return
 		}
 	}
-	if def := definition(x); fact.IsNil() && u.at == in && !r.blamed[def] {
+	if def := x.Definition(); fact.IsNil() && u.at == in && !r.blamed[def] {
 		r.blamed[def] = true
 		r.report(u, in, x, nil, true, nil)
 	}

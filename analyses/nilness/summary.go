@@ -66,7 +66,7 @@ func (r *reader) summarize(ret ir.Instr) {
 
 // summarizeBox notes a pointer that may be nil, and that is returned in an interface.
 func (r *reader) summarizeBox(ret ir.Instr, i int) {
-	box := source(ret.Arg(i))
+	box := ret.Arg(i).Origin()
 	if box.Op() != ir.OpBox || box.Arg(0).Kind() != ir.KindPointer || r.Results[i].Boxed != nil {
 		return
 	}

@@ -56,23 +56,13 @@ func shelvedVariables(fn *ir.Func) map[ir.Instr]bool {
 		}
 	}
 	for in := range fn.Instrs() {
-		if in.Op() == ir.OpGet && uses[in.Value()] == 0 && origin(in).Op() == ir.OpClosure {
-			for i := range origin(in).Args() {
-				shelved[pointee(origin(in).Arg(i)).variable] = true
+		if in.Op() == ir.OpGet && uses[in.Value()] == 0 && in.Origin().Op() == ir.OpClosure {
+			for i := range in.Origin().Args() {
+				shelved[pointee(in.Origin().Arg(i)).variable] = true
 			}
 		}
 	}
 	return shelved
-}
-
-// origin follows a value back through a few top-level variables.
-func origin(in ir.Instr) ir.Instr {
-	for range 8 {
-		if op := in.Op(); op == ir.OpGet || op == ir.OpSet || op == ir.OpAssume {
-			in = in.Arg(0)
-		}
-	}
-	return in
 }
 
 func (h *habits) judge(write ir.Instr) (_ Finding, worthwhile bool) {
@@ -121,7 +111,7 @@ func isComputed(value ir.Instr, declares bool) bool {
 	case ir.OpConst, ir.OpZero, ir.OpFunc, ir.OpGlobal, ir.OpMakeMap, ir.OpMakeSlice, ir.OpMakeChan:
 		return false
 	case ir.OpGet:
-		return !declares && (origin(value).Op().IsCall() || origin(value).Op() == ir.OpExtract)
+		return !declares && (value.Origin().Op().IsCall() || value.Origin().Op() == ir.OpExtract)
 	case ir.OpLoad, ir.OpField, ir.OpFieldAddr, ir.OpClosure:
 		return !declares && value.Var() == ir.NoVar
 	case ir.OpCopy, ir.OpConvert, ir.OpBox, ir.OpAlloc, ir.OpComposite:

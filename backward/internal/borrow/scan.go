@@ -50,7 +50,7 @@ func selectsElement(in ir.Instr) bool {
 
 // passesOn reports whether an instruction only copies, compares or offsets its operands.
 func passesOn(in ir.Instr) bool {
-	return code.Copies(in) || in.Op().IsComparison() || in.Op() == ir.OpFieldAddr || selectsElement(in)
+	return in.Op().IsCopy() || in.Op().IsComparison() || in.Op() == ir.OpFieldAddr || selectsElement(in)
 }
 
 // scan notes what a function does with each address and each closure.

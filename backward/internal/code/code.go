@@ -53,7 +53,7 @@ func NewFunc(fn *ir.Func) *Func {
 			}
 			f.Params[in.Index()] = in.Value()
 		}
-		for copies = copies[:0]; f.sources[in.Value()] == ir.NoValue && Copies(in); in = in.Arg(0) {
+		for copies = copies[:0]; f.sources[in.Value()] == ir.NoValue && in.Op().IsCopy(); in = in.Arg(0) {
 			copies = append(copies, in.Value())
 		}
 		if f.sources[in.Value()] == ir.NoValue {
@@ -64,12 +64,6 @@ func NewFunc(fn *ir.Func) *Func {
 		}
 	}
 	return f
-}
-
-// Copies reports whether the value of an instruction is its first operand.
-func Copies(in ir.Instr) bool {
-	op := in.Op()
-	return op == ir.OpGet || op == ir.OpSet || op == ir.OpCopy || op == ir.OpAssume
 }
 
 // Source returns the instruction that computes what v is a copy of.
@@ -157,7 +151,7 @@ func isVisible(f *Func) bool {
 
 // openOperands opens the functions that an instruction uses other than by calling them.
 func (p *Program) openOperands(f *Func, in ir.Instr) {
-	if Copies(in) {
+	if in.Op().IsCopy() {
 		return
 	}
 	for i, arg := range in.Args() {

@@ -188,7 +188,7 @@ func (g *Graph) operand(f function, in ir.Instr, i int) (from node, transferred 
 	switch op := in.Op(); {
 	case op == ir.OpAssume && i == 1, op == ir.OpPhi && !f.Takes(f.Preds(in.Block())[i], in.Block()):
 		return defuse.None, false
-	case code.Copies(in), op == ir.OpPhi:
+	case in.Op().IsCopy(), op == ir.OpPhi:
 		return self, false
 	case op == ir.OpReturn:
 		return f.results[i], false

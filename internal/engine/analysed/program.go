@@ -146,7 +146,7 @@ func (p *Program) Allocation(address Site) ir.Value {
 			return in.Value()
 		case op == ir.OpIndexAddr && pointsToReference(p.Layout(address.With(in.Args()[0]))):
 			return ir.NoValue
-		case IsCopy(op), op == ir.OpFieldAddr, op == ir.OpIndexAddr, op == ir.OpSlice, op == ir.OpBox:
+		case op.IsCopy(), op == ir.OpFieldAddr, op == ir.OpIndexAddr, op == ir.OpSlice, op == ir.OpBox:
 			in = in.Arg(0)
 		default:
 			return ir.NoValue
@@ -159,11 +159,6 @@ func (p *Program) Allocation(address Site) ir.Value {
 // lie behind a further pointer or slice, as those of a type parameter may.
 func pointsToReference(operand *pointer.Layout) bool {
 	return operand.Kind == ir.KindPointer && operand.Elem().Kind != ir.KindArray
-}
-
-// IsCopy reports whether an operation yields its first operand.
-func IsCopy(op ir.Op) bool {
-	return op == ir.OpGet || op == ir.OpSet || op == ir.OpCopy || op == ir.OpAssume
 }
 
 // HasOutside reports whether the members of a set include Outside.
@@ -202,7 +197,7 @@ func LeafAt(object *pointer.Object, l pointer.Loc) int {
 // struct, and which of its leaves that is. A field that a composite omits has none.
 func (p *Program) Selected(at Site, k int) (from Site, leaf int, found bool) {
 	switch in := p.Instr(at); {
-	case IsCopy(in.Op()):
+	case in.Op().IsCopy():
 		return p.Operand(at, 0), k, true
 	case in.Op() == ir.OpField:
 		if whole := p.Layout(p.Operand(at, 0)); IsStruct(whole) {

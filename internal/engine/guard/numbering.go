@@ -51,7 +51,7 @@ func (n *numbering) compute(g *flowGraph, env Env) {
 			n.origins[in.Value()] = in.Value()
 			if in.Op() == ir.OpPhi {
 				n.phis = append(n.phis, in)
-			} else if isCopy(in) {
+			} else if keepsClass(in) {
 				n.origins[in.Value()] = n.origins[in.Args()[0]]
 			}
 		}
@@ -66,15 +66,9 @@ func (n *numbering) compute(g *flowGraph, env Env) {
 	}
 }
 
-// isCopy reports whether in yields its first operand.
-func isCopy(in ir.Instr) bool {
-	switch in.Op() {
-	case ir.OpGet, ir.OpSet, ir.OpAssume:
-		return true
-	case ir.OpCopy:
-		return in.Kind() == in.Arg(0).Kind()
-	}
-	return false
+// keepsClass leaves out a copy to or from a type parameter, which changes the kind.
+func keepsClass(in ir.Instr) bool {
+	return in.Op().IsCopy() && (in.Op() != ir.OpCopy || in.Kind() == in.Arg(0).Kind())
 }
 
 // resolvePhis gives a phi the origin of its operands, if they have only one.

@@ -106,7 +106,7 @@ func (w *walker) visit(b ir.BlockID) {
 			w.visitPhi(in)
 		case op == ir.OpGet:
 			w.use(in, w.guarded[in.Args()[0]], in.Var())
-		case isCopy(in):
+		case keepsClass(in):
 			w.guarded[v] = w.guarded[in.Args()[0]]
 		case isCallNow(in):
 			w.scope.push(w.prover.afterCall(in))

@@ -122,7 +122,7 @@ func (n *Names) name(in ir.Instr) Place {
 		}
 	case ir.OpLoad:
 		if cell := n.Of(in.Arg(0)).Then(Deref); n.isStable(in.Arg(0)) {
-			if in.Arg(0).Op() == ir.OpGlobal && IsError(in.Type()) {
+			if in.Arg(0).Op() == ir.OpGlobal && ir.IsError(in.Type()) {
 				n.sentinels[cell] = true
 			}
 			return cell
@@ -206,8 +206,3 @@ func Field(t types.Type, i int) Path {
 	}
 	return Component(i)
 }
-
-// IsError reports whether t is the type error.
-func IsError(t types.Type) bool { return types.Identical(t, errorType) }
-
-var errorType = types.Universe.Lookup("error").Type()

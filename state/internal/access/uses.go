@@ -204,11 +204,5 @@ func commonOrigin(phi ir.Instr, origins []ir.Value) ir.Value {
 
 // PassesOn reports whether in yields its first operand, or an interface that holds it.
 func PassesOn(in ir.Instr) bool {
-	switch in.Op() {
-	case ir.OpGet, ir.OpSet, ir.OpAssume, ir.OpCopy:
-		return true
-	case ir.OpBox: // a nil pointer makes an interface that is not nil
-		return in.Arg(0).Op() != ir.OpConst
-	}
-	return false
+	return in.Op().IsCopy() || in.Op() == ir.OpBox && in.Arg(0).Op() != ir.OpConst // a nil pointer makes an interface that is not nil
 }

@@ -136,7 +136,7 @@ func (b *builder) add(at analysed.Site) {
 // parent returns the one value that a value is a copy of, and the leaves in which it may differ.
 func (b *builder) parent(at analysed.Site) (parent analysed.Site, changed []int, found bool) {
 	switch in := b.prog.Instr(at); {
-	case analysed.IsCopy(in.Op()):
+	case in.Op().IsCopy():
 		return b.prog.Operand(at, 0), nil, true
 	case b.opts.KeepCrossings:
 	case in.Op() == ir.OpParam:

@@ -43,7 +43,7 @@ func (r resolver) resolveAll() {
 
 func (r resolver) resolve(in ir.Instr) Address {
 	switch op := in.Op(); {
-	case analysed.IsCopy(op):
+	case op.IsCopy():
 		return r.addresses[in.Args()[0]]
 	case op == ir.OpAlloc:
 		return ownAddress(in.Value())

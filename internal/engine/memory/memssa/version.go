@@ -106,7 +106,7 @@ func (n numbering) compute(in ir.Instr, depth int) Number {
 		return n.number(a.Root.Value, depth)
 	case a.Root.Value != v:
 		return n.intern(expression{op: ir.OpFieldAddr, x: n.number(a.Root.Value, depth), constant: int64(a.Leaf)})
-	case analysed.IsCopy(op):
+	case op.IsCopy():
 		return n.number(args[0], depth)
 	case op == ir.OpConst && in.Kind().IsInteger():
 		return n.intern(expression{op: op, constant: in.Const().Int()})
