@@ -19,6 +19,9 @@ import (
 // Summaries is what the importers of some packages need to know of them, and of
 // their own imports. It names files by their packages, so it holds in any checkout.
 type Summaries struct {
+	// Next, if set, has those of a second analysis, so that they are encoded together.
+	Next *Summaries
+
 	archive  *summary.Archive
 	paths    []string
 	reported []sketch.Key
@@ -30,7 +33,7 @@ func (r *Result[T]) Summaries() *Summaries {
 	for _, unit := range r.units {
 		exported = append(exported, unit.Exported...)
 	}
-	return &Summaries{r.program.Archive(exported, portable), r.paths, slices.Sorted(maps.Keys(r.reported))}
+	return &Summaries{nil, r.program.Archive(exported, portable), r.paths, slices.Sorted(maps.Keys(r.reported))}
 }
 
 func portable(note *sketch.Note) *sketch.Note {
@@ -62,12 +65,13 @@ type encoded struct {
 	Archive  *summary.Archive
 	Paths    []string
 	Reported []sketch.Key
+	Next     *Summaries
 }
 
 // MarshalBinary encodes the summaries for the same version of this package.
 func (s *Summaries) MarshalBinary() ([]byte, error) {
 	var buf bytes.Buffer
-	err := gob.NewEncoder(&buf).Encode(encoded{s.archive, s.paths, s.reported})
+	err := gob.NewEncoder(&buf).Encode(encoded{s.archive, s.paths, s.reported, s.Next})
 	return buf.Bytes(), err
 }
 
@@ -77,6 +81,6 @@ func (s *Summaries) UnmarshalBinary(data []byte) error {
 	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&all); err != nil {
 		return fmt.Errorf("reading summaries: %w", err)
 	}
-	s.archive, s.paths, s.reported = all.Archive, all.Paths, all.Reported
+	s.archive, s.paths, s.reported, s.Next = all.Archive, all.Paths, all.Reported, all.Next
 	return nil
 }

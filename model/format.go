@@ -79,8 +79,8 @@ func (r *reader) newKind(n *yaml.Node) {
 	k := Kind{Severity: High, CWE: improperInputValidation}
 	ok := r.entry(n, keys{
 		"name": r.text(&k.Name), "sink": r.text(&k.Sink), "characters": r.text(&k.Characters),
-		"host-only": r.flag(&k.HostOnly), "severity": r.level(&k.Severity), "cwe": r.positive(&k.CWE),
-	}, "name | sink characters host-only severity cwe")
+		"host-only": r.flag(&k.HostOnly), "numbers": r.flag(&k.Numbers), "severity": r.level(&k.Severity), "cwe": r.positive(&k.CWE),
+	}, "name | sink characters host-only numbers severity cwe")
 	switch {
 	case !ok:
 	case !kindName.MatchString(k.Name):
@@ -104,7 +104,8 @@ func (r *reader) sink(n *yaml.Node) {
 		"function": r.patterns(&s.Function), "args": r.places(&s.Args), "type": r.patterns(&s.Type),
 		"if": r.conditions(&s.If), "unless": r.conditions(&s.Unless),
 		"field": r.patterns(&s.Field), "conversion": r.patterns(&s.Conversion), "writer-with": r.texts(&s.WriterWith),
-	}, "function kind | args type if unless", "field kind", "conversion kind", "writer-with kind")
+		"part": r.text(&s.Part), "within": r.patterns(&s.Within),
+	}, "function kind | args type if unless", "field kind | part within", "conversion kind", "writer-with kind")
 	if s.Args == nil {
 		s.Args = []Place{{Index: Every}}
 	}

@@ -22,6 +22,7 @@ type Kind struct {
 	// data may do harm.
 	Characters string
 	HostOnly   bool // the sink takes a URL, of which only the scheme and host matter
+	Numbers    bool // numbers and booleans do this harm too, not only text
 	Severity   Level
 	CWE        int // its number in the Common Weakness Enumeration
 }
@@ -37,6 +38,8 @@ type Sink struct {
 	If, Unless []Match
 
 	Field      Patterns // storing to it
+	Part       string   // the field of the stored value that counts, if not all of it
+	Within     Patterns // the store is in a function that fits one of these fields
 	Conversion Patterns // converting to the type
 	WriterWith []string // writing to a value that has all these methods
 }

@@ -131,11 +131,11 @@ func TestStandardModelsMatch(t *testing.T) {
 }
 
 // onePackageAtATime does as go vet does, and passes on the summaries as bytes.
-func onePackageAtATime(t *testing.T, pkgs []*ir.Package) (findings []taint.Finding) {
+func onePackageAtATime(t *testing.T, pkgs []*ir.Package, models taint.Models) (findings []taint.Finding) {
 	t.Helper()
 	encoded := map[*types.Package][]byte{}
 	for _, pkg := range pkgs {
-		opts := taint.Options{Summarize: true}
+		opts := taint.Options{Models: models, Summarize: true}
 		for _, imported := range pkg.Types.Imports() {
 			if summaries := new(label.Summaries); encoded[imported] != nil {
 				require.NoError(t, summaries.UnmarshalBinary(encoded[imported]))
@@ -152,7 +152,7 @@ func onePackageAtATime(t *testing.T, pkgs []*ir.Package) (findings []taint.Findi
 
 func TestSummaries(t *testing.T) {
 	pkgs := load(t, "testdata/layers", "./...")
-	findings := onePackageAtATime(t, pkgs)
+	findings := onePackageAtATime(t, pkgs, taint.Models{})
 	marked.Check(t, pkgs, findings)
 	assert.Equal(t, `main.handle:13: request data enters as the parameter r
 main.handle:14: passes through (*http.Request).FormValue
@@ -174,6 +174,6 @@ func TestSummariesFindTheSameSinks(t *testing.T) {
 	}
 	for _, dir := range []string{"../../testdata/cases/taint", "testdata/harder", "testdata/services", "testdata/probes"} {
 		pkgs := load(t, dir, "./...")
-		assert.Equal(t, sinks(analyze(t, pkgs, taint.Options{}).Findings), sinks(onePackageAtATime(t, pkgs)), dir)
+		assert.Equal(t, sinks(analyze(t, pkgs, taint.Options{}).Findings), sinks(onePackageAtATime(t, pkgs, taint.Models{})), dir)
 	}
 }

@@ -78,7 +78,9 @@ func (a *analysis) readField(s *label.Site, selection ir.Instr) {
 
 func (a *analysis) writeField(s *label.Site, f *field, operand int) {
 	for _, found := range f.sinks {
-		a.reach(s, sink, found, "in the field "+f.name, s.Operand(operand).Contents())
+		if stored, counts := a.storedPart(s, found.model, s.Operand(operand)); counts {
+			a.reach(s, sink, found, "in the field "+f.name, stored.Contents())
+		}
 	}
 }
 

@@ -134,7 +134,7 @@ func (c *call) output(to label.Value, data label.Data, tag string) {
 		c.pour(to, data)
 	case isFunc && !to.IsResult():
 		to.Call(data)
-	case isPointer && isCharacter(pointer.Elem()): // a number is scanned
+	case isPointer && !c.numbers && isCharacter(pointer.Elem()): // a number is scanned
 	default:
 		to.Decode(data, tag)
 	}

@@ -16,6 +16,7 @@ type analysis struct {
 	sourceState
 	models   *model.Set
 	hostOnly model.Kinds
+	numbers  bool // it follows numbers and booleans too
 	// complete has the packages all of whose interfaces have their implementations in sight.
 	complete map[*types.Package]bool
 
@@ -198,6 +199,9 @@ func hasMethod(t types.Type, name string) bool {
 func (a *analysis) Carries(t types.Type) bool {
 	switch underlying := t.Underlying().(type) {
 	case *types.Basic:
+		if a.numbers {
+			break
+		}
 		if t == types.Type(underlying) {
 			return underlying.Info()&types.IsString != 0 || isCharacter(underlying)
 		}
@@ -219,5 +223,5 @@ func isCharacter(t types.Type) bool {
 
 // Isolates holds for the fields that a model calls clean, and for small numbers.
 func (a *analysis) Isolates(owner types.Type, v *types.Var) bool {
-	return a.field(owner, v).clean || isCharacter(v.Type()) && v.Type().String() != "byte" && v.Type().String() != "rune"
+	return a.field(owner, v).clean || !a.numbers && isCharacter(v.Type()) && v.Type().String() != "byte" && v.Type().String() != "rune"
 }

@@ -11,8 +11,8 @@ import (
 
 // This file says which parameters the models of sources describe.
 
-// parameterSources returns the sources that a parameter is.
-func (a *analysis) parameterSources(in ir.Instr) []numbered[model.Source] {
+// parameterSources returns the sources that a parameter is, when unseen code passes it or else always.
+func (a *analysis) parameterSources(in ir.Instr, atEntry bool) []numbered[model.Source] {
 	fn, index := in.Func(), in.Index()
 	if fn.Sig.Recv() != nil {
 		index--
@@ -26,7 +26,7 @@ func (a *analysis) parameterSources(in ir.Instr) []numbered[model.Source] {
 	}
 	return matching(a.models.Sources, func(s *model.Source) bool {
 		switch {
-		case s.Parameter == nil && s.Type == nil:
+		case s.Entry != atEntry, s.Parameter == nil && s.Type == nil:
 		case s.Type != nil && !s.Type.Match(a.typeModel(v.Type()).names...):
 		case s.Type != nil && s.Entry && declares(fn.Pkg.Types, v.Type()):
 		case s.Parameter != nil && !s.Parameter.Match(v.Name()):
@@ -82,7 +82,7 @@ func (a *analysis) overrides(method *types.Func, names model.Patterns) bool {
 
 // serves reports whether a method implements one of a service that its package declares or imports.
 func (a *analysis) serves(method *types.Func, from *model.Source) bool {
-	if method == nil || !method.Exported() || method.Signature().Recv() == nil {
+	if method == nil || !method.Exported() || method.Pkg() == nil || method.Signature().Recv() == nil {
 		return false
 	}
 	server := types.NewPointer(withoutPointer(method.Signature().Recv().Type()))

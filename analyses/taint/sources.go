@@ -17,6 +17,7 @@ import (
 type sourceState struct {
 	seeded   atomic.Bool // some target has one
 	services memo[service, []*types.Interface]
+	hooks    memo[hook, []*types.Signature]
 	wrappers memo[wrapper, []wrapped]
 }
 
@@ -64,11 +65,8 @@ func (a *analysis) Enter(s *label.Site) {
 
 func (a *analysis) seedParameter(s *label.Site, atEntry bool) (isSource bool) {
 	var kinds model.Kinds
-	for _, found := range a.parameterSources(s.Instr()) {
+	for _, found := range a.parameterSources(s.Instr(), atEntry) {
 		from := found.model
-		if from.Entry != atEntry {
-			continue
-		}
 		// The generated code of a service calls its methods, but with what unseen code has decoded.
 		if atEntry && (from.Service != nil || from.Exported && isNameable(s.Instr().Func().Object)) {
 			s.Public()

@@ -12,9 +12,9 @@ import (
 )
 
 func TestDefaultSources(t *testing.T) {
-	pkgs := load(t, "testdata/sources", "./archives", "./wrapped", "./services")
+	pkgs := load(t, "testdata/sources", "./archives", "./wrapped", "./services", "./proxies")
 	marked.Check(t, pkgs, analyze(t, pkgs, taint.Options{}).Findings)
-	marked.Check(t, pkgs, onePackageAtATime(t, pkgs))
+	marked.Check(t, pkgs, onePackageAtATime(t, pkgs, taint.Models{}))
 }
 
 func TestChosenSources(t *testing.T) {
@@ -38,4 +38,16 @@ func TestChosenSources(t *testing.T) {
 func TestUnknownInput(t *testing.T) {
 	_, err := taint.Models{}.With("f.yaml", []byte("version: 1\nsources:\n  - env\n  - argv"))
 	assert.EqualError(t, err, `f.yaml:4: unknown input "argv": the choices are env, args, files, stored, exported, all`)
+}
+
+func TestNumbers(t *testing.T) {
+	models, err := taint.Models{}.With("f.yaml", []byte(`version: 1
+kinds: {name: pin, numbers: true}
+sinks: {kind: pin, function: sources/numbers/audit.Record}
+sanitizers: {kinds: pin, function: sources/numbers/audit.Mask}
+`))
+	require.NoError(t, err)
+	pkgs := load(t, "testdata/sources", "./numbers/...")
+	marked.Check(t, pkgs, analyze(t, pkgs, taint.Options{Models: models}).Findings)
+	marked.Check(t, pkgs, onePackageAtATime(t, pkgs, models))
 }

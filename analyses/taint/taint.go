@@ -75,36 +75,55 @@ type Gap struct {
 //
 // If it fails on some packages, the error comes with a result for the others.
 func Analyze(ctx context.Context, pkgs []*ir.Package, opts Options) (*Result, error) {
-	a := newAnalysis(distrusting(opts.Models.Set(), opts.Sources))
-	for _, pkg := range pkgs {
-		a.complete[pkg.Types] = pkg.Source.Target && !opts.Summarize
-	}
-	found, err := label.Analyze(ctx, pkgs, a, label.Options{Models: a.models, Imported: opts.Imported})
+	models := distrusting(opts.Models.Set(), opts.Sources)
+	result, numeric := &Result{NoSource: true}, numericKinds(models)
+	found, err := result.add(ctx, pkgs, newAnalysis(models), ^numeric, opts)
 	if found == nil {
 		return new(Result), err
 	}
-	result := &Result{Unmatched: unmatched(opts.Models.Set(), pkgs), NoSource: !a.seeded.Load()}
 	if opts.Summarize {
 		result.Summaries = found.Summaries()
 	}
-	for _, flow := range found.Flows {
-		if at := flow.Trace[flow.At]; flow.Sink.Name == gap {
-			result.Gaps = append(result.Gaps, Gap{at.Pos, at.Position, flow.Sink.Text, false})
-		} else {
-			result.Findings = append(result.Findings, a.finding(flow))
+	if numeric != 0 {
+		opts.Imported = numericSummaries(opts.Imported)
+		found, notAll := result.add(ctx, pkgs, numericAnalysis(models), numeric, opts)
+		if found != nil && opts.Summarize {
+			result.Summaries.Next = found.Summaries()
 		}
+		err = cmp.Or(err, notAll)
 	}
-	for _, flow := range found.Dropped {
-		if at := flow.Trace[flow.At]; flow.Fact.harm != 0 {
-			result.Gaps = append(result.Gaps, Gap{at.Pos, at.Position, "untrusted data from here is written to more places than are followed", true})
-		}
-	}
+	result.Unmatched = unmatched(opts.Models.Set(), pkgs)
 	slices.SortStableFunc(result.Gaps, func(a, b Gap) int { return cmp.Or(compare(a.Position, b.Position), cmp.Compare(a.Message, b.Message)) })
 	result.Gaps = slices.Compact(result.Gaps)
 	// Several models may make one place a sink of one kind.
 	slices.SortStableFunc(result.Findings, func(a, b Finding) int { return cmp.Or(order(a, b), len(a.Trace)-len(b.Trace)) })
 	result.Findings = slices.CompactFunc(result.Findings, func(a, b Finding) bool { return order(a, b) == 0 })
 	return result, err
+}
+
+// add runs an analysis, and keeps what it finds of some kinds.
+func (r *Result) add(ctx context.Context, pkgs []*ir.Package, a *analysis, kinds model.Kinds, opts Options) (*label.Result[fact], error) {
+	for _, pkg := range pkgs {
+		a.complete[pkg.Types] = pkg.Source.Target && !opts.Summarize
+	}
+	found, err := label.Analyze(ctx, pkgs, a, label.Options{Models: a.models, Imported: opts.Imported})
+	if found == nil {
+		return nil, err
+	}
+	r.NoSource = r.NoSource && !a.seeded.Load()
+	for _, flow := range found.Flows {
+		if at := flow.Trace[flow.At]; flow.Sink.Name == gap {
+			r.Gaps = append(r.Gaps, Gap{at.Pos, at.Position, flow.Sink.Text, false})
+		} else if kinds>>a.models.Sinks[flow.Sink.Bits].Kind&1 != 0 {
+			r.Findings = append(r.Findings, a.finding(flow))
+		}
+	}
+	for _, flow := range found.Dropped {
+		if at := flow.Trace[flow.At]; flow.Fact.harm != 0 {
+			r.Gaps = append(r.Gaps, Gap{at.Pos, at.Position, "untrusted data from here is written to more places than are followed", true})
+		}
+	}
+	return found, err
 }
 
 func (a *analysis) finding(flow label.Flow[fact]) Finding {

@@ -41,6 +41,7 @@ func unmatched(models *model.Set, pkgs []*ir.Package) (lines []token.Position) {
 	for _, s := range models.Sinks {
 		u.needFuncs(s.Function, slices.Concat(s.Args, conditioned(s.If), conditioned(s.Unless))...)
 		u.need(s.Field, u.fields)
+		u.need(s.Within, u.fields)
 		u.need(s.Conversion, u.types)
 	}
 	for _, s := range models.Sanitizers {

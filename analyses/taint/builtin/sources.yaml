@@ -66,5 +66,15 @@ sources:
     exported: true
     entry: true
 
+# A reverse proxy sends the request that its hook has been given, wherever that then points.
+sinks:
+  - kind: ssrf
+    field: net/url.URL.Host
+    within: &hooks net/http/httputil.ReverseProxy.{Director,Rewrite}
+  - kind: ssrf
+    field: net/http.Request.URL
+    part: Host
+    within: *hooks
+
 propagation:
   - function: os.File.{Name,Stat,Seek,Sync,Fd,Chmod,Truncate}

@@ -4,7 +4,7 @@ version: 1
 sources:
   - label: request data
     function:
-      - github.com/{astaxie,beego}/beego*.Controller.{GetString,GetStrings,GetFiles,Input}
+      - github.com/{astaxie,beego}/beego*.Controller.{GetString,GetStrings,GetInt*,GetUint*,GetFloat,GetBool,GetFiles,Input}
       - github.com/{astaxie,beego}/beego*/context.Context.GetCookie
       - github.com/{astaxie,beego}/beego*/context.BeegoInput.{Param,Params,Query,Header,Cookie,CopyBody,URI,URL}
       - github.com/{astaxie,beego}/beego*/context.BeegoInput.{Site,Domain,Host,SubDomains,IP,Proxy,Refer,Referer,UserAgent}

@@ -22,7 +22,7 @@ sources:
   - {label: request data, function: "github.com/labstack/echo*.{,DefaultBinder.}BindPath{Params,Values}", to: [1, result], tagged: param}
   - {label: request data, function: "github.com/labstack/echo*.{,DefaultBinder.}BindHeaders", to: [1, result], tagged: header}
   - label: request data
-    function: github.com/labstack/echo*.ValueBinder.{,Must}{String,Strings,CustomFunc,*Unmarshaler,BindWithDelimiter}
+    function: github.com/labstack/echo*.ValueBinder.{,Must}{String,Strings,Int*,Uint*,Float*,Bool*,CustomFunc,*Unmarshaler,BindWithDelimiter}
     to: 1
   - label: request data
     function: github.com/labstack/echo*.ValueBinder.BindError{,s}

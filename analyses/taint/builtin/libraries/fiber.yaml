@@ -7,6 +7,7 @@ sources:
       - github.com/gofiber/fiber*.{,Default}{Ctx,Req}.{Params,AllParams,Query,Queries,FormValue,FormFile,MultipartForm,Body,BodyRaw}
       - github.com/gofiber/fiber*.{,Default}{Ctx,Req}.{Get,GetHeaders,GetReqHeaders,Cookies,UserAgent,Referer,AcceptLanguage,IPs}
       - github.com/gofiber/fiber*.{,Default}{Ctx,Req}.{Path,OriginalURL,FullURL,BaseURL,Host,Hostname,Subdomains}
+      - github.com/gofiber/fiber/v2.Ctx.{ParamsInt,QueryInt,QueryFloat,QueryBool}
       - github.com/gofiber/fiber/v3.{Params,Query,GetReqHeader}
   # Each binder skips the fields that have "-" under its own key.
   - {label: request data, function: "github.com/gofiber/fiber*.{Ctx.BodyParser,Bind.Body,Bind.All,Bind.JSON}", to: [0, result], tag: json}

@@ -8,7 +8,7 @@ sources:
       - github.com/gorilla/mux.Vars
       - github.com/julienschmidt/httprouter.ParamsFromContext
       - github.com/emicklei/go-restful*.Request.{Path,Query,Body,Header}Parameter{,s}
-      - gopkg.in/macaron.v1.Context.{Query,QueryTrim,QueryStrings,Params,AllParams,GetCookie,RemoteAddr}
+      - gopkg.in/macaron.v1.Context.{Query,QueryTrim,QueryStrings,QueryInt*,Params,ParamsInt*,AllParams,GetCookie,RemoteAddr}
   - label: request data
     field:
       - github.com/go-chi/chi*.Context.{URLParams,RoutePath}

@@ -73,7 +73,11 @@ func (logs) Purge(_ context.Context, in *Req) (*Req, error) {
 	return nil, os.Remove(in.Name) // taint: path
 }
 
-// This is no remote service.
+// These are no remote services.
+
+type failure struct{ error }
+
+var Failure error = failure{}
 
 type Cache interface{ Drop(name string) }
 

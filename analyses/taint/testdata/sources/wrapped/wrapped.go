@@ -2,8 +2,6 @@ package wrapped
 
 import (
 	"net/http"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"path/filepath"
 )
@@ -92,8 +90,3 @@ func Ping() {
 func send(c *Call) {
 	http.DefaultClient.Do(c.Request) // clean
 }
-
-var Rewrite = &httputil.ReverseProxy{Rewrite: func(p *httputil.ProxyRequest) {
-	target, _ := url.Parse(p.In.URL.Query().Get("h"))
-	p.SetURL(target) // taint: ssrf
-}}
