@@ -3,7 +3,6 @@ package sparseflow_test
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -15,6 +14,7 @@ import (
 	"github.com/sparseflow/sparseflow/analyses/constprop"
 	"github.com/sparseflow/sparseflow/analyses/sign"
 	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/testkit/marks"
 )
 
 // TestCases checks the marks in testdata/cases/values, which its README
@@ -23,7 +23,7 @@ import (
 func TestCases(t *testing.T) {
 	prog, err := sparseflow.Load(t.Context(), sparseflow.Config{Dir: "testdata/cases/values"}, "./...")
 	require.NoError(t, err)
-	marks := readMarks(t, prog)
+	all := readMarks(t, prog)
 
 	for _, row := range []struct {
 		kind     string // of the marks
@@ -45,7 +45,7 @@ func TestCases(t *testing.T) {
 			claims := row.analyze(t, prog, row.options)
 			complete := regexp.MustCompile(`values.(` + row.complete + `)\b`)
 			required := 0
-			for _, m := range marks {
+			for _, m := range all {
 				got, dead := claims.facts[m.probe], claims.dead[m.line]
 				must, found, wrong := m.judge(row.kind, got, dead)
 				assert.False(t, wrong, "%v: wrong: want %s, got %q, dead %t", m.line, m.text, got, dead)
@@ -89,25 +89,19 @@ func (m mark) judge(kind, got string, dead bool) (must, found, wrong bool) {
 	return !optional, got == truth, strings.Trim(truth, got) != ""
 }
 
-func readMarks(t *testing.T, prog *sparseflow.Program) (marks []mark) {
+func readMarks(t *testing.T, prog *sparseflow.Program) (all []mark) {
 	t.Helper()
-	marked, printed := regexp.MustCompile(`// (const|sign|dead)(?:: (.+))?$`), regexp.MustCompile(`println\((\w+)\)`)
-	for _, pkg := range prog.Packages {
-		for _, file := range pkg.Source.Files {
-			text, err := os.ReadFile(file.Name)
-			require.NoError(t, err)
-			for i, source := range regexp.MustCompile(`\r?\n`).Split(string(text), -1) {
-				if found := marked.FindStringSubmatch(source); found != nil {
-					m := mark{probe{line: line{file.Name, i + 1}}, found[1], cmp.Or(found[2], found[1])}
-					if name := printed.FindStringSubmatch(source); name != nil {
-						m.name = name[1]
-					}
-					marks = append(marks, m)
-				}
+	printed := regexp.MustCompile(`println\((\w+)\)`)
+	for _, found := range marks.Read(t, prog.Packages) {
+		if found.Key == "const" || found.Key == "sign" || found.Key == "dead" {
+			m := mark{probe{line: line{found.File, found.Number}}, found.Key, cmp.Or(found.Text, found.Key)}
+			if name := printed.FindStringSubmatch(found.Code); name != nil {
+				m.name = name[1]
 			}
+			all = append(all, m)
 		}
 	}
-	return marks
+	return all
 }
 
 type claims struct {

@@ -10,7 +10,8 @@ import (
 	"github.com/sparseflow/sparseflow/internal/errlist"
 )
 
-// New turns an analysis into an analyzer. It solves each package at program
+// New turns a value analysis into an analyzer that reports by itself, with no
+// facts across packages and no ignore comments: for those, see [For]. It solves each package at program
 // scope, and hands report the result for each function outside generated files.
 // A function that cannot be solved gets a diagnostic that says so.
 func New[T any](name, doc string, a flow.Analysis[T], report func(*analysis.Pass, flow.Result[T])) *analysis.Analyzer {

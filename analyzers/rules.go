@@ -1,8 +1,8 @@
 // Package analyzers offers the rules of package check, and any analysis of your
 // own, to the drivers of go/analysis, such as go vet.
 //
-// A driver shows an analyzer one package at a time. [Taint] and [Nil] pass a
-// summary of each function on as a fact, and the other rules see only the package itself.
+// A driver shows an analyzer one package at a time. [Taint], [Nil], [Leak], [Lock]
+// and those of [For] pass summaries on as facts, and the others see only the package itself.
 package analyzers
 
 import (
@@ -57,7 +57,7 @@ func run(pass *analysis.Pass, cfg check.Options, rules ...string) (_ *check.Resu
 	if cfg.Taint.Models, err = modelsOf(pass); err != nil {
 		return new(check.Result), err
 	}
-	if cfg.Rules, err = check.Select(check.Rules(cfg.Taint.Models), rules, nil); err != nil {
+	if cfg.Rules, err = check.Select(append(check.Rules(cfg.Taint.Models), cfg.Custom.Rules...), rules, nil); err != nil {
 		return new(check.Result), err
 	}
 	if cfg.Rules, err = check.Chosen(cfg.Rules, cfg.Taint.Models); err != nil || len(cfg.Rules) == 0 {
@@ -78,7 +78,7 @@ func modelsOf(pass *analysis.Pass) (taint.Models, error) {
 }
 
 func diagnose(pass *analysis.Pass, f check.Finding) {
-	d := analysis.Diagnostic{Pos: f.Pos, Category: f.Rule, Message: f.Message + " [" + f.Rule + "]", URL: manual}
+	d := analysis.Diagnostic{Pos: f.Pos, Category: f.Rule, Message: f.Message + " [" + f.Rule + "]", URL: pass.Analyzer.URL}
 	if !d.Pos.IsValid() {
 		d.Pos = standIn(pass.Fset, f.Position)
 	}

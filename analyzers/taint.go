@@ -12,6 +12,7 @@ import (
 	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/internal/frontend/provenance"
+	"github.com/sparseflow/sparseflow/internal/ui/kit"
 	"github.com/sparseflow/sparseflow/label"
 	"github.com/sparseflow/sparseflow/model"
 )
@@ -27,9 +28,11 @@ var Taint = &analysis.Analyzer{
 	Doc:       "report untrusted data that reaches a query, a command, a path, a URL or a page",
 	URL:       manual,
 	Requires:  []*analysis.Analyzer{lowered},
-	FactTypes: []analysis.Fact{new(summaries[taint.Options]), new(failures)},
+	FactTypes: []analysis.Fact{newTaintSummary(), new(failures)},
 	Run:       reportingFailure(runTaint),
 }
+
+func newTaintSummary() kit.Summary { return new(kit.SummaryOf[taint.Options]) }
 
 var (
 	configFile string
@@ -38,9 +41,14 @@ var (
 )
 
 func init() {
-	Taint.Flags.StringVar(&configFile, "config", "", "read models from this file, not from the module's .sparseflow.yaml")
-	Taint.Flags.BoolVar(&withDeps, "deps", false, "look into the code of downloaded and vendored modules too")
+	addFlags(Taint)
 	Taint.Flags.Var(&sources, "sources", model.InputsUsage)
+}
+
+// addFlags gives an analyzer the settings that all of them share.
+func addFlags(a *analysis.Analyzer) {
+	a.Flags.StringVar(&configFile, "config", "", "read models from this file, not from the module's .sparseflow.yaml")
+	a.Flags.BoolVar(&withDeps, "deps", false, "look into the code of downloaded and vendored modules too")
 }
 
 func runTaint(pass *analysis.Pass) error {
@@ -56,7 +64,7 @@ func runTaint(pass *analysis.Pass) error {
 		}
 	}
 	report := new(check.Result)
-	errs = append(errs, withSummaries[taint.Options](pass, func(imported []*label.Summaries) (_ *label.Summaries, err error) {
+	errs = append(errs, kit.WithLabels(store{pass, newTaintSummary}, func(imported []*label.Summaries) (_ *label.Summaries, err error) {
 		report, err = run(pass, check.Options{Taint: taint.Options{Sources: sources, Imported: imported, Summarize: true}}, check.TaintGroup)
 		return report.Summaries, err
 	}))

@@ -18,6 +18,8 @@ import (
 
 // A Result holds the needs of a program. Any number of goroutines may read it.
 type Result[T any] struct {
+	Work flow.Work
+
 	analysis Analysis[T]
 	graph    *demand.Graph // nil if nothing was solved
 	needs    []T           // by node
@@ -32,20 +34,23 @@ func Analyze[T any](ctx context.Context, pkgs []*ir.Package, a Analysis[T], opts
 	if a == nil {
 		return result, errors.New("the analysis is nil")
 	}
+	if len(pkgs) == 0 {
+		return result, errors.New("there is no package to analyse")
+	}
 	funcs, skipped := executable(ctx, pkgs, opts)
 	if err := ctx.Err(); err != nil {
 		return result, err
 	}
 	err := rules.Guard(nil, func() error {
 		reversed := reverse(a)
-		graph := demand.New(code.New(funcs), reversed.classify, opts.Dense)
+		graph := demand.New(code.New(funcs), reversed.classify, reversed.modeler != nil, opts.Dense)
 		solve := reversed.solve
 		if opts.Dense {
 			solve = reversed.sweep
 		}
-		needs, err := solve(ctx, &graph.Graph)
+		needs, work, err := solve(ctx, &graph.Graph)
 		if err == nil {
-			result.graph, result.needs = graph, needs
+			result.graph, result.needs, result.Work = graph, needs, work
 		}
 		return err
 	})
@@ -119,7 +124,7 @@ func (r *Result[T]) Operand(in ir.Instr, i int) T {
 	case from == defuse.None || lattice.Leq(r.analysis, r.needs[from], r.analysis.Bottom()):
 		return r.analysis.Bottom()
 	case transferred:
-		return r.analysis.Transfer(in, i, r.needs[from])
+		return reverse(r.analysis).Cross(flow.Crossing{At: in, Index: i}, r.needs[from])
 	default:
 		return r.needs[from]
 	}

@@ -9,6 +9,8 @@
 package backward
 
 import (
+	"fmt"
+
 	"github.com/sparseflow/sparseflow/analyses/constprop"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
@@ -18,8 +20,8 @@ import (
 // An Analysis computes needs of type T. Bottom means that any other value would
 // do as well, and top that all of it may matter.
 //
-// It may also implement [Seeder], [Scrambler] and [lattice.Widener]. The engine
-// finds these by itself.
+// It may also implement [Seeder], [CallModeler], [Scrambler] and [lattice.Widener].
+// The engine finds these by itself.
 type Analysis[T any] interface {
 	lattice.Lattice[T]
 
@@ -34,6 +36,13 @@ type Analysis[T any] interface {
 type Seeder[T any] interface {
 	// Seed returns what is needed of a value, besides what its uses need.
 	Seed(in ir.Instr) T
+}
+
+// A CallModeler knows what some functions without a body need.
+type CallModeler[T any] interface {
+	// ModelCall returns what a call needs of an operand, whatever is needed of its
+	// results. It must return top for the functions that it knows nothing of.
+	ModelCall(call ir.Instr, operand int) T
 }
 
 // A Scrambler lets needs be checked against real runs.
@@ -53,4 +62,19 @@ type Options struct {
 	// Dense chooses the baseline, which follows each variable along control flow.
 	// It is for checking the sparse solver: its cost is variables times blocks.
 	Dense bool
+}
+
+// Format returns a need of a value of the given kind as users see it, or "" if
+// everything is needed. The analysis may be a [flow.Formatter].
+func Format[T any](a Analysis[T], need T, kind ir.Kind) string {
+	formatter, formats := a.(flow.Formatter[T])
+	switch {
+	case a.Equal(need, a.Bottom()):
+		return "nothing"
+	case formats:
+		return formatter.Format(need, kind)
+	case a.Equal(need, a.Top()):
+		return ""
+	}
+	return fmt.Sprint(need)
 }

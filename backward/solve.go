@@ -16,12 +16,14 @@ import (
 type reversed[T any] struct {
 	lattice.Lattice[T]
 	analysis Analysis[T]
-	seeder   Seeder[T] // or nil
+	seeder   Seeder[T]      // or nil
+	modeler  CallModeler[T] // or nil
 }
 
 func reverse[T any](a Analysis[T]) reversed[T] {
 	seeder, _ := a.(Seeder[T])
-	return reversed[T]{a, a, seeder}
+	modeler, _ := a.(CallModeler[T])
+	return reversed[T]{a, a, seeder, modeler}
 }
 
 func (r reversed[T]) classify(in ir.Instr) demand.Seed {
@@ -45,6 +47,9 @@ func (r reversed[T]) Transfer(in ir.Instr, args []T) T {
 }
 
 func (r reversed[T]) Cross(use flow.Crossing, result T) T {
+	if use.At.Op() == ir.OpCall {
+		return r.modeler.ModelCall(use.At, use.Index)
+	}
 	return r.analysis.Transfer(use.At, use.Index, result)
 }
 
@@ -60,28 +65,32 @@ func (r reversed[T]) forward() flow.Analysis[T] {
 	return r
 }
 
-func (r reversed[T]) solve(ctx context.Context, g *defuse.Graph) ([]T, error) {
+func (r reversed[T]) solve(ctx context.Context, g *defuse.Graph) ([]T, flow.Work, error) {
 	solution, err := sparse.New(r.forward(), flow.Options{}).SolveGraph(ctx, g)
-	return solution.Facts, err
+	return solution.Facts, solution.Work, err
 }
 
 // sweep is the solver of the baseline. It evaluates every node until none changes.
-func (r reversed[T]) sweep(ctx context.Context, g *defuse.Graph) ([]T, error) {
+func (r reversed[T]) sweep(ctx context.Context, g *defuse.Graph) ([]T, flow.Work, error) {
 	eval := rules.New(r.forward(), flow.Options{})
 	needs, histories := make([]T, len(g.Nodes)), make([]rules.History, len(g.Nodes))
 	for n := range needs {
 		needs[n] = r.Bottom()
 	}
+	work := flow.Work{Edges: len(g.Uses), Values: len(needs)}
 	for changed := true; changed && ctx.Err() == nil; {
 		changed = false
 		for n := defuse.NodeID(len(needs)) - 1; n >= 0; n-- {
+			if rule := g.Nodes[n].Rule; rule == flow.RuleHook || rule == flow.RuleTransfer {
+				work.Transfers++
+			}
 			changed = eval.Raise(&needs[n], r.evaluate(g, n, needs), &histories[n], true) || changed
 			if eval.Diverged(&histories[n]) {
-				return nil, eval.DivergedAt(g.Instr(n))
+				return nil, work, eval.DivergedAt(g.Instr(n))
 			}
 		}
 	}
-	return needs, ctx.Err()
+	return needs, work, ctx.Err()
 }
 
 func (r reversed[T]) evaluate(g *defuse.Graph, n defuse.NodeID, needs []T) T {

@@ -42,6 +42,8 @@ type Options struct {
 	// States configures the rules about resources, whose models are those of Taint.
 	// Summaries belong to one rule, so select only that one to use them.
 	States state.Options
+	// Custom has rules of your own.
+	Custom Custom
 }
 
 // engine leaves the standard models as the default, so that the program's
@@ -88,7 +90,7 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 	if err := ir.RequireTarget(prog.Packages); err != nil {
 		return new(Result), err
 	}
-	known := Rules(opts.Taint.Models)
+	known := append(Rules(opts.Taint.Models), opts.Custom.Rules...)
 	if opts.Rules == nil {
 		var err error
 		if opts.Rules, err = Chosen(known, opts.Taint.Models); err != nil {
@@ -115,16 +117,25 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 	if result.runs(Unused) {
 		running.Go(func() { found[4], errs[4] = unusedValues(ctx, prog) })
 	}
+	var custom []Finding
+	var customErr error
+	if result.runs(opts.Custom.names()...) {
+		custom, customErr = opts.Custom.find(ctx, prog)
+	}
 	running.Wait()
-	for i, f := range found[0] {
-		found[0][i] = src.atHandwrittenStep(f)
+	all, flowRules := append(slices.Concat(found[:]...), custom...), opts.Custom.flowRules()
+	for i, f := range all {
+		if covers(flowRules, f.Rule) {
+			all[i] = src.atHandwrittenStep(f)
+		}
 	}
 	ignores, malformed := readIgnores(src, known)
+	ignores.flowRules = flowRules
 	notes, gaveUp := sortGaps(gaps, src, ignores)
 	result.Notes = append(result.Notes, notes...)
-	err := errlist.Join(errlist.Join(errs[:]...), gaveUp)
+	err := errlist.Join(errlist.Join(errs[:]...), gaveUp, opts.Custom.withoutAccepted(customErr, ignores))
 	thorough := err == nil && opts.Scope != sparseflow.FuncScope
-	newSieve(result, prog.Packages, src, ignores, thorough).sift(append(slices.Concat(found[:]...), malformed...), opts.Baseline)
+	newSieve(result, prog.Packages, src, ignores, thorough).sift(append(all, malformed...), opts.Baseline)
 	return result, err
 }
 

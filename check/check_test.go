@@ -13,10 +13,17 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/check"
+	"github.com/sparseflow/sparseflow/flowtest"
 	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 )
 
 func run(t *testing.T, dir, pattern string, env ...string) *check.Result {
+	t.Helper()
+	_, report := loadAndRun(t, dir, pattern, env...)
+	return report
+}
+
+func loadAndRun(t *testing.T, dir, pattern string, env ...string) (*sparseflow.Program, *check.Result) {
 	t.Helper()
 	prog, err := sparseflow.Load(t.Context(), sparseflow.Config{Dir: dir, Env: env}, pattern)
 	require.NoError(t, err)
@@ -24,40 +31,28 @@ func run(t *testing.T, dir, pattern string, env ...string) *check.Result {
 	require.NoError(t, err)
 	report, err := check.Run(t.Context(), prog, check.Options{Rules: rules})
 	require.NoError(t, err)
-	return report
+	return prog, report
 }
 
 func runText(t *testing.T, text string) *check.Result {
 	t.Helper()
-	dir := t.TempDir()
+	return run(t, writeText(t, text), "a.go")
+}
+
+func writeText(t *testing.T, text string) (dir string) {
+	t.Helper()
+	dir = t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "a.go"), []byte(text), 0o600))
-	return run(t, dir, "a.go")
+	return dir
 }
 
 func TestValueRules(t *testing.T) {
-	files, err := filepath.Glob("testdata/values/*.go")
-	require.NoError(t, err)
-	require.NotEmpty(t, files)
 	for _, arch := range []string{"amd64", "386"} {
-		report := run(t, "testdata", "./values", "GOOS=linux", "GOARCH="+arch)
-		assert.Equal(t, 2, report.Ignored)
-		for _, file := range files {
-			got := map[int]string{}
-			for _, f := range report.Findings {
-				if filepath.Base(f.Position.Filename) == filepath.Base(file) {
-					got[f.Position.Line] += f.Rule + " " + f.Message
-				}
-			}
-			text, err := os.ReadFile(file)
-			require.NoError(t, err)
-			for i, line := range strings.Split(string(text), "\n") {
-				_, want, marked := strings.Cut(strings.TrimSpace(line), "// want: ")
-				rule, message, _ := strings.Cut(want, " ")
-				if found := got[i+1]; marked != (found != "") || !strings.HasPrefix(found, rule) || !strings.Contains(found, message) {
-					t.Errorf("%s:%d on %s: got %q, want %q", file, i+1, arch, found, want)
-				}
-			}
-		}
+		t.Run(arch, func(t *testing.T) {
+			prog, report := loadAndRun(t, "testdata", "./values", "GOOS=linux", "GOARCH="+arch)
+			assert.Equal(t, 2, report.Ignored)
+			flowtest.Findings(t, prog, check.ValueGroup, report.Findings)
+		})
 	}
 }
 
@@ -75,6 +70,21 @@ func TestMalformedIgnore(t *testing.T) {
 		assert.True(t, report.Findings[0].Pos.IsValid())
 		assert.Contains(t, report.Findings[0].Message, cause)
 	}
+}
+
+func TestCommentsForAnotherTool(t *testing.T) {
+	prog, _ := loadAndRun(t, writeText(t, `package p
+func F(u uint) {
+	println(u) //sparseflow:ignore secrets/logged it is public
+	println(u < 0) //sparseflow:ignore secrets/logged,value/condition both are wanted
+	println(u < 0) //sparseflow:ignore secrets/logged // bug: value/condition
+	println(u) //sparseflow:ignore value/logged a slip // bug: ignore unknown rule
+	println(u) //sparseflow:ignore secrets a group // bug: ignore TOOL/RULE
+	println(u) //sparseflow:ignore value/nil stale // bug: ignore/unused
+}`), "a.go")
+	report, err := check.Run(t.Context(), prog, check.Options{})
+	require.NoError(t, err)
+	flowtest.Findings(t, prog, check.ValueGroup, report.Findings)
 }
 
 const twice = `package p

@@ -7,8 +7,8 @@ import (
 	"github.com/sparseflow/sparseflow/internal/errlist"
 )
 
-// A GapError is a place where taint analysis met a limit and dropped untrusted
-// data, so that a finding may be missing.
+// A GapError is a place where an analysis met a limit and dropped what it was
+// following, so that a finding may be missing.
 type GapError Note
 
 func (e *GapError) Error() string { return fmt.Sprintf("%s: %s", e.Position, e.Message) }

@@ -3,6 +3,7 @@ package check
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"go/scanner"
 	"go/token"
 	"path/filepath"
@@ -32,9 +33,10 @@ func (c *comment) finding(rule, message string, src *sources) Finding {
 
 // ignores holds the directives of the checked files.
 type ignores struct {
-	known []Rule
-	all   []*comment
-	about map[line][]*comment
+	known     []Rule
+	flowRules []string // the rules and groups whose findings are flows
+	all       []*comment
+	about     map[line][]*comment
 }
 
 // cover reports whether a comment silences f, which is then in use.
@@ -51,7 +53,7 @@ func (ig *ignores) cover(f Finding) bool {
 // flow is reported where it leaves a package, and is silenced there.
 func (ig *ignores) keepAlong(f Finding) {
 	for _, step := range f.Trace {
-		if covers([]string{TaintGroup}, f.Rule) && filepath.Dir(step.Position.Filename) != filepath.Dir(f.Position.Filename) {
+		if covers(ig.flowRules, f.Rule) && filepath.Dir(step.Position.Filename) != filepath.Dir(f.Position.Filename) {
 			ig.use(step.Position, f.Rule)
 		}
 	}
@@ -69,7 +71,8 @@ func (ig *ignores) use(at token.Position, rule string) (silenced bool) {
 // unused returns the comments that silenced nothing, though all their rules ran.
 func (ig *ignores) unused(ran []Rule) []*comment {
 	return slices.DeleteFunc(slices.Clone(ig.all), func(c *comment) bool {
-		return c.used || covers(c.rules, UnusedIgnore) || len(filter(ran, c.rules, nil)) < len(filter(ig.known, c.rules, nil))
+		shared := slices.ContainsFunc(c.rules, func(name string) bool { return isForeign(name, ig.known) })
+		return c.used || shared || covers(c.rules, UnusedIgnore) || len(filter(ran, c.rules, nil)) < len(filter(ig.known, c.rules, nil))
 	})
 }
 
@@ -129,8 +132,9 @@ func parseIgnore(comment string, known []Rule) ([]string, error) {
 		return nil, errForm
 	}
 	rules := strings.Split(words[1], ",")
-	if err := checkNames(known, rules); err != nil {
-		return nil, err
+	own := slices.DeleteFunc(slices.Clone(rules), func(name string) bool { return isForeign(name, known) })
+	if err := checkNames(known, own); err != nil {
+		return nil, fmt.Errorf("%w; write that of another tool as TOOL/RULE", err)
 	}
 	if len(words) == 2 {
 		return nil, errors.New("give a reason after the rule")

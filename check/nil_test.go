@@ -2,8 +2,7 @@ package check_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,31 +10,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sparseflow/sparseflow/check"
+	"github.com/sparseflow/sparseflow/flowtest"
 )
 
 func TestNilCases(t *testing.T) {
-	files, err := filepath.Glob("testdata/nils/*/*.go")
-	require.NoError(t, err)
-	place := func(file string, line int) string {
-		return fmt.Sprintf("%s/%s:%d", filepath.Base(filepath.Dir(file)), filepath.Base(file), line)
-	}
-	var want, got []string
-	for _, file := range files {
-		text, err := os.ReadFile(file)
-		require.NoError(t, err)
-		for i, line := range strings.Split(string(text), "\n") {
-			if _, rule, marked := strings.Cut(strings.TrimSpace(line), "// bug: "); marked {
-				want = append(want, place(file, i+1)+" "+rule)
-			}
-		}
-	}
-	require.NotEmpty(t, want)
-	for _, f := range run(t, "testdata", "./nils/...").Findings {
-		if f.Rule == check.Nil || f.Rule == check.Condition && strings.Contains(f.Position.Filename, "typed_nil") {
-			got = append(got, place(f.Position.Filename, f.Position.Line)+" "+f.Rule)
-		}
-	}
-	assert.ElementsMatch(t, want, got)
+	prog, report := loadAndRun(t, "testdata", "./nils/...")
+	flowtest.Findings(t, prog, check.ValueGroup, slices.DeleteFunc(report.Findings, func(f check.Finding) bool {
+		return f.Rule != check.Nil && (f.Rule != check.Condition || !strings.Contains(f.Position.Filename, "typed_nil"))
+	}))
 }
 
 func TestNilTraceStartsWhereTheNilArose(t *testing.T) {

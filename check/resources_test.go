@@ -1,9 +1,6 @@
 package check_test
 
 import (
-	"fmt"
-	"os"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,6 +9,7 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
 	"github.com/sparseflow/sparseflow/check"
+	"github.com/sparseflow/sparseflow/flowtest"
 )
 
 func TestResourceRules(t *testing.T) {
@@ -25,20 +23,8 @@ func TestResourceRules(t *testing.T) {
 	report, err := check.Run(t.Context(), prog, opts)
 	require.NoError(t, err)
 
-	var got, want []string
+	flowtest.Findings(t, prog, check.ResourceGroup, report.Findings)
 	for _, f := range report.Findings {
-		got = append(got, fmt.Sprintf("%s:%d %s", f.Position.Filename, f.Position.Line, f.Rule))
 		assert.NotEmpty(t, f.Trace, f.Position)
 	}
-	for _, file := range prog.Files() {
-		text, err := os.ReadFile(file)
-		require.NoError(t, err)
-		for i, line := range strings.Split(string(text), "\n") {
-			if _, rule, marked := strings.Cut(line, "// bug: "); marked {
-				want = append(want, fmt.Sprintf("%s:%d %s", file, i+1, strings.TrimSpace(rule)))
-			}
-		}
-	}
-	require.NotEmpty(t, want)
-	assert.Equal(t, want, got)
 }

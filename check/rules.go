@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -32,28 +33,30 @@ type Rule struct {
 	Name     string
 	Summary  string
 	Severity Level // how much harm a true finding does
-	CWE      int   // its number in the Common Weakness Enumeration
+	CWE      int   // its number in the Common Weakness Enumeration, or 0
 	// Precision is how often its findings are true. None has a higher confidence.
 	Precision Level
+	// Page is the help of a [Custom] rule, in Markdown.
+	Page string
 }
 
 var fixedRules = []Rule{
-	{DivZero, "An integer is divided by zero", High, 369, High},
-	{Bounds, "An index is off by one, or it, a slice bound or a size is always out of range", High, 129, High},
-	{Nil, "A nil pointer, function or interface is used, or a nil map is written", High, 476, High},
-	{Condition, "A condition is always true or always false", Low, 710, High},
-	{Unused, "A value is stored and never read", Low, 563, High},
-	{Leak, "A file, a connection or another resource is neither released nor handed on", Medium, 772, High},
-	{Lock, "A lock is kept by mistake, or taken twice", High, 667, Medium},
-	{Ignore, "A sparseflow:ignore comment is malformed", Low, 1116, High},
-	{UnusedIgnore, "A sparseflow:ignore comment has no finding to silence", Low, 1164, High},
+	{DivZero, "An integer is divided by zero", High, 369, High, ""},
+	{Bounds, "An index is off by one, or it, a slice bound or a size is always out of range", High, 129, High, ""},
+	{Nil, "A nil pointer, function or interface is used, or a nil map is written", High, 476, High, ""},
+	{Condition, "A condition is always true or always false", Low, 710, High, ""},
+	{Unused, "A value is stored and never read", Low, 563, High, ""},
+	{Leak, "A file, a connection or another resource is neither released nor handed on", Medium, 772, High, ""},
+	{Lock, "A lock is kept by mistake, or taken twice", High, 667, Medium, ""},
+	{Ignore, "A sparseflow:ignore comment is malformed", Low, 1116, High, ""},
+	{UnusedIgnore, "A sparseflow:ignore comment has no finding to silence", Low, 1164, High, ""},
 }
 
 // Rules returns every rule that there is with these models.
 func Rules(models taint.Models) []Rule {
 	var rules []Rule
 	for _, kind := range models.Set().Kinds {
-		rules = append(rules, Rule{TaintGroup + "/" + kind.Name, "Untrusted data reaches " + kind.Sink, kind.Severity, kind.CWE, High})
+		rules = append(rules, Rule{TaintGroup + "/" + kind.Name, "Untrusted data reaches " + kind.Sink, kind.Severity, kind.CWE, High, ""})
 	}
 	return append(rules, fixedRules...)
 }
@@ -67,6 +70,9 @@ var helpPages embed.FS
 // Help returns a short page in Markdown, with an example and its fix. The rules
 // that a user's models add share one page.
 func (r Rule) Help() string {
+	if !IsBuiltIn(r.Name) {
+		return strings.TrimSpace(cmp.Or(r.Page, r.Summary+".")) + "\n"
+	}
 	page, err := helpPages.ReadFile("help/" + r.Name + ".md")
 	if err != nil && covers([]string{TaintGroup}, r.Name) {
 		page, _ = helpPages.ReadFile("help/taint.md")
@@ -88,7 +94,7 @@ func Select(rules []Rule, only, skip []string) ([]Rule, error) {
 }
 
 // Chosen returns those of the rules that the user's models leave on, by their
-// keys "rules" and "skip". There may be none.
+// keys "rules" and "skip". There may be none. Those keys leave [Custom] rules on.
 func Chosen(rules []Rule, models taint.Models) ([]Rule, error) {
 	var errs []error
 	checked := func(names []model.RuleName) (texts []string) {
@@ -105,6 +111,11 @@ func Chosen(rules []Rule, models taint.Models) ([]Rule, error) {
 	if len(errs) == 0 && len(filter(Rules(models), only, skip)) == 0 {
 		return nil, fmt.Errorf("%s: no rule is left to run", choice.Skip[0].Origin)
 	}
+	for _, rule := range rules {
+		if len(only) > 0 && !IsBuiltIn(rule.Name) {
+			only = append(only, rule.Name)
+		}
+	}
 	return filter(rules, only, skip), errors.Join(errs...)
 }
 
@@ -116,8 +127,7 @@ func filter(rules []Rule, only, skip []string) []Rule {
 
 // covers reports whether names holds the rule or its group.
 func covers(names []string, rule string) bool {
-	group, _, _ := strings.Cut(rule, "/")
-	return slices.Contains(names, rule) || slices.Contains(names, group)
+	return slices.Contains(names, rule) || slices.Contains(names, groupOf(rule))
 }
 
 func checkNames(rules []Rule, names []string) error {

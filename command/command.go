@@ -1,20 +1,19 @@
-// Package command makes a command line of a value analysis, with the targets,
-// flags, formats and exit statuses of sparseflow's own.
+// Package command makes a command line of an analysis of any kind, with the
+// targets, flags, formats and exit statuses of sparseflow's own.
 package command
 
 import (
 	"os"
 
-	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/ui/cli"
+	"github.com/sparseflow/sparseflow/internal/ui/kit"
+	"github.com/sparseflow/sparseflow/tool"
 )
 
-// Main runs what the process's arguments ask for, and exits. The name is that of
-// the executable.
+// Main runs what the process's arguments ask for, and exits.
 //
-// Given targets, it prints the facts as "sparseflow const" does. It also has the
-// subcommands explain, report, compare and dump, and verify if the analysis is a
-// [flow.Matcher].
-func Main[T any](name string, analysis flow.Analysis[T]) {
-	os.Exit(cli.MainFor(name, analysis))
-}
+// Given targets, it prints the facts of a value or a backward analysis, as
+// "sparseflow const" does, and the findings of the other two kinds. It also has
+// the subcommands check, explain, report, compare, verify and dump. One that means
+// nothing for the tool says why.
+func Main(t tool.Tool) { os.Exit(cli.MainFor(kit.Of(t))) }

@@ -5,11 +5,12 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/sign"
-	"github.com/sparseflow/sparseflow/internal/testkit/marks"
+	"github.com/sparseflow/sparseflow/flowtest"
+	"github.com/sparseflow/sparseflow/tool"
 )
 
 func TestProgramSeesAnIntermediateValueRise(t *testing.T) {
 	for _, solver := range sparseflow.Solvers() {
-		marks.CheckProgram(t, sign.New(), solver, "testdata/intermediate.go")
+		flowtest.Run(t, tool.Value("sign", "", sign.New()), "testdata/intermediate.go", flowtest.Engine(sparseflow.Options{Solver: solver}))
 	}
 }

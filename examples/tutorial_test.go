@@ -36,17 +36,19 @@ func TestTutorial(t *testing.T) {
 	// The module needs what ours does, so it needs no network.
 	files := map[string]string{
 		"go.sum": read(t, "../go.sum"),
-		"go.mod": strings.Replace(read(t, "../go.mod"), module, "example.com/parity", 1) +
+		"go.mod": strings.Replace(read(t, "../go.mod"), module, "example.com/lint", 1) +
 			"require " + module + " v0.0.0\nreplace " + module + " => " + strconv.Quote(checkout) + "\n",
 	}
-	listings := regexp.MustCompile("(?s)`([\\w/]+\\.go)`:\n\n```go\n(.*?)```").FindAllStringSubmatch(page, -1)
-	require.Len(t, listings, strings.Count(page, "```go"), "each listing must follow its file's name")
+	listings := regexp.MustCompile("(?s)`([\\w/]+\\.(?:go|ir))`:\n\n```\\w+\n(.*?)```").FindAllStringSubmatch(page, -1)
+	require.Len(t, listings, strings.Count(page, "```go")+strings.Count(page, "```ir"), "each listing must follow its file's name")
 	for _, listing := range listings {
 		files[listing[1]] = listing[2]
 	}
-	for name, limit := range map[string]int{"parity.go": 50, "parity_test.go": 15} {
-		assert.Equal(t, read(t, "parity/"+name), files[name])
-		assert.LessOrEqual(t, strings.Count(files[name], "\n"), limit, name)
+	assert.Equal(t, read(t, "parity/parity.go"), files["parity/parity.go"])
+	assert.LessOrEqual(t, strings.Count(files["parity/parity.go"], "\n"), 50)
+	assert.LessOrEqual(t, strings.Count(files["cmd/parity/main.go"], "\n"), 10)
+	for _, name := range []string{"secrets", "flushed", "lowbits"} {
+		files["cmd/"+name+"/main.go"] = strings.ReplaceAll(files["cmd/parity/main.go"], "parity", name)
 	}
 
 	dir := t.TempDir()
@@ -54,10 +56,10 @@ func TestTutorial(t *testing.T) {
 		require.NoError(t, os.MkdirAll(filepath.Join(dir, filepath.Dir(name)), 0o700))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
-	run := func(args ...string) (string, error) {
-		cmd := exec.CommandContext(t.Context(), "go", args...)
+	run := func(line string) (string, error) {
+		cmd := exec.CommandContext(t.Context(), "sh", "-c", line)
 		var out bytes.Buffer
-		cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, append(cmd.Environ(), "GOWORK=off", "GOPROXY=off", "SPARSEFLOW_CACHE=off"), &out, t.Output()
+		cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, append(cmd.Environ(), "GOWORK=off", "GOPROXY=off", "SPARSEFLOW_CACHE=off"), &out, &out
 		err := cmd.Run()
 		return out.String(), err
 	}
@@ -65,29 +67,35 @@ func TestTutorial(t *testing.T) {
 		write(name, text)
 	}
 
-	out, err := run("test", "-vet=off", ".", "-flowtest.programs=50")
-	require.NoError(t, err, out)
-	out, err = run("run", "./cmd/parity", "./sample")
-	require.NoError(t, err)
-	assert.Contains(t, page, "```text\n"+out+"```")
-	subcommands := regexp.MustCompile(`(?m)^go (run ./cmd/parity (\w+) .*)$`).FindAllStringSubmatch(page, -1)
-	shown := map[string]string{"explain": "n is odd", "report": "", "compare": "0 mismatches", "verify": "parity"}
+	for _, line := range []string{"go test -vet=off . -flowtest.programs=50", "go build -ldflags=-w -o bin/ ./cmd/..."} {
+		out, err := run(line)
+		require.NoError(t, err, out)
+	}
+	var session strings.Builder
+	for _, line := range regexp.MustCompile(`(?m)^\$ (.*)`).FindAllStringSubmatch(page, -1) {
+		out, _ := run(line[1]) // findings have status 1, and any error is in the output
+		session.WriteString(line[0] + "\n" + out)
+	}
+	assert.Contains(t, page, "```text\n"+session.String()+"```")
+
+	subcommands := regexp.MustCompile(`(?m)^bin/\w+ (\w+) .*`).FindAllStringSubmatch(page, -1)
+	shown := map[string]string{"check": `"ruleId": "parity/rounded"`, "explain": "n is odd", "verify": "parity", "report": "", "compare": "0 mismatches"}
 	require.Len(t, subcommands, len(shown))
 	for _, line := range subcommands {
-		out, err = run(strings.Fields(line[1])...)
-		require.NoError(t, err, line[0])
-		assert.Contains(t, out, shown[line[2]])
+		out, err := run(line[0])
+		require.NoError(t, err, out)
+		assert.Contains(t, out, shown[line[1]])
 	}
-	assert.FileExists(t, filepath.Join(dir, "parity.html"))
+	assert.FileExists(t, filepath.Join(dir, "flushed.html"))
 
-	_, err = run("build", "-o", "oddvet", "./cmd/oddvet")
-	require.NoError(t, err)
-	out, err = run("vet", "-json", "-vettool="+filepath.Join(dir, "oddvet"), "./sample")
-	require.NoError(t, err)
-	assert.Regexp(t, `(?s)main.go:8:3.*n is odd.*main.go:10:10.*n is odd`, out)
+	out, err := run(regexp.MustCompile(`(?m)^go vet .*`).FindString(page))
+	require.Error(t, err)
+	for _, rule := range []string{"[parity/rounded]", "[secrets/logged]", "[flushed/lost]"} {
+		assert.Contains(t, out, rule)
+	}
 
-	write("parity.go", strings.Replace(files["parity.go"], "case ir.OpMul,", "case ir.OpDiv, ir.OpMul,", 1))
-	out, err = run("test", "-vet=off", ".")
+	write("parity/parity.go", strings.Replace(files["parity/parity.go"], "case ir.OpMul,", "case ir.OpDiv, ir.OpMul,", 1))
+	out, err = run("go test -vet=off -run Parity .")
 	require.Error(t, err, "the fault that the page suggests")
 	assert.Contains(t, out, "func main()")
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/internal/frontend/position"
 	"github.com/sparseflow/sparseflow/ir"
 )
@@ -16,7 +17,13 @@ import (
 // why the code there never runs. With column 0 it explains each variable on the
 // line. A file that is in several builds has steps for each.
 func (e *Explainer[T]) At(ctx context.Context, at token.Position) ([]*Step, error) {
-	name, err := e.prog.FileNamed(at.Filename)
+	return stepsAt(e.prog, at, func(pkg *ir.Package, at token.Position) (*Step, error) { return e.deadAt(ctx, pkg, at) },
+		func(in ir.Instr) (*Step, error) { return e.Why(ctx, in) })
+}
+
+// stepsAt asks why about each value at a place, unless dead has a step for the code there.
+func stepsAt(prog *sparseflow.Program, at token.Position, dead func(*ir.Package, token.Position) (*Step, error), why func(ir.Instr) (*Step, error)) ([]*Step, error) {
+	name, err := prog.FileNamed(at.Filename)
 	if err != nil {
 		return nil, err
 	}
@@ -24,11 +31,11 @@ func (e *Explainer[T]) At(ctx context.Context, at token.Position) ([]*Step, erro
 	at.Filename = name
 	var steps []*Step
 	var others []string
-	for _, pkg := range e.prog.Packages {
+	for _, pkg := range prog.Packages {
 		if !pkg.Source.HasFile(name) {
 			continue
 		}
-		if step, err := e.deadAt(ctx, pkg, at); err != nil || step != nil {
+		if step, err := dead(pkg, at); err != nil || step != nil {
 			if steps = append(steps, step); err != nil {
 				return nil, err
 			}
@@ -36,7 +43,7 @@ func (e *Explainer[T]) At(ctx context.Context, at token.Position) ([]*Step, erro
 		}
 		found, named := valuesAt(pkg, at)
 		for _, in := range found {
-			step, err := e.Why(ctx, in)
+			step, err := why(in)
 			if err != nil {
 				return nil, err
 			}

@@ -23,7 +23,13 @@ type Optional[T any] struct {
 
 // OptionalOf finds the optional methods of a. It is for solvers, and for
 // analyses that wrap another.
+//
+// A wrapper that has a method "Optional() Optional[T]" is taken at its word. So it
+// can replace one method of another analysis, and pass on whichever others that has.
 func OptionalOf[T any](a Analysis[T]) Optional[T] {
+	if wrapper, wraps := a.(interface{ Optional() Optional[T] }); wraps {
+		return wrapper.Optional()
+	}
 	var o Optional[T]
 	o.Decider, _ = a.(Decider[T])
 	o.Refiner, _ = a.(Refiner[T])

@@ -25,11 +25,7 @@ import (
 // A value that is needed in part is changed only if the analysis is a [backward.Scrambler].
 func CheckBackward[T any](t TB, analysis backward.Analysis[T], options ...Option) (changed int) {
 	t.Helper()
-	var s settings
-	for _, option := range options {
-		option(&s)
-	}
-	coverage, failure := search(func() *backwardChecker[T] { return newBackwardChecker(analysis) }, cmp.Or(*programsFlag, s.programs, defaultPrograms))
+	coverage, failure := search(func() *backwardChecker[T] { return newBackwardChecker(analysis) }, programsToCheck(options))
 	if failure != nil {
 		assert.Fail(t, failure.String())
 	} else {
@@ -115,20 +111,9 @@ func (c *backwardChecker[T]) checkAgreement(pkg *ir.Package, sparse, dense *back
 	if _, widens := c.Analysis.(lattice.Widener[T]); widens {
 		return nil // the order of solving then decides the answer
 	}
-	const rule = "the solvers disagree"
 	for _, fn := range pkg.Funcs {
-		for in := range fn.Instrs() {
-			if in.Op() == ir.OpPhi || in.Op() == ir.OpAssume {
-				continue
-			}
-			if a, b := sparse.Need(in), dense.Need(in); !c.Equal(a, b) {
-				return broken(rule, "sparse needs %v, and dense %v", a, b).at(in)
-			}
-			for i := range in.Args() {
-				if a, b := sparse.Operand(in, i), dense.Operand(in, i); !c.Equal(a, b) {
-					return broken(rule, "of operand %d, sparse needs %v, and dense %v", i, a, b).at(in)
-				}
-			}
+		if all := backward.Differences(fn, sparse, dense); len(all) > 0 {
+			return broken("the solvers disagree", "sparse needs %s, and dense %s", all[0].A, all[0].B).at(all[0].At)
 		}
 	}
 	return nil

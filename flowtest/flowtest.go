@@ -1,4 +1,5 @@
-// Package flowtest tests an analysis on generated Go programs.
+// Package flowtest tests an analysis on generated Go programs, and with [Run] on
+// programs of your own that say in comments what they expect.
 //
 // One call, [Check], tests that the lattice keeps its laws, that the transfer
 // function is monotone, that all solvers agree, and that every fact holds when
@@ -19,6 +20,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/testkit/gen"
 )
@@ -31,17 +33,37 @@ var (
 	sizeFlag     = flag.Int("flowtest.size", 30, "about how many statements flowtest's programs have")
 )
 
-// TB is the part of [testing.TB] that Check uses.
+// TB is the part of [testing.TB] that this package uses.
 type TB interface {
 	Helper()
 	Logf(format string, args ...any)
 	Errorf(format string, args ...any)
 }
 
-// An Option adjusts [Check]. The flags override it.
+// An Option adjusts a test. The flags override it.
 type Option func(*settings)
 
-type settings struct{ programs uint64 }
+type settings struct {
+	programs uint64
+	engine   sparseflow.Options
+	build    sparseflow.Config
+}
+
+func settingsOf(options []Option) (s settings) {
+	for _, option := range options {
+		option(&s)
+	}
+	return s
+}
+
+// programsToCheck is the number that the options and the flags ask for.
+func programsToCheck(options []Option) uint64 {
+	programs := cmp.Or(settingsOf(options).programs, defaultPrograms)
+	if short := flag.Lookup("test.short"); short != nil && short.Value.String() == "true" {
+		programs = min(programs, shortPrograms)
+	}
+	return cmp.Or(*programsFlag, programs)
+}
 
 // Programs sets how many programs to check. The default is 500. Under -short,
 // it checks at most 25.
@@ -58,15 +80,7 @@ func Check[T any](t TB, analysis flow.Analysis[T], options ...Option) Coverage {
 		assert.Fail(t, err.Error())
 		return Coverage{}
 	}
-	var s settings
-	for _, option := range options {
-		option(&s)
-	}
-	programs := cmp.Or(s.programs, defaultPrograms)
-	if short := flag.Lookup("test.short"); short != nil && short.Value.String() == "true" {
-		programs = min(programs, shortPrograms)
-	}
-	coverage, failure := search(func() *checker[T] { return newChecker(analysis) }, cmp.Or(*programsFlag, programs))
+	coverage, failure := search(func() *checker[T] { return newChecker(analysis) }, programsToCheck(options))
 	if failure != nil {
 		assert.Fail(t, failure.String())
 		return coverage

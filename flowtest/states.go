@@ -1,7 +1,6 @@
 package flowtest
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -36,11 +35,7 @@ type StateCoverage struct {
 // ruled out, and prints the program.
 func CheckStates(t TB, protocol state.Protocol, words Vocabulary, options ...Option) (coverage StateCoverage) {
 	t.Helper()
-	var s settings
-	for _, option := range options {
-		option(&s)
-	}
-	for i := range cmp.Or(*programsFlag, s.programs, defaultPrograms) {
+	for i := range programsToCheck(options) {
 		seed := *seedFlag + i
 		text := scenario.Source(scenario.Config{Vocabulary: scenario.Vocabulary(words)}, seed)
 		if line, err := checkStates(text, protocol, &coverage); err != nil {

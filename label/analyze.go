@@ -3,6 +3,7 @@ package label
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"go/token"
 	"runtime"
@@ -72,15 +73,11 @@ type Step struct {
 //
 // If it fails on a package or a function, the error comes with a result for the rest.
 func Analyze[T comparable](ctx context.Context, pkgs []*ir.Package, a Analysis[T], opts Options) (*Result[T], error) {
-	if err := ir.RequireTarget(pkgs); err != nil {
-		return nil, err
+	if a == nil {
+		return nil, errors.New("the analysis is nil")
 	}
-	for _, pkg := range pkgs {
-		for _, fn := range pkg.Funcs {
-			if err := cmp.Or(fn.RequireUnedited(), rules.RequireSSA(fn)); err != nil {
-				return nil, err
-			}
-		}
+	if err := cmp.Or(ir.RequireTarget(pkgs), rules.RequireAsLoaded(pkgs)); err != nil {
+		return nil, err
 	}
 	r := &Result[T]{program: summary.NewProgram(), pkgs: chooseBuilds(pkgs), reported: map[sketch.Key]bool{}}
 	thirdParty := map[string]bool{}

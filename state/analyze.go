@@ -3,6 +3,7 @@ package state
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"go/types"
 	"slices"
@@ -19,6 +20,12 @@ import (
 // Analyze follows the objects of a protocol through the targets among pkgs. The
 // report is never nil. With an error, it lacks the functions that the error names.
 func Analyze(ctx context.Context, pkgs []*ir.Package, protocol Protocol, opts Options) (*Report, error) {
+	if protocol == nil {
+		return new(Report), errors.New("the protocol is nil")
+	}
+	if err := cmp.Or(ir.RequireTarget(pkgs), rules.RequireAsLoaded(pkgs)); err != nil {
+		return new(Report), err
+	}
 	return newProgram(pkgs, protocol, opts).analyze(ctx, pkgs)
 }
 

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"os"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,14 +12,13 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/bounds"
 	"github.com/sparseflow/sparseflow/flowtest"
+	"github.com/sparseflow/sparseflow/internal/testkit/marks"
 )
 
 func TestGeneratedPrograms(t *testing.T) { flowtest.Check(t, bounds.Analysis{}) }
 
 func TestIdioms(t *testing.T) {
 	for _, file := range []string{"testdata/idioms.go", "testdata/relations.go"} {
-		text, err := os.ReadFile(file)
-		require.NoError(t, err)
 		prog, err := sparseflow.Load(t.Context(), sparseflow.Config{}, file)
 		require.NoError(t, err)
 		solution, err := sparseflow.SolveProgram(t.Context(), prog, bounds.Analysis{}, sparseflow.Options{})
@@ -38,9 +35,9 @@ func TestIdioms(t *testing.T) {
 				}
 			}
 		}
-		for i, line := range strings.Split(string(text), "\n") {
-			if _, want, _ := strings.Cut(line, " // "); want == "safe" || want == "unsafe" {
-				assert.Equal(t, want, got[i+1], "%s:%d", file, i+1)
+		for _, m := range marks.Read(t, prog.Packages) {
+			if m.Key == "safe" || m.Key == "unsafe" {
+				assert.Equal(t, m.Key, got[m.Number], "%s", m.Line)
 			}
 		}
 	}

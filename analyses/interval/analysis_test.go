@@ -6,10 +6,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/interval"
 	"github.com/sparseflow/sparseflow/flowtest"
-	"github.com/sparseflow/sparseflow/internal/testkit/marks"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/tool"
 )
 
 func TestGeneratedPrograms(t *testing.T) {
@@ -18,7 +19,9 @@ func TestGeneratedPrograms(t *testing.T) {
 	assert.Positive(t, coverage.Merged)
 }
 
-func TestRanges(t *testing.T) { marks.Check(t, interval.Analysis{}, "testdata/ranges.go") }
+func TestRanges(t *testing.T) {
+	flowtest.Run(t, tool.Value("interval", "", interval.Analysis{}), "testdata/ranges.go", flowtest.Engine(sparseflow.Options{Scope: sparseflow.FuncScope}))
+}
 
 func ExampleInterval_Where() {
 	x, y := interval.Between(0, 100), interval.Between(-5, 10)

@@ -6,14 +6,17 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/interval"
 	"github.com/sparseflow/sparseflow/analyses/sign"
 	"github.com/sparseflow/sparseflow/flowtest"
-	"github.com/sparseflow/sparseflow/internal/testkit/marks"
+	"github.com/sparseflow/sparseflow/tool"
 )
 
+var eachFunc = flowtest.Engine(sparseflow.Options{Scope: sparseflow.FuncScope})
+
 func TestAlone(t *testing.T) {
-	marks.Check(t, sign.Analysis{}, "testdata/alone.go")
+	flowtest.Run(t, tool.Value("sign", "", sign.Analysis{}), "testdata/alone.go", eachFunc)
 	assert.Positive(t, flowtest.Check(t, sign.Analysis{}).Computed)
 }
 
@@ -22,7 +25,7 @@ func TestWithIntervals(t *testing.T) {
 }
 
 func TestWithIntervalsAndConstants(t *testing.T) {
-	marks.Check(t, sign.New(), "testdata/product.go")
+	flowtest.Run(t, tool.Value("sign", "", sign.New()), "testdata/product.go", eachFunc)
 	assert.Positive(t, flowtest.Check(t, sign.New()).Computed)
 }
 

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"os"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,31 +11,22 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/unused"
+	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/flowtest"
 )
 
 func TestCases(t *testing.T) {
 	prog, err := sparseflow.Load(t.Context(), sparseflow.Config{Dir: "testdata"}, "./...")
 	require.NoError(t, err)
-	var got, want []string
+	var got []check.Finding
 	for _, pkg := range prog.Packages {
 		findings, err := unused.Analyze(t.Context(), pkg)
 		require.NoError(t, err)
 		for _, f := range findings {
-			got = append(got, fmt.Sprint(f.At.Position().Filename, ":", f.At.Position().Line))
+			got = append(got, check.Finding{Rule: check.Unused, Place: check.Place{Position: f.At.Position(), Message: f.Message}})
 		}
 	}
-	for _, file := range prog.Files() {
-		text, err := os.ReadFile(file)
-		require.NoError(t, err)
-		for i, line := range strings.Split(string(text), "\n") {
-			if strings.Contains(line, "// bug: value/unused") {
-				want = append(want, fmt.Sprint(file, ":", i+1))
-			}
-		}
-	}
-	require.NotEmpty(t, want)
-	assert.ElementsMatch(t, want, got)
+	flowtest.Findings(t, prog, check.Unused, got)
 }
 
 func TestLiveness(t *testing.T) {

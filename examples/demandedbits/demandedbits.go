@@ -5,10 +5,29 @@
 package demandedbits
 
 import (
+	"fmt"
 	"math/bits"
 
+	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/tool"
 )
+
+// Tool prints the bits that are needed of each variable, and reports idle masks.
+var Tool = tool.Backward("demandedbits", "Find which bits of each integer are needed", Analysis{}, tool.Rule[tool.Operation[Bits]]{
+	Name: "mask", Summary: "A mask clears only bits that nothing needs", Severity: check.Low, Find: idleMask,
+})
+
+func idleMask(op tool.Operation[Bits]) string {
+	if op.Op() != ir.OpAnd || !op.Kind().IsInteger() {
+		return ""
+	}
+	mask, isConstant := otherConstant(op.Instr, 0)
+	if need := op.Fact().Within(op.Kind()); isConstant && need != 0 && need&^mask == 0 {
+		return fmt.Sprintf("this mask does nothing: only the bits %#x are needed", uint64(need))
+	}
+	return ""
+}
 
 // Bits has a 1 for each bit that is needed. As in [ir.Constant], integers are
 // extended to 64 bits. Of any other value, nothing or everything is needed.
@@ -78,6 +97,14 @@ func otherConstant(in ir.Instr, operand int) (_ Bits, isConstant bool) {
 		return 0, false
 	}
 	return Bits(in.Arg(1 - operand).Const().Bits), true
+}
+
+// Format prints the needed bits of an integer, unless that is all of them.
+func (Analysis) Format(need Bits, kind ir.Kind) string {
+	if !kind.IsInteger() || need.Within(kind) == all.Within(kind) {
+		return ""
+	}
+	return fmt.Sprintf("%#x", uint64(need.Within(kind)))
 }
 
 // Scramble flips some of the bits that are not needed.

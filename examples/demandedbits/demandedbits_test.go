@@ -9,6 +9,8 @@ import (
 	"github.com/sparseflow/sparseflow/flowtest"
 )
 
+func TestColour(t *testing.T) { flowtest.Run(t, demandedbits.Tool, "testdata") }
+
 func TestDemandedBits(t *testing.T) {
 	assert.Positive(t, flowtest.CheckBackward(t, demandedbits.Analysis{}))
 }

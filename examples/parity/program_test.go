@@ -3,10 +3,10 @@ package parity
 import (
 	"testing"
 
-	"github.com/sparseflow/sparseflow"
-	"github.com/sparseflow/sparseflow/internal/testkit/marks"
+	"github.com/sparseflow/sparseflow/flowtest"
+	"github.com/sparseflow/sparseflow/tool"
 )
 
 func TestThroughAPointerAndACall(t *testing.T) {
-	marks.CheckProgram(t, Analysis{}, sparseflow.Sparse, "testdata/pointer.go")
+	flowtest.Run(t, tool.Value("parity", "", Analysis{}), "testdata")
 }

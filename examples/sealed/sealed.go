@@ -3,11 +3,9 @@
 package sealed
 
 import (
-	"context"
-
 	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/state"
+	"github.com/sparseflow/sparseflow/tool"
 )
 
 const (
@@ -31,19 +29,17 @@ func (Protocol) Moves(call flow.Call) []state.Move {
 	return nil
 }
 
-// Faults returns the archives that are added to too late, or never sealed.
-func Faults(ctx context.Context, pkgs []*ir.Package) (faults []state.Finding, _ error) {
-	report, err := state.Analyze(ctx, pkgs, Protocol{}, state.Options{})
-	for _, archive := range report.Objects {
-		for _, end := range archive.Ends {
-			switch {
-			case end.Doubtful:
-			case end.State == state.Broken:
-				faults = append(faults, state.Finding{At: end.At, Message: "added to after it was sealed", Trace: end.Trace})
-			case end.State == open && !end.Returned:
-				faults = append(faults, state.Finding{At: archive.Start, Message: "not sealed", Trace: end.Trace})
-			}
+// Tool reports the archives that are added to too late, or never sealed.
+var Tool = tool.State("sealed", "Find archives that are not sealed, or sealed too early", Protocol{},
+	tool.Rule[tool.Ending]{Name: "late", Summary: "An archive is added to after it was sealed", Find: func(e tool.Ending) string {
+		if e.State == state.Broken {
+			return "added to after it was sealed"
 		}
-	}
-	return faults, err
-}
+		return ""
+	}},
+	tool.Rule[tool.Ending]{Name: "never", Summary: "An archive is dropped while it is open", Find: func(e tool.Ending) string {
+		if e.State == open && !e.Returned {
+			return "not sealed"
+		}
+		return ""
+	}})

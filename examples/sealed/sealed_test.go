@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/examples/sealed"
 	"github.com/sparseflow/sparseflow/flowtest"
 )
@@ -25,17 +26,23 @@ func TestAgainstRuns(t *testing.T) {
 	assert.Positive(t, coverage.Misused)
 }
 
+func TestBackUp(t *testing.T) { flowtest.Run(t, sealed.Tool, "testdata") }
+
 func Example() {
 	prog, err := sparseflow.Load(context.Background(), sparseflow.Config{}, "testdata/backup.go")
 	if err != nil {
 		log.Fatal(err)
 	}
-	faults, err := sealed.Faults(context.Background(), prog.Packages)
+	rules, err := sealed.Tool.Rules(sparseflow.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, fault := range faults {
-		fmt.Printf("line %d: %s\n", fault.At.Position().Line, fault.Message)
+	result, err := check.Run(context.Background(), prog, check.Options{Custom: rules, Rules: rules.Alone()})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, fault := range result.Findings {
+		fmt.Printf("line %d: %s\n", fault.Position.Line, fault.Message)
 		for _, step := range fault.Trace {
 			fmt.Printf("  line %d: %s\n", step.Position.Line, step.Message)
 		}
@@ -46,4 +53,7 @@ func Example() {
 	//   line 17: it is passed to main.finish
 	//   line 11: it is sealed here
 	//   line 16: it is misused here
+	// line 21: not sealed
+	//   line 21: it is open here
+	//   line 23: the function returns here
 }

@@ -4,9 +4,17 @@ package secrets
 import (
 	"regexp"
 
+	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/label"
+	"github.com/sparseflow/sparseflow/tool"
 )
+
+// Tool reports each secret that is logged.
+var Tool = tool.Label("secrets", "Find passwords and tokens that reach a log", Analysis{}, tool.Rule[label.Flow[bool]]{
+	Name: "logged", Summary: "A secret reaches a log", Severity: check.High, CWE: 532,
+	Find: func(flow label.Flow[bool]) string { return "$" + flow.Seed.Text + " is logged" },
+})
 
 // Analysis says of each value whether it may hold a secret.
 type Analysis struct{}

@@ -1,34 +1,19 @@
 package secrets_test
 
 import (
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/analysis/analysistest"
 
 	"github.com/sparseflow/sparseflow"
-	"github.com/sparseflow/sparseflow/analyzers"
 	"github.com/sparseflow/sparseflow/examples/secrets"
+	"github.com/sparseflow/sparseflow/flowtest"
 	"github.com/sparseflow/sparseflow/internal/testkit/seeded"
 	"github.com/sparseflow/sparseflow/label"
 )
 
-var analyzer = analyzers.Labels("secrets", "report secrets in logs", secrets.Analysis{},
-	func(pass *analysis.Pass, flow label.Flow[bool]) {
-		pass.Reportf(flow.Trace[flow.At].Pos, "$%s is logged", flow.Seed.Text)
-	})
-
-func TestOnePackageAtATime(t *testing.T) {
-	if testing.Short() {
-		t.Skip("the driver checks the standard library from source")
-	}
-	dir, err := filepath.Abs("testdata/app")
-	require.NoError(t, err)
-	analysistest.Run(t, dir, analyzer, "./...")
-}
+func TestApp(t *testing.T) { flowtest.Run(t, secrets.Tool, "testdata/app") }
 
 func TestWhateverElseIsLoaded(t *testing.T) {
 	seeded.Long(t)

@@ -36,11 +36,12 @@ type node = defuse.NodeID
 type Graph struct {
 	defuse.Graph
 
-	prog    *code.Program
-	block   defuse.BlockID
-	top     node
-	funcs   map[*ir.Func]function
-	written map[ir.Instr]node // of a store or an allocation that is followed: what is needed of the variable after it
+	prog     *code.Program
+	block    defuse.BlockID
+	top      node
+	modelled bool
+	funcs    map[*ir.Func]function
+	written  map[ir.Instr]node // of a store or an allocation that is followed: what is needed of the variable after it
 }
 
 type function struct {
@@ -60,9 +61,10 @@ const (
 )
 
 // New returns the graph of a program. If dense is set, it follows variables along
-// control flow, with a node at every point, and ignores SSA form.
-func New(prog *code.Program, seed func(ir.Instr) Seed, dense bool) *Graph {
-	g := &Graph{prog: prog, funcs: make(map[*ir.Func]function, len(prog.Funcs)), written: map[ir.Instr]node{}}
+// control flow, with a node at every point, and ignores SSA form. If modelled is
+// set, a hook says what a call of an unseen function needs.
+func New(prog *code.Program, seed func(ir.Instr) Seed, modelled, dense bool) *Graph {
+	g := &Graph{prog: prog, modelled: modelled, funcs: make(map[*ir.Func]function, len(prog.Funcs)), written: map[ir.Instr]node{}}
 	size := 0
 	for _, f := range prog.Funcs {
 		size += f.NumValues()
@@ -149,7 +151,7 @@ func (g *Graph) linkValues(f function, dense bool) {
 				continue
 			}
 			switch from, transferred := g.operand(f, in, i); {
-			case from == g.top:
+			case from == g.top && !transferred:
 				g.Define(def, flow.RuleTop)
 			case transferred:
 				transfer := g.AddNodeAfter(from, from)
@@ -202,7 +204,7 @@ func (g *Graph) operand(f function, in ir.Instr, i int) (from node, transferred 
 	if callee, param, known := g.prog.Param(f.Func, in, i); known {
 		return g.funcs[callee.Func].values.Node(param), false
 	}
-	return g.top, false
+	return g.top, g.modelled && in.Op() == ir.OpCall
 }
 
 // isInert reports whether operand i bears only on the result of an instruction:

@@ -13,8 +13,13 @@ func finish(a *Archive) {
 
 func backUp() {
 	a, _ := NewArchive()
-	defer a.Add("log")
+	defer a.Add("log") // bug: sealed/late
 	finish(a)
 }
 
-func main() { backUp() }
+func forget() {
+	a, _ := NewArchive() // bug: sealed/never
+	a.Add("log")
+}
+
+func main() { backUp(); forget() }

@@ -10,10 +10,11 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/interval"
+	"github.com/sparseflow/sparseflow/flowtest"
 	"github.com/sparseflow/sparseflow/internal/engine/guard"
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
-	"github.com/sparseflow/sparseflow/internal/testkit/marks"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/tool"
 )
 
 // Intervals know nothing of nil, errors, memory or helpers, so each mark shows the engine's work.
@@ -23,7 +24,9 @@ func TestMarks(t *testing.T) {
 	require.NotEmpty(t, files)
 	for _, file := range files {
 		for _, solver := range []sparseflow.SolverName{sparseflow.Sparse, sparseflow.Dense} {
-			t.Run(filepath.Base(file)+"/"+string(solver), func(t *testing.T) { marks.CheckProgram(t, interval.Analysis{}, solver, file) })
+			t.Run(filepath.Base(file)+"/"+string(solver), func(t *testing.T) {
+				flowtest.Run(t, tool.Value("interval", "", interval.Analysis{}), file, flowtest.Engine(sparseflow.Options{Solver: solver}))
+			})
 		}
 	}
 }

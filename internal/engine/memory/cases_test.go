@@ -1,6 +1,7 @@
 package memory_test
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -8,8 +9,12 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/constprop"
-	"github.com/sparseflow/sparseflow/internal/testkit/marks"
+	"github.com/sparseflow/sparseflow/flowtest"
+	"github.com/sparseflow/sparseflow/internal/testkit/release"
+	"github.com/sparseflow/sparseflow/tool"
 )
+
+var constants = tool.Value("const", "", constprop.Analysis{})
 
 func TestCases(t *testing.T) {
 	files, err := filepath.Glob("testdata/*.go")
@@ -18,7 +23,10 @@ func TestCases(t *testing.T) {
 	for _, file := range files {
 		for _, solver := range sparseflow.Solvers() {
 			t.Run(filepath.Base(file)+"/"+string(solver), func(t *testing.T) {
-				marks.CheckProgram(t, constprop.Analysis{}, solver, file)
+				text, err := os.ReadFile(file)
+				require.NoError(t, err)
+				release.SkipIfNewer(t, string(text))
+				flowtest.Run(t, constants, file, flowtest.Engine(sparseflow.Options{Solver: solver}))
 			})
 		}
 	}
@@ -28,6 +36,7 @@ func TestContractsHoldWithTheLibraryLoaded(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it analyses much of the standard library")
 	}
-	marks.CheckWithDeps(t, constprop.Analysis{}, "testdata/library.go")
-	marks.CheckWithDeps(t, constprop.Analysis{}, "testdata/library_errors.go")
+	withDeps := flowtest.Build(sparseflow.Config{Deps: true})
+	flowtest.Run(t, constants, "testdata/library.go", withDeps)
+	flowtest.Run(t, constants, "testdata/library_errors.go", withDeps)
 }

@@ -164,6 +164,18 @@ func CheckSize(opts flow.Options, fn *ir.Func, what string, bytes int64) error {
 	return nil
 }
 
+// RequireAsLoaded refuses packages with a function that is edited, or not in SSA form.
+func RequireAsLoaded(pkgs []*ir.Package) error {
+	for _, pkg := range pkgs {
+		for _, fn := range pkg.Funcs {
+			if err := cmp.Or(fn.RequireUnedited(), RequireSSA(fn)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // RequireSSA refuses a function that has a body in any other form.
 func RequireSSA(fn *ir.Func) error {
 	if fn.HasBody() && !fn.InSSA() {

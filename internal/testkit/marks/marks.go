@@ -1,88 +1,78 @@
-// Package marks checks an analysis against comments in a Go file, for tests.
+// Package marks reads the expectations in the comments of test programs, and
+// compares findings with them. Package flowtest is its public face.
 package marks
 
 import (
-	"os"
-	"slices"
+	"go/scanner"
+	"go/token"
+	"regexp"
 	"strings"
-	"testing"
 
-	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-
-	"github.com/sparseflow/sparseflow"
-	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/internal/frontend/source"
-	"github.com/sparseflow/sparseflow/internal/testkit/release"
 	"github.com/sparseflow/sparseflow/ir"
-	"github.com/sparseflow/sparseflow/sparse"
 )
 
-// Check solves each function of the file. On a line that ends in "// want: X",
-// the last read of a variable must have the fact X, "unknown" or "dead".
-func Check[T any](t *testing.T, a flow.Analysis[T], file string) {
-	t.Helper()
-	check(t, a, file, source.Build, func(*ir.Package) flow.Solver[T] { return sparse.New(a, flow.Options{}) })
+// TB is the part of testing.TB that this package uses.
+type TB interface {
+	Helper()
+	Errorf(format string, args ...any)
 }
 
-// CheckProgram is [Check] at program scope, with the given solver.
-func CheckProgram[T any](t *testing.T, a flow.Analysis[T], solver sparseflow.SolverName, file string) {
-	t.Helper()
-	check(t, a, file, source.Build, func(pkg *ir.Package) flow.Solver[T] {
-		prog := &sparseflow.Program{Packages: []*ir.Package{pkg}}
-		solution, err := sparseflow.SolveProgram(t.Context(), prog, a, sparseflow.Options{Solver: solver})
-		require.NoError(t, err)
-		return solution
-	})
+// A Line is one of a file.
+type Line struct {
+	File   string
+	Number int
 }
 
-// CheckWithDeps is [CheckProgram] with the code of the file's imports loaded.
-func CheckWithDeps[T any](t *testing.T, a flow.Analysis[T], file string) {
-	t.Helper()
-	var prog *sparseflow.Program
-	load := func(string) (_ *ir.Package, err error) {
-		prog, err = sparseflow.Load(t.Context(), sparseflow.Config{Deps: true}, file)
-		if err != nil {
-			return nil, err
-		}
-		return prog.Packages[slices.IndexFunc(prog.Packages, func(pkg *ir.Package) bool { return pkg.Source.Target })], nil
-	}
-	check(t, a, file, load, func(*ir.Package) flow.Solver[T] {
-		solution, err := sparseflow.SolveProgram(t.Context(), prog, a, sparseflow.Options{})
-		require.NoError(t, err)
-		return solution
-	})
+// LineOf returns the line of a position.
+func LineOf(at token.Position) Line { return Line{at.Filename, at.Line} }
+
+func (l Line) String() string { return token.Position{Filename: l.File, Line: l.Number}.String() }
+
+// A Mark is a comment of the form "// KEY", "// KEY: TEXT", "// KEY NAME: TEXT" or
+// "// KEY (TEXT)". A line may end in several.
+type Mark struct {
+	Line
+	Key, Name, Text string
+	Code            string // what stands before the comment
 }
 
-func check[T any](t *testing.T, a flow.Analysis[T], file string, load func(text string) (*ir.Package, error), solverFor func(*ir.Package) flow.Solver[T]) {
-	t.Helper()
-	text, err := os.ReadFile(file)
-	require.NoError(t, err)
-	release.SkipIfNewer(t, string(text))
-	pkg, err := load(string(text))
-	require.NoError(t, err)
+var form = regexp.MustCompile(`^([\w-]+)(?:(?: ([\pL\d_]+))?:\s*(.*)| (\(.*\)))?$`)
 
-	got, solver := map[int]string{}, solverFor(pkg)
-	for _, fn := range pkg.Funcs {
-		result, err := solver.Solve(t.Context(), fn)
-		require.NoError(t, err)
-		for in := range fn.Instrs() {
-			if !in.IsRead() {
+// Read returns the marks in the files of the targets, in order.
+func Read(t TB, pkgs []*ir.Package) (all []Mark) {
+	t.Helper()
+	seen := map[string]bool{}
+	for _, pkg := range pkgs {
+		for _, file := range pkg.Source.Files {
+			if !pkg.Source.Target || seen[file.Name] {
 				continue
 			}
-			fact := flow.Format(a, result.Fact(in.Value()), in.Kind())
-			if !result.Executable[in.Block()] {
-				fact = "dead"
-			} else if fact == "" {
-				fact = "unknown"
+			seen[file.Name] = true
+			text, err := pkg.Source.Overlay.ReadFile(file.Name)
+			if err != nil {
+				t.Errorf("%v", err)
 			}
-			got[in.Position().Line] = fact
+			all = append(all, Parse(file.Name, string(text))...)
 		}
 	}
-	require.Contains(t, string(text), "// want: ")
-	for i, line := range strings.Split(string(text), "\n") {
-		if _, want, marked := strings.Cut(line, "// want: "); marked {
-			assert.Equal(t, strings.TrimSpace(want), got[i+1], "%s:%d", file, i+1)
+	return all
+}
+
+// Parse returns the marks in a text of Go or of IR.
+func Parse(name, text string) (all []Mark) {
+	file := token.NewFileSet().AddFile(name, -1, len(text))
+	var s scanner.Scanner
+	s.Init(file, []byte(text), nil, scanner.ScanComments)
+	for pos, tok, literal := s.Scan(); tok != token.EOF; pos, tok, literal = s.Scan() {
+		if tok != token.COMMENT || !strings.HasPrefix(literal, "//") {
+			continue
+		}
+		at := file.PositionFor(pos, false)
+		for part := range strings.SplitSeq(literal[len("//"):], " // ") {
+			if m := form.FindStringSubmatch(strings.TrimSpace(part)); m != nil {
+				all = append(all, Mark{LineOf(at), m[1], m[2], m[3] + m[4], text[at.Offset-at.Column+1 : at.Offset]})
+			}
 		}
 	}
+	return all
 }

@@ -12,19 +12,12 @@ import (
 	"github.com/sparseflow/sparseflow/internal/ui/output"
 )
 
-var relations = newValueAnalysis(bounds.Analysis{}, wording{
-	name:  "bounds",
-	short: "Prove that index and slice expressions are in range",
-	verb:  "is",
-	noun:  "relation",
-})
-
 func boundsCommand() *cobra.Command {
 	var flags valueFlags
 	cmd := &cobra.Command{
 		Use:   "bounds [flags] [TARGET...]",
-		Short: relations.short,
-		Long: relations.short + `.
+		Short: relations.Summary,
+		Long: relations.Summary + `.
 
 It prints a line for each such expression, and then the totals. One that is in
 range is so in every race-free run of the build that was analysed. One that is
@@ -33,7 +26,7 @@ not proved may still be right. To see why, use explain --analysis=bounds.`,
   sparseflow bounds --format=json strconv`,
 		RunE: func(cmd *cobra.Command, args []string) error { return runBounds(cmd, flags, args) },
 	}
-	flags.addFlags(cmd)
+	flags.addFlags(cmd, relations)
 	return cmd
 }
 

@@ -1,59 +1,35 @@
 package cli
 
 import (
-	"context"
-
-	"github.com/spf13/cobra"
-
-	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/analyses/bounds"
+	"github.com/sparseflow/sparseflow/analyses/constprop"
+	"github.com/sparseflow/sparseflow/analyses/interval"
 	"github.com/sparseflow/sparseflow/analyses/sign"
 	"github.com/sparseflow/sparseflow/examples/parity"
-	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/verify"
+	"github.com/sparseflow/sparseflow/internal/ui/kit"
+	"github.com/sparseflow/sparseflow/tool"
 )
 
-// A catalog holds the analyses that an executable can explain, report, compare and verify.
-type catalog struct {
-	explorables []explorable // the first is the default
-	comparers   map[string]comparer
-	claimers    map[string]claimer
-}
+// The analyses of sparseflow itself.
+var (
+	constants = kit.Of(tool.Value("const", "Find variables with a constant value, and unreachable code", constprop.Analysis{}).Worded("=", "constant"))
+	signs     = kit.Of(tool.Value("sign", "Find which of the signs -, 0 and + each integer can have", sign.New()).Worded("is", "sign"))
+	intervals = kit.Of(tool.Value("interval", "Find the least and the greatest value of each integer", interval.Analysis{}).Worded("in", "interval"))
+	relations = kit.Of(tool.Value("bounds", "Prove that index and slice expressions are in range", bounds.Analysis{}))
 
-// A claimer finds the facts that a run can check.
-type claimer func(context.Context, *sparseflow.Program, sparseflow.Options) (verify.Claims, error)
-
-func (c catalog) commands() []*cobra.Command {
-	commands := []*cobra.Command{explainCommand(c.explorables), reportCommand(c.explorables), compareCommand(c.comparers)}
-	if len(c.claimers) > 0 {
-		commands = append(commands, verifyCommand(c.claimers))
+	explorable = []*kit.Kit{constants, signs, intervals, relations}
+	verifiable = []*kit.Kit{constants, signs, intervals, relations, {Name: "calls", Claims: callClaims}}
+	compared   = []*kit.Kit{
+		constants, intervals, relations,
+		kit.Of(tool.Value("sign", "", sign.Analysis{})), // without intervals, so that the solvers must agree
+		kit.Of(tool.Value("parity", "", parity.Analysis{})),
 	}
-	return commands
-}
+)
 
-// builtIn returns the catalog of sparseflow itself.
-func builtIn() catalog {
-	return catalog{
-		explorables: []explorable{constants, signs, intervals, relations},
-		comparers: map[string]comparer{
-			constants.name: comparerFor(constants.analysis),
-			signs.name:     comparerFor(sign.Analysis{}), // without intervals, so that the solvers must agree
-			"parity":       comparerFor(parity.Analysis{}),
-			intervals.name: comparerFor(intervals.analysis),
-		},
-		claimers: map[string]claimer{
-			constants.name: constants.claims,
-			signs.name:     signs.claims,
-			intervals.name: intervals.claims,
-			"calls":        callClaims,
-		},
+func byName(kits []*kit.Kit) map[string]*kit.Kit {
+	named := map[string]*kit.Kit{}
+	for _, k := range kits {
+		named[k.Name] = k
 	}
-}
-
-// catalog returns the catalog of an executable that has this analysis alone.
-func (v valueAnalysis[T]) catalog() catalog {
-	c := catalog{explorables: []explorable{v}, comparers: map[string]comparer{v.name: comparerFor(v.analysis)}}
-	if _, ok := v.analysis.(flow.Matcher[T]); ok {
-		c.claimers = map[string]claimer{v.name: v.claims}
-	}
-	return c
+	return named
 }

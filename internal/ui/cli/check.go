@@ -16,7 +16,7 @@ import (
 )
 
 func checkCommand() *cobra.Command {
-	return findingsCommand(nil, &cobra.Command{
+	return findingsCommand(ruleSet{}, &cobra.Command{
 		Use:   "check [flags] [TARGET...]",
 		Short: "Find bugs: tainted data, certain panics, and conditions that never vary",
 		Long: `Find bugs: tainted data, certain panics, and conditions that never vary.
@@ -33,6 +33,7 @@ It keeps quiet about build constants, debug flags and generated files.`,
 // findingFlags are the flags of a command that reports findings.
 type findingFlags struct {
 	targets
+	set            ruleSet
 	rules, skip    []string
 	sources        model.Inputs
 	config, format string
@@ -55,9 +56,9 @@ func (l failLevel) fails(f check.Finding) bool {
 	return false
 }
 
-// findingsCommand completes a command that has every rule but those of the groups in without.
-func findingsCommand(without []string, cmd *cobra.Command) *cobra.Command {
-	var flags findingFlags
+// findingsCommand completes a command that has some rules.
+func findingsCommand(set ruleSet, cmd *cobra.Command) *cobra.Command {
+	flags := findingFlags{set: set}
 	cmd.Long += `
 
 To silence a finding, put a comment on its line or on the line above:
@@ -70,7 +71,7 @@ from then on pass --baseline.
 Exit status: 0 no findings; 1 findings, of the severity --fail-on or worse; 2 bad
 usage or input, or not everything was analysed.`
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		cfg, err := flags.configure(without)
+		cfg, err := flags.configure()
 		if err != nil {
 			return err
 		}
@@ -88,27 +89,29 @@ usage or input, or not everything was analysed.`
 	cmd.Flags().StringSliceVar(&flags.skip, "skip", nil, "leave out these `rules` or groups")
 	cmd.Flags().StringVar(&flags.explain, "explain", "", "print the help of a `rule` or group, and stop")
 	for _, name := range []string{"rules", "skip", "explain"} {
-		_ = cmd.RegisterFlagCompletionFunc(name, completeRules(without))
+		_ = cmd.RegisterFlagCompletionFunc(name, completeRules(set))
 	}
 	cmd.Flags().BoolVar(&flags.list, "list", false, "list the rules that would run, and stop")
-	cmd.Flags().Var(&flags.sources, "sources", model.InputsUsage)
+	if set.tool == nil {
+		cmd.Flags().Var(&flags.sources, "sources", model.InputsUsage)
+	}
 	addConfigFlag(cmd, &flags.config)
 	flags.baseline.addFlags(cmd)
 	choiceFlag(cmd, &flags.failOn, "fail-on", "the least severity that gives status 1", "low", "medium", "high", "critical", "never")
 	choiceFlag(cmd, &flags.trace, "trace", "how much of a long trace the text shows", "short", "full")
 	cmd.Flags().BoolVar(&flags.notes, "notes", false, "list each limit that the analysis met")
-	choiceFlag(cmd, &flags.format, "format", "the output format", "text", "json", "sarif")
-	if !slices.Contains(without, check.ValueGroup) {
-		choiceFlag(cmd, &flags.scope, "scope", "how far the rules about panics follow values", sparseflow.ProgramScope, sparseflow.FuncScope)
+	choiceFlag(cmd, &flags.format, "format", "the output format", "text", "json", "sarif", "source")
+	if set.followsValues() {
+		choiceFlag(cmd, &flags.scope, "scope", "how far the rules about values follow them", sparseflow.ProgramScope, sparseflow.FuncScope)
 	}
 	return cmd
 }
 
 // completeRules offers rules and their groups, for the last word of a list.
-func completeRules(without []string) cobra.CompletionFunc {
+func completeRules(set ruleSet) cobra.CompletionFunc {
 	return func(_ *cobra.Command, _ []string, typed string) (words []string, _ cobra.ShellCompDirective) {
 		models, _ := readModels("") // a bad file adds nothing
-		rules, _ := check.Select(check.Rules(models), nil, without)
+		rules, _ := check.Select(set.all(models), nil, set.without)
 		earlier := typed[:strings.LastIndex(typed, ",")+1]
 		for _, rule := range rules {
 			group, _, _ := strings.Cut(rule.Name, "/")
@@ -119,12 +122,13 @@ func completeRules(without []string) cobra.CompletionFunc {
 	}
 }
 
-func (flags *findingFlags) configure(without []string) (cfg check.Options, err error) {
+func (flags *findingFlags) configure() (cfg check.Options, err error) {
 	cfg.Scope, cfg.Taint.Sources = flags.scope, flags.sources
 	if cfg.Taint.Models, err = readModels(flags.config); err != nil {
 		return cfg, err
 	}
-	if cfg.Rules, err = check.Select(check.Rules(cfg.Taint.Models), nil, without); err != nil {
+	flags.set.addTo(&cfg, sparseflow.Options{Scope: flags.scope, Models: contractsOf(cfg.Taint.Models)})
+	if cfg.Rules, err = check.Select(flags.set.all(cfg.Taint.Models), nil, flags.set.without); err != nil {
 		return cfg, err
 	}
 	if cfg.Rules, err = check.Select(cfg.Rules, flags.rules, flags.skip); err != nil {
@@ -142,7 +146,7 @@ func (flags *findingFlags) configure(without []string) (cfg check.Options, err e
 func (flags *findingFlags) describe(cmd *cobra.Command, cfg check.Options) error {
 	text := output.RuleList(cfg.Rules)
 	if flags.explain != "" {
-		rules, err := check.Select(check.Rules(cfg.Taint.Models), strings.Split(flags.explain, ","), nil)
+		rules, err := check.Select(flags.set.all(cfg.Taint.Models), strings.Split(flags.explain, ","), nil)
 		if err != nil {
 			return err
 		}
@@ -182,7 +186,9 @@ func (flags *findingFlags) run(cmd *cobra.Command, cfg check.Options, patterns [
 		output.FindingsJSON(out, report.Findings)
 	case "sarif":
 		release, _, _ := strings.Cut(version(), " ")
-		failure = errors.Join(failure, output.SARIF(out, report, release, failure))
+		failure = errors.Join(failure, output.SARIF(out, report, cmd.Root().Name(), release, failure))
+	case "source":
+		failure = errors.Join(failure, output.FindingsSource(out, report, prog.Overlay(), inColour(), failure))
 	default:
 		output.FindingsText(out, report, flags.trace == "full", failure)
 	}

@@ -13,10 +13,13 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/internal/errlist"
+	"github.com/sparseflow/sparseflow/internal/ui/compare"
+	"github.com/sparseflow/sparseflow/internal/ui/kit"
 	"github.com/sparseflow/sparseflow/internal/ui/output"
 )
 
-func compareCommand(comparers map[string]comparer) *cobra.Command {
+func compareCommand(kits []*kit.Kit) *cobra.Command {
+	comparers := byName(kits)
 	var flags compareFlags
 	cmd := &cobra.Command{
 		Use:   "compare [flags] [TARGET...]",
@@ -34,11 +37,13 @@ and SSA construction.`,
 		Example: `  sparseflow compare ./...
   sparseflow compare --analysis=const std
   sparseflow compare --analysis=const --each main.go`,
-		RunE: func(cmd *cobra.Command, args []string) error { return compare(cmd, comparers, flags, args) },
+		RunE: func(cmd *cobra.Command, args []string) error { return runCompare(cmd, comparers, flags, args) },
 	}
 	flags.addFlags(cmd)
 	flags.addDepsFlag(cmd)
-	choiceFlag(cmd, &flags.scope, "scope", "how far values are followed", sparseflow.FuncScope, sparseflow.ProgramScope)
+	if kits[0].Solves {
+		choiceFlag(cmd, &flags.scope, "scope", "how far values are followed", sparseflow.FuncScope, sparseflow.ProgramScope)
+	}
 	names := slices.Sorted(maps.Keys(comparers))
 	cmd.Flags().StringSliceVar(&flags.analyses, "analysis", names, "the `names` of the analyses to run")
 	_ = cmd.RegisterFlagCompletionFunc("analysis", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
@@ -53,17 +58,17 @@ type compareFlags struct {
 	scope    sparseflow.Scope
 }
 
-func compare(cmd *cobra.Command, comparers map[string]comparer, flags compareFlags, patterns []string) error {
+func runCompare(cmd *cobra.Command, comparers map[string]*kit.Kit, flags compareFlags, patterns []string) error {
 	if err := checkAnalyses(flags.analyses, comparers); err != nil {
 		return err
 	}
-	all := make([][]comparison, len(flags.analyses))
-	loadErr := inScope(cmd, flags.targets, flags.scope, patterns, func(prog *sparseflow.Program) (byAnalysis [][]comparison) {
+	all := make([][]compare.Outcome, len(flags.analyses))
+	loadErr := inScope(cmd, flags.targets, flags.scope, patterns, func(prog *sparseflow.Program) (byAnalysis [][]compare.Outcome) {
 		for _, name := range flags.analyses {
-			byAnalysis = append(byAnalysis, comparers[name](cmd.Context(), prog, flags.scope))
+			byAnalysis = append(byAnalysis, comparers[name].Compare(cmd.Context(), prog, flags.scope))
 		}
 		return byAnalysis
-	}, func(_ io.Writer, byAnalysis [][]comparison) error {
+	}, func(_ io.Writer, byAnalysis [][]compare.Outcome) error {
 		for i := range all {
 			all[i] = append(all[i], byAnalysis[i]...)
 		}
@@ -89,33 +94,36 @@ func compare(cmd *cobra.Command, comparers map[string]comparer, flags compareFla
 	return err
 }
 
-func printComparisons(out *bytes.Buffer, analysis string, all []comparison, each bool, loadErr error) (mismatches int, _ error) {
+func printComparisons(out *bytes.Buffer, analysis string, all []compare.Outcome, each bool, loadErr error) (mismatches int, _ error) {
 	rows := [][]string{{analysis, "solver", "edges", "values", "transfers", "time"}}
-	total := comparison{name: "total"}
+	total := compare.Outcome{Name: "total"}
 	var errs []error
 	compared, widened := 0, 0
 	for _, c := range all {
-		if c.err != nil {
-			errs = append(errs, c.err)
+		if c.Err != nil {
+			errs = append(errs, c.Err)
 			continue
 		}
-		for _, m := range c.mismatches {
+		for _, m := range c.Mismatches {
 			fmt.Fprintln(out, output.Path(m))
 		}
-		compared += c.funcs
-		mismatches += len(c.mismatches)
-		if c.widened {
+		compared += c.Funcs
+		mismatches += len(c.Mismatches)
+		if c.Widened {
 			widened++
 		}
-		for i := range c.costs {
-			total.costs[i].Add(c.costs[i].Work)
-			total.costs[i].time += c.costs[i].time
+		for i, cost := range c.Costs {
+			if i == len(total.Costs) {
+				total.Costs = append(total.Costs, compare.Cost{Solver: cost.Solver})
+			}
+			total.Costs[i].Add(cost.Work)
+			total.Costs[i].Time += cost.Time
 		}
 		if each {
-			rows = append(rows, c.rows()...)
+			rows = append(rows, rowsOf(c)...)
 		}
 	}
-	output.Table(out, append(rows, total.rows()...))
+	output.Table(out, append(rows, rowsOf(total)...))
 	fmt.Fprintf(out, "%s in %s", output.Count(mismatches, "mismatch"), output.Count(compared, "function"))
 	if widened > 0 {
 		fmt.Fprintf(out, "; widening led to different results in %d", widened)
@@ -125,13 +133,12 @@ func printComparisons(out *bytes.Buffer, analysis string, all []comparison, each
 	return mismatches, failure
 }
 
-func (c comparison) rows() (rows [][]string) {
-	name := c.name
-	for i, solver := range sparseflow.Solvers() {
-		w := c.costs[i]
+func rowsOf(c compare.Outcome) (rows [][]string) {
+	name := c.Name
+	for _, w := range c.Costs {
 		rows = append(rows, []string{
-			name, string(solver), strconv.Itoa(w.Edges), strconv.Itoa(w.Values), strconv.Itoa(w.Transfers),
-			fmt.Sprintf("%.3fms", w.time.Seconds()*1000),
+			name, string(w.Solver), strconv.Itoa(w.Edges), strconv.Itoa(w.Values), strconv.Itoa(w.Transfers),
+			fmt.Sprintf("%.3fms", w.Time.Seconds()*1000),
 		})
 		name = ""
 	}

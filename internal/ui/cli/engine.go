@@ -7,6 +7,7 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/taint"
+	"github.com/sparseflow/sparseflow/internal/ui/kit"
 	"github.com/sparseflow/sparseflow/internal/ui/output"
 	"github.com/sparseflow/sparseflow/model"
 )
@@ -18,9 +19,12 @@ type engineFlags struct {
 	models  taint.Models // once the command runs
 }
 
-func (flags *engineFlags) addFlags(cmd *cobra.Command) {
-	choiceFlag(cmd, &flags.options.Scope, "scope", "how far values are followed", sparseflow.ProgramScope, sparseflow.FuncScope)
-	cmd.Flags().IntVar(&flags.options.CallDepth, "context", 0, "tell calls of a function apart by the last `N` calls that lead to them")
+// addFlagsFor adds those that a tool heeds.
+func (flags *engineFlags) addFlagsFor(cmd *cobra.Command, k *kit.Kit) {
+	if k.Solves {
+		choiceFlag(cmd, &flags.options.Scope, "scope", "how far values are followed", sparseflow.ProgramScope, sparseflow.FuncScope)
+		cmd.Flags().IntVar(&flags.options.CallDepth, "context", 0, "tell calls of a function apart by the last `N` calls that lead to them")
+	}
 	addConfigFlag(cmd, &flags.config)
 	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
 		flags.models, err = readModels(flags.config)

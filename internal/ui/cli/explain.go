@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"go/token"
@@ -17,62 +16,43 @@ import (
 	"golang.org/x/term"
 
 	"github.com/sparseflow/sparseflow"
-	"github.com/sparseflow/sparseflow/explain"
-	"github.com/sparseflow/sparseflow/internal/errlist"
+	"github.com/sparseflow/sparseflow/internal/ui/kit"
 	"github.com/sparseflow/sparseflow/internal/ui/output"
 	"github.com/sparseflow/sparseflow/irtext"
-	"github.com/sparseflow/sparseflow/report"
 )
-
-// explorable is a valueAnalysis, whatever the type of its facts.
-type explorable interface {
-	words() wording
-	explain(context.Context, *sparseflow.Program, sparseflow.Options, token.Position) ([]*explain.Step, error)
-	report(context.Context, *sparseflow.Program, report.Options) (*report.Page, error)
-}
-
-func (w wording) words() wording { return w }
-
-func (v valueAnalysis[T]) explain(ctx context.Context, prog *sparseflow.Program, opts sparseflow.Options, at token.Position) ([]*explain.Step, error) {
-	explainer, failures := explain.New(ctx, prog, v.analysis, opts)
-	if explainer == nil {
-		return nil, failures
-	}
-	steps, err := explainer.At(ctx, at)
-	return steps, errlist.Join(failures, err)
-}
 
 // exploreFlags are the flags that explain and report share.
 type exploreFlags struct {
 	targets
 	engineFlags
 	name   string
-	byName map[string]explorable
+	byName map[string]*kit.Kit
 }
 
-func (flags *exploreFlags) addFlags(cmd *cobra.Command, analyses []explorable) {
+// addFlags makes the first of the tools the default.
+func (flags *exploreFlags) addFlags(cmd *cobra.Command, kits []*kit.Kit) {
 	flags.targets.addFlags(cmd)
 	flags.addDepsFlag(cmd)
-	var names []string
-	flags.byName = map[string]explorable{}
-	for _, analysis := range analyses {
-		names = append(names, analysis.words().name)
-		flags.byName[analysis.words().name] = analysis
+	flags.byName, flags.name = byName(kits), kits[0].Name
+	if len(kits) > 1 {
+		var names []string
+		for _, k := range kits {
+			names = append(names, k.Name)
+		}
+		choiceFlag(cmd, &flags.name, "analysis", "the analysis", names...)
 	}
-	choiceFlag(cmd, &flags.name, "analysis", "the analysis", names...)
-	flags.engineFlags.addFlags(cmd)
+	flags.addFlagsFor(cmd, kits[0])
 }
 
-func explainCommand(analyses []explorable) *cobra.Command {
+func explainCommand(analyses []*kit.Kit) *cobra.Command {
 	var flags exploreFlags
 	var format string
 	cmd := &cobra.Command{
 		Use:   "explain [flags] FILE:LINE[:COL] [TARGET...]",
-		Short: "Say why a fact holds, why a value is unknown, or why code never runs",
-		Long: `Say why a fact holds, why a value is unknown, or why code never runs.
+		Short: analyses[0].Explains,
+		Long: analyses[0].Explains + `.
 
-It follows assignments, branches, stores and calls back to the causes. Without a
-column it explains each variable on the line.
+Without a column it explains all that is on the line.
 
 The default target is the file's package. Facts depend on the targets, so to
 explain a line that another command printed, give the same targets and flags.`,
@@ -103,12 +83,12 @@ func (flags *exploreFlags) explain(cmd *cobra.Command, format, place string, pat
 		return errors.Join(failure, err)
 	}
 	analysis := flags.byName[flags.name]
-	steps, err := analysis.explain(cmd.Context(), prog, flags.options, at)
+	steps, err := analysis.Explain(cmd.Context(), prog, flags.options, at)
 	var texts [][]byte
 	for _, step := range steps {
 		text := output.ExplanationJSON(step)
 		if format == "text" {
-			text = append([]byte("\n"), output.ExplanationText(step, prog.Overlay(), analysis.words().verb, inColour())...)
+			text = append([]byte("\n"), output.ExplanationText(step, prog.Overlay(), analysis.Verb, inColour())...)
 		}
 		if !slices.ContainsFunc(texts, func(other []byte) bool { return bytes.Equal(text, other) }) { // builds mostly agree
 			texts = append(texts, text)

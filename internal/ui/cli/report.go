@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -12,24 +11,20 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/check"
+	"github.com/sparseflow/sparseflow/internal/ui/kit"
 	"github.com/sparseflow/sparseflow/report"
 )
-
-func (v valueAnalysis[T]) report(ctx context.Context, prog *sparseflow.Program, opts report.Options) (*report.Page, error) {
-	opts.Name, opts.Verb = v.name, v.verb
-	return report.New(ctx, prog, v.analysis, opts)
-}
 
 type reportFlags struct {
 	exploreFlags
 	file     string
 	findings bool
+	rules    ruleSet
 }
 
-func reportCommand(analyses []explorable) *cobra.Command {
-	var flags reportFlags
+func reportCommand(analyses []*kit.Kit, rules ruleSet) *cobra.Command {
+	flags := reportFlags{rules: rules}
 	cmd := &cobra.Command{
 		Use:   "report -o FILE.html [flags] [TARGET...]",
 		Short: "Write a page that shows facts, findings, SSA, graphs and the solvers at work",
@@ -57,17 +52,19 @@ func (flags *reportFlags) run(cmd *cobra.Command, patterns []string) error {
 	case isPrecious(flags.file):
 		return fmt.Errorf("-o %s would write the page over a file that is no report: name an .html file", flags.file)
 	}
-	opts := report.Options{Options: flags.options, Title: strings.Join(patterns, " ")}
-	if flags.findings {
+	k := flags.byName[flags.name]
+	opts := report.Options{Options: flags.options, Title: strings.Join(patterns, " "), Name: k.Name, Verb: k.Verb}
+	if flags.findings && !flags.rules.isEmpty() {
 		opts.Check = &check.Options{Scope: flags.options.Scope}
 		opts.Check.Taint.Models = flags.models
+		flags.rules.addTo(opts.Check, flags.options)
 	}
 	prog, failure := load(cmd, flags.targets, patterns)
 	if len(prog.Packages) == 0 {
 		return cmp.Or(failure, errors.New("the targets have no packages"))
 	}
 	opts.Problem = failure
-	page, err := flags.byName[flags.name].report(cmd.Context(), prog, opts)
+	page, err := k.Report(cmd.Context(), prog, opts)
 	if failure = errors.Join(failure, err); page == nil {
 		return failure
 	}

@@ -8,14 +8,12 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/ui/output"
 )
 
@@ -40,22 +38,9 @@ func Main() int {
 		Example: `  sparseflow const ./...
   sparseflow dump --stage=ssa --func main main.go`,
 	}
-	root.AddCommand(checkCommand(), taintCommand(), constants.command(), signs.command(), intervals.command(), boundsCommand())
-	root.AddCommand(builtIn().commands()...)
+	root.AddCommand(checkCommand(), taintCommand(), factsCommand(constants), factsCommand(signs), factsCommand(intervals), boundsCommand())
+	root.AddCommand(explainCommand(explorable), reportCommand(explorable, ruleSet{}), compareCommand(compared), verifyCommand(verifiable))
 	root.AddCommand(pointstoCommand(), callgraphCommand(), optCommand(), dumpCommand())
-	return execute(root)
-}
-
-// MainFor is like [Main] for an executable that has one value analysis.
-func MainFor[T any](name string, analysis flow.Analysis[T]) int {
-	v := newValueAnalysis(analysis, wording{name: name, short: "Run the " + name + " analysis", verb: "is", noun: "fact"})
-	root := v.command()
-	root.Args = cobra.ArbitraryArgs // a word that names no subcommand is a target
-	root.Example = strings.ReplaceAll(root.Example, "sparseflow ", "")
-	for _, cmd := range append(v.catalog().commands(), dumpCommand()) {
-		cmd.Example = "" // they show sparseflow's analyses
-		root.AddCommand(cmd)
-	}
 	return execute(root)
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 func taintCommand() *cobra.Command {
-	return findingsCommand([]string{check.ValueGroup, check.ResourceGroup}, &cobra.Command{
+	return findingsCommand(ruleSet{without: []string{check.ValueGroup, check.ResourceGroup}}, &cobra.Command{
 		Use:   "taint [flags] [TARGET...]",
 		Short: "Find untrusted data that reaches a query, a command, a path, a URL or a page",
 		Long: `Find untrusted data that reaches a query, a command, a path, a URL or a page.

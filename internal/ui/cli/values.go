@@ -10,27 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparseflow/sparseflow"
-	"github.com/sparseflow/sparseflow/flow"
+	"github.com/sparseflow/sparseflow/internal/ui/kit"
 	"github.com/sparseflow/sparseflow/internal/ui/output"
 )
-
-// wording is all that differs between the commands of two value analyses.
-type wording struct {
-	name  string // of the command
-	short string // its line in the help
-	verb  string // between a variable and its fact: "x = 1"
-	noun  string // what the summary counts: "3 constants"
-}
-
-// A valueAnalysis is an analysis with facts about variables.
-type valueAnalysis[T any] struct {
-	wording
-	analysis flow.Analysis[T]
-}
-
-func newValueAnalysis[T any](analysis flow.Analysis[T], w wording) valueAnalysis[T] {
-	return valueAnalysis[T]{w, analysis}
-}
 
 // valueFlags are the flags of a value analysis's command.
 type valueFlags struct {
@@ -39,31 +21,30 @@ type valueFlags struct {
 	format string
 }
 
-func (v valueAnalysis[T]) command() *cobra.Command {
+// factsCommand prints the facts of a tool.
+func factsCommand(k *kit.Kit) *cobra.Command {
 	var flags valueFlags
 	cmd := &cobra.Command{
-		Use:   v.name + " [flags] [TARGET...]",
-		Short: v.short,
-		Long: v.short + `.
-
-It prints a line for each read of a variable about which something is known, and
-for each run of statements that can never start. Every line holds in every
-race-free run of the build that was analysed.`,
+		Use:   k.Name + " [flags] [TARGET...]",
+		Short: k.Summary,
+		Long:  k.Summary + ".\n\n" + k.Lines,
 		Example: strings.ReplaceAll(`  sparseflow NAME main.go
   sparseflow NAME --tests --tags=integration ./...
   sparseflow NAME --format=source main.go
-  GOARCH=386 sparseflow NAME --format=json net/http`, "NAME", v.name),
-		RunE: func(cmd *cobra.Command, args []string) error { return v.run(cmd, flags, args) },
+  GOARCH=386 sparseflow NAME --format=json net/http`, "NAME", k.Name),
+		RunE: func(cmd *cobra.Command, args []string) error { return printFacts(cmd, k, flags, args) },
 	}
-	flags.addFlags(cmd, "source")
+	flags.addFlags(cmd, k, "source")
 	return cmd
 }
 
-func (flags *valueFlags) addFlags(cmd *cobra.Command, moreFormats ...string) {
+func (flags *valueFlags) addFlags(cmd *cobra.Command, k *kit.Kit, moreFormats ...string) {
 	flags.targets.addFlags(cmd)
 	flags.addDepsFlag(cmd)
-	flags.engineFlags.addFlags(cmd)
-	choiceFlag(cmd, &flags.options.Solver, "solver", "the solver", sparseflow.Solvers()...)
+	flags.addFlagsFor(cmd, k)
+	if k.Solves {
+		choiceFlag(cmd, &flags.options.Solver, "solver", "the solver", sparseflow.Solvers()...)
+	}
 	choiceFlag(cmd, &flags.format, "format", "the output format", append([]string{"text", "json"}, moreFormats...)...)
 }
 
@@ -74,19 +55,19 @@ type valueReport struct {
 	err                                   error
 }
 
-func (v valueAnalysis[T]) run(cmd *cobra.Command, flags valueFlags, patterns []string) error {
+func printFacts(cmd *cobra.Command, k *kit.Kit, flags valueFlags, patterns []string) error {
 	analyze := func(prog *sparseflow.Program) valueReport {
-		result, err := sparseflow.Analyze(cmd.Context(), prog, v.analysis, flags.options)
+		result, err := k.Facts(cmd.Context(), prog, flags.options)
 		report := valueReport{nil, len(result.Facts), len(result.Unreachable), result.Reads, result.Funcs, result.Packages, err}
 		switch flags.format {
 		case "json":
 			report.text = output.ValuesJSON(result)
 		case "source":
 			var readErr error
-			report.text, readErr = output.ValuesSource(prog, result, v.verb, inColour())
+			report.text, readErr = output.ValuesSource(prog, result, k.Verb, inColour())
 			report.err = errors.Join(err, readErr)
 		default:
-			report.text = output.ValuesText(result, v.verb)
+			report.text = output.ValuesText(result, k.Verb)
 		}
 		return report
 	}
@@ -105,7 +86,7 @@ func (v valueAnalysis[T]) run(cmd *cobra.Command, flags valueFlags, patterns []s
 	err = errors.Join(err, errors.Join(errs...))
 	if flags.format != "json" && cmd.Context().Err() == nil && (err == nil || total.packages > 0) {
 		_, writeErr := fmt.Fprintf(cmd.OutOrStdout(), "%s in %s, and %s (%s, %s)%s\n",
-			output.Count(total.facts, v.noun), output.Count(total.reads, "variable read"), output.Count(total.ranges, "unreachable range"),
+			output.Count(total.facts, k.Noun), output.Count(total.reads, k.Place), output.Count(total.ranges, "unreachable range"),
 			output.Count(total.funcs, "function"), output.Count(total.packages, "package"), output.Incomplete(err))
 		err = cmp.Or(err, writeErr)
 	}

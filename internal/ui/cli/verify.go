@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/internal/ui/kit"
 	"github.com/sparseflow/sparseflow/internal/ui/output"
 	"github.com/sparseflow/sparseflow/pointer"
 	"github.com/sparseflow/sparseflow/verify"
@@ -28,11 +29,6 @@ func callClaims(ctx context.Context, prog *sparseflow.Program, opts sparseflow.O
 	return verify.Calls(result.Calls()), nil
 }
 
-func (v valueAnalysis[T]) claims(ctx context.Context, prog *sparseflow.Program, opts sparseflow.Options) (verify.Claims, error) {
-	result, err := sparseflow.Analyze(ctx, prog, v.analysis, opts)
-	return verify.Facts(v.name, v.analysis, result), err
-}
-
 type verifyFlags struct {
 	valueFlags
 	config   verify.Options
@@ -41,7 +37,8 @@ type verifyFlags struct {
 	run      string
 }
 
-func verifyCommand(claimers map[string]claimer) *cobra.Command {
+func verifyCommand(kits []*kit.Kit) *cobra.Command {
+	claimers := byName(kits)
 	var flags verifyFlags
 	cmd := &cobra.Command{
 		Use:   "verify [flags] [TARGET...] [-- ARGUMENT...]",
@@ -53,9 +50,6 @@ of a program that has none, which gets the arguments after --. It compiles probe
 in through an overlay, and changes none of your files. What the code prints goes
 to standard error.
 
-For the analysis "calls", a fact is a call seen from a line of the targets to a
-function of the targets. It breaks if the call graph lacks it.
-
 Exit status: 0 if the run succeeded, exercised some fact and broke none; 1 if a
 fact broke; 2 if the run failed or exercised nothing. Probes can stop a function
 from being inlined, so tests that call testing.AllocsPerRun are skipped.`,
@@ -64,7 +58,13 @@ from being inlined, so tests that call testing.AllocsPerRun are skipped.`,
   sparseflow verify --main ./cmd/tool -- input.txt`,
 		RunE: func(cmd *cobra.Command, args []string) error { return runVerify(cmd, claimers, flags, args) },
 	}
-	flags.addFlags(cmd)
+	if claimers["calls"] != nil {
+		cmd.Long += `
+
+For the analysis "calls", a fact is a call seen from a line of the targets to a
+function of the targets. It breaks if the call graph lacks it.`
+	}
+	flags.addFlags(cmd, kits[0])
 	names := slices.Sorted(maps.Keys(claimers))
 	cmd.Flags().StringSliceVar(&flags.analyses, "analysis", names, "the `names` of the analyses to check")
 	_ = cmd.RegisterFlagCompletionFunc("analysis", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
@@ -76,7 +76,7 @@ from being inlined, so tests that call testing.AllocsPerRun are skipped.`,
 	return cmd
 }
 
-func runVerify(cmd *cobra.Command, claimers map[string]claimer, flags verifyFlags, args []string) error {
+func runVerify(cmd *cobra.Command, claimers map[string]*kit.Kit, flags verifyFlags, args []string) error {
 	cfg, patterns := flags.config, args
 	cfg.Output = cmd.ErrOrStderr()
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
@@ -93,7 +93,7 @@ func runVerify(cmd *cobra.Command, claimers map[string]claimer, flags verifyFlag
 	}
 	claims := make([]verify.Claims, len(flags.analyses))
 	for i, name := range flags.analyses {
-		if claims[i], err = claimers[name](cmd.Context(), prog, flags.options); err != nil {
+		if claims[i], err = claimers[name].Claims(cmd.Context(), prog, flags.options); err != nil {
 			return err
 		}
 	}

@@ -1,15 +1,19 @@
 package output
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/internal/errlist"
+	"github.com/sparseflow/sparseflow/ir"
 )
 
 type placeRecord struct {
@@ -26,7 +30,7 @@ type findingRecord struct {
 	Rule        string        `json:"rule"`
 	Severity    string        `json:"severity"`
 	Confidence  string        `json:"confidence"`
-	CWE         int           `json:"cwe"`
+	CWE         int           `json:"cwe,omitempty"`
 	Fingerprint string        `json:"fingerprint"`
 	Trace       []placeRecord `json:"trace"`
 }
@@ -49,7 +53,14 @@ func FindingsJSON(w io.Writer, findings []check.Finding) {
 
 // Grade says how bad and how sure a finding is.
 func Grade(f check.Finding) string {
-	return fmt.Sprintf("%s severity, %s confidence, CWE-%d", f.Severity, f.Confidence, f.CWE)
+	return fmt.Sprintf("%s severity, %s confidence%s", f.Severity, f.Confidence, weakness(f.CWE))
+}
+
+func weakness(cwe int) string {
+	if cwe == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", CWE-%d", cwe)
 }
 
 // FindingsText writes each finding with its line and its trace, and then a
@@ -68,6 +79,42 @@ func FindingsText(w io.Writer, report *check.Result, wholeTraces bool, failure e
 	if cut {
 		fmt.Fprintln(w, "--trace=full shows every step")
 	}
+	writeCount(w, report, failure)
+}
+
+// FindingsSource writes the files that have findings, with those and the steps of
+// their traces in the right margin. The error is that of reading the files.
+func FindingsSource(w io.Writer, report *check.Result, overlay ir.Overlay, colour Colour, failure error) error {
+	byFile := map[string][]check.Place{}
+	for i, f := range report.Findings {
+		f.Message = fmt.Sprintf("%d: %s [%s]", i+1, f.Message, f.Rule)
+		byFile[f.Position.Filename] = append(byFile[f.Position.Filename], f.Place)
+		for j, step := range f.Trace {
+			if step.Source != "" && step.Position != f.Position {
+				step.Message = fmt.Sprintf("%d.%d: %s", i+1, j+1, StepMessage(step))
+				byFile[step.Position.Filename] = append(byFile[step.Position.Filename], step)
+			}
+		}
+	}
+	var out bytes.Buffer
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(byFile)) {
+		lines, err := readLines(overlay, name)
+		errs = append(errs, err)
+		notes := make([][]string, len(lines))
+		for _, p := range byFile[name] {
+			if i := p.Position.Line - 1; 0 <= i && i < len(lines) {
+				notes[i] = append(notes[i], displayed(p.Message))
+			}
+		}
+		listing(&out, name, lines, notes, nil, colour)
+	}
+	_, _ = out.WriteTo(w)
+	writeCount(w, report, failure)
+	return errors.Join(errs...)
+}
+
+func writeCount(w io.Writer, report *check.Result, failure error) {
 	fmt.Fprint(w, Count(len(report.Findings), "finding"))
 	if report.Known > 0 {
 		fmt.Fprintf(w, ", %d more in the baseline", report.Known)

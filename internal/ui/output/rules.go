@@ -19,7 +19,7 @@ func RuleList(rules []check.Rule) string {
 // PlainHelp returns the help of a rule for a terminal, with its code indented.
 func PlainHelp(rule check.Rule) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s: %s severity, %s precision, CWE-%d\n\n", rule.Name, rule.Severity, rule.Precision, rule.CWE)
+	fmt.Fprintf(&text, "%s: %s severity, %s precision%s\n\n", rule.Name, rule.Severity, rule.Precision, weakness(rule.CWE))
 	inCode := false
 	for line := range strings.Lines(rule.Help()) {
 		switch heading, isHeading := strings.CutPrefix(line, "## "); {

@@ -21,9 +21,9 @@ import (
 const homepage = "https://github.com/sparseflow/sparseflow"
 
 // SARIF writes a report as SARIF 2.1.0. A failure marks the run as incomplete.
-func SARIF(w io.Writer, report *check.Result, version string, failure error) error {
+func SARIF(w io.Writer, report *check.Result, tool, version string, failure error) error {
 	root := findSourceRoot(workingDir())
-	run := sarif.NewRunWithInformationURI("sparseflow", homepage)
+	run := sarif.NewRunWithInformationURI(tool, homepage)
 	run.Tool.Driver.Version, run.ColumnKind = &version, new("utf16CodeUnits")
 	for _, rule := range report.Rules {
 		run.Tool.Driver.AddRule(sarifRule(rule))
@@ -74,13 +74,19 @@ func sarifRule(rule check.Rule) *sarif.ReportingDescriptor {
 	text := sarif.NewMultiformatMessageString
 	opening, _, _ := strings.Cut(rule.Help(), "\n\n")
 	opening = strings.Join(strings.Fields(opening), " ")
-	return sarif.NewReportingDescriptor().WithID(rule.Name).
+	if rule.CWE != 0 {
+		properties.AddTag(fmt.Sprintf("external/cwe/cwe-%03d", rule.CWE))
+	}
+	descriptor := sarif.NewReportingDescriptor().WithID(rule.Name).
 		WithShortDescription(text().WithText(braces.Replace(rule.Summary) + ".")).
 		WithFullDescription(text().WithText(braces.Replace(opening))).
 		WithHelp(text().WithText(PlainHelp(rule)).WithMarkdown(rule.Help())). // it takes no arguments, and its braces are code
-		WithHelpURI(homepage + "/blob/main/docs/check.md#rules").
 		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(grade.level)).
-		WithProperties(properties.AddTag(fmt.Sprintf("external/cwe/cwe-%03d", rule.CWE)))
+		WithProperties(properties)
+	if check.IsBuiltIn(rule.Name) {
+		descriptor.WithHelpURI(homepage + "/blob/main/docs/check.md#rules")
+	}
+	return descriptor
 }
 
 func sarifResult(f check.Finding, root sourceRoot) *sarif.Result {

@@ -41,7 +41,7 @@ func sampleReport(t *testing.T) *check.Result {
 // validated checks the output against the SARIF schema, which the library embeds.
 func validated(t *testing.T, report *check.Result, failure error) *sarif.Report {
 	var out bytes.Buffer
-	require.NoError(t, output.SARIF(&out, report, "v1.0.0", failure))
+	require.NoError(t, output.SARIF(&out, report, "sparseflow", "v1.0.0", failure))
 	log, err := sarif.FromBytes(out.Bytes())
 	require.NoError(t, err)
 	require.NoError(t, log.Validate())
@@ -76,7 +76,7 @@ func TestSARIF(t *testing.T) {
 
 func TestSARIFRules(t *testing.T) {
 	var out bytes.Buffer
-	require.NoError(t, output.SARIF(&out, sampleReport(t), "v1.0.0", nil))
+	require.NoError(t, output.SARIF(&out, sampleReport(t), "sparseflow", "v1.0.0", nil))
 	assert.NotContains(t, out.String(), `"id": -1`)
 	type message struct{ Text, Markdown string }
 	var log struct {

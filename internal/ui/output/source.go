@@ -64,9 +64,7 @@ func ValuesSource[T any](prog *sparseflow.Program, result *sparseflow.Result[T],
 				notes[i] = append(notes[i], note)
 			}
 		}
-		fmt.Fprintln(&out, colour.bold(displayed(Path(name))))
-		listing(&out, lines, notes, dead, colour)
-		out.WriteByte('\n')
+		listing(&out, name, lines, notes, dead, colour)
 	}
 	return out.Bytes(), errors.Join(errs...)
 }
@@ -87,7 +85,8 @@ func within[E any](sorted []E, name string, file func(*E) string) []E {
 	return sorted[:sort.Search(len(sorted), func(i int) bool { return file(&sorted[i]) > name })]
 }
 
-func listing(out *bytes.Buffer, lines []string, notes [][]string, dead []sparseflow.Range, colour Colour) {
+func listing(out *bytes.Buffer, name string, lines []string, notes [][]string, dead []sparseflow.Range, colour Colour) {
+	fmt.Fprintln(out, colour.bold(displayed(Path(name))))
 	width := func(line string) int { return utf8.RuneCountInString(displayed(line)) }
 	for _, r := range dead {
 		if i := r.Start.Line - 1; i < len(lines) {
@@ -114,6 +113,7 @@ func listing(out *bytes.Buffer, lines []string, notes [][]string, dead []sparsef
 		}
 		fmt.Fprintln(out, strings.TrimRight(colour.dim(fmt.Sprintf("%*d %s", digits, i+1, rule))+" "+text, " "))
 	}
+	out.WriteByte('\n')
 }
 
 // dimmed returns a line with its dead parts dimmed. No range ends before the line.

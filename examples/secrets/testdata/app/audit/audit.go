@@ -1,8 +1,8 @@
-package audit // want package:"summaries"
+package audit
 
 import "log"
 
-func Record(what string) { log.Println("audit:", what) }
+func Record(what string) { log.Println("audit:", what) } // bug: secrets/logged DB_PASSWORD
 
 func Each(list []string, visit func(string)) {
 	for _, s := range list {

@@ -1,4 +1,4 @@
-package config // want package:"summaries"
+package config
 
 import "os"
 

@@ -1,4 +1,4 @@
-package unrelated // want package:"summaries"
+package unrelated
 
 import (
 	"app/audit"
