@@ -19,12 +19,13 @@ func TestSettings(t *testing.T) {
 	_, err = newPlugin(map[string]string{"confg": "a.yaml"})
 	require.ErrorContains(t, err, "confg")
 
-	plugin, err := newPlugin(map[string]string{"config": "a.yaml"})
+	plugin, err := newPlugin(map[string]any{"config": "a.yaml", "sources": []string{"env", "files"}})
 	require.NoError(t, err)
 	all, err := plugin.BuildAnalyzers()
 	require.NoError(t, err)
 	require.NoError(t, analysis.Validate(all))
 	require.Equal(t, "a.yaml", analyzers.Taint.Flags.Lookup("config").Value.String())
+	require.Equal(t, "env,files", analyzers.Taint.Flags.Lookup("sources").Value.String())
 }
 
 // This is what golangci-lint does with the plugin.

@@ -182,6 +182,15 @@ func TestCacheFollowsNamedModels(t *testing.T) {
 	}
 }
 
+func TestChosenSources(t *testing.T) {
+	m := newModule(t)
+	m.write("tool/tool.go", "package tool\nimport \"os\"\nfunc Run() { os.Remove(os.Getenv(`LOCK`)) }\n")
+	findings, _, _ := m.vet("./tool")
+	assert.Empty(t, findings)
+	findings, _, _ = m.vet("-taint.sources=env", "./tool")
+	assert.Equal(t, []string{"tool/tool.go:3 taint/path"}, findings)
+}
+
 func TestReplacedModule(t *testing.T) {
 	shop := newModule(t)
 	app := module{T: t, dir: filepath.Join(filepath.Dir(shop.dir), "app")}

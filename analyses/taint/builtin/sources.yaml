@@ -77,4 +77,12 @@ sinks:
     within: *hooks
 
 propagation:
-  - function: os.File.{Name,Stat,Seek,Sync,Fd,Chmod,Truncate}
+  - function: os.File.{Name,Stat,Seek,Sync,Fd,Chmod,Truncate,ReadDir,Readdir,Readdirnames}
+  # As a file system, an archive has only names that stay within it.
+  - function: io/fs.WalkDir
+    from: fsys
+    to: [fn, result]
+    clears: path
+  - function: io/fs.WalkDir
+    from: root
+    to: [fn, result]

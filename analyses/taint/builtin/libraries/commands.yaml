@@ -28,10 +28,10 @@ sources:
     function: github.com/spf13/cobra.Command.AddCommand
     to: [arguments.Run, arguments.RunE]
   - label: a setting
-    with: [env, args, files]
+    with: env
     function: github.com/spf13/viper.{,Viper.}{Get,GetString*,AllSettings}
   - label: a setting
-    with: [env, args, files]
+    with: env
     function: github.com/spf13/viper.{,Viper.}Unmarshal{,Key,Exact}
     to: rawVal
     tag: mapstructure

@@ -26,6 +26,12 @@ func Unzip(name, into string) {
 	}
 }
 
+func Walk(bundle *zip.Reader, into string) {
+	fs.WalkDir(bundle, ".", func(name string, _ fs.DirEntry, _ error) error {
+		return os.Mkdir(filepath.Join(into, name), 0o700) // clean
+	})
+}
+
 func Apply(item *zip.File, into string) {
 	body, _ := item.Open()
 	var plan struct{ Target string }
