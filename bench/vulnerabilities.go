@@ -141,7 +141,7 @@ type corpus struct{ folder, scratch string }
 func (c corpus) score(v vulnerability, scanners []scanner) []score {
 	scores := make([]score, len(scanners))
 	before, after := filepath.Join(c.folder, v.id, "before", v.module), filepath.Join(c.folder, v.id, "after", v.module)
-	if err := v.checkPlaces(before, after); err != nil {
+	if err := v.checkLandmarks(before, after); err != nil {
 		log.Printf("%s: %v", v.id, err)
 		return scores
 	}

@@ -22,7 +22,7 @@ type vulnerability struct {
 	id, batch, kind       string
 	module, tags, sources string
 	packages              []string
-	sink, via             []place
+	sink, via             []landmark
 	fix                   string
 }
 
@@ -49,7 +49,7 @@ func parseVulnerabilities(table string) ([]vulnerability, error) {
 		v := vulnerability{
 			id: cell["id"], batch: cell["batch"], kind: cell["kind"],
 			module: cell["module"], tags: cell["tags"], sources: cell["sources"], packages: strings.Fields(cell["packages"]),
-			sink: parsePlaces(cell["sink"]), via: parsePlaces(cell["via"]), fix: cell["fix"],
+			sink: parseLandmarks(cell["sink"]), via: parseLandmarks(cell["via"]), fix: cell["fix"],
 		}
 		switch {
 		case gosecRules[v.kind] == "":
@@ -64,21 +64,21 @@ func parseVulnerabilities(table string) ([]vulnerability, error) {
 	return all, nil
 }
 
-// A place is the lines of a function that hold some text, or all of them. It
+// A landmark is the lines of a function that hold some text, or all of them. It
 // names no line number, so it serves both before and after a fix.
-type place struct{ file, function, text string }
+type landmark struct{ file, function, text string }
 
-// parsePlaces reads a list such as "a.go:Open | b/c.go:Server.get:os.Open(".
-func parsePlaces(list string) (places []place) {
+// parseLandmarks reads a list such as "a.go:Open | b/c.go:Server.get:os.Open(".
+func parseLandmarks(list string) (landmarks []landmark) {
 	if list == "" {
 		return nil
 	}
 	for item := range strings.SplitSeq(list, " | ") {
 		file, rest, _ := strings.Cut(item, ":")
 		function, text, _ := strings.Cut(rest, ":")
-		places = append(places, place{file, function, text})
+		landmarks = append(landmarks, landmark{file, function, text})
 	}
-	return places
+	return landmarks
 }
 
 // A sourceLine has a file name that is relative to the module, with slashes.
@@ -87,8 +87,8 @@ type sourceLine struct {
 	Line int
 }
 
-// lines finds the place in a module. A fix may have removed it.
-func (p place) lines(dir string) (found []sourceLine) {
+// lines finds the landmark in a module. A fix may have removed it.
+func (p landmark) lines(dir string) (found []sourceLine) {
 	text, err := os.ReadFile(filepath.Join(dir, p.file))
 	if err != nil {
 		return nil
@@ -118,15 +118,15 @@ func declaredName(fn *ast.FuncDecl) string {
 	return strings.TrimPrefix(receiver, "*") + "." + fn.Name.Name
 }
 
-func linesOf(places []place, dir string) (found []sourceLine) {
-	for _, p := range places {
+func linesOf(landmarks []landmark, dir string) (found []sourceLine) {
+	for _, p := range landmarks {
 		found = append(found, p.lines(dir)...)
 	}
 	return found
 }
 
-// checkPlaces guards against a misspelt place, which would pass for a believed fix.
-func (v vulnerability) checkPlaces(before, after string) error {
+// checkLandmarks guards against a misspelt landmark, which would pass for a believed fix.
+func (v vulnerability) checkLandmarks(before, after string) error {
 	for _, p := range slices.Concat(v.sink, v.via) {
 		if len(p.lines(before))+len(p.lines(after)) == 0 {
 			return fmt.Errorf("neither checkout has %s in %s of %s", cmp.Or(p.text, "any line"), p.function, p.file)
