@@ -100,12 +100,12 @@ func (r *reader) newKind(n *yaml.Node) {
 func (r *reader) sink(n *yaml.Node) {
 	s := new(Sink)
 	r.entry(n, keys{
-		"kind":     r.kind(func(i int) { s.Kind = i }),
+		"kind": r.kind(func(i int) { s.Kind = i }), "context": r.text(&s.Context),
 		"function": r.patterns(&s.Function), "args": r.places(&s.Args), "type": r.patterns(&s.Type),
 		"if": r.conditions(&s.If), "unless": r.conditions(&s.Unless),
 		"field": r.patterns(&s.Field), "conversion": r.patterns(&s.Conversion), "writer-with": r.texts(&s.WriterWith),
 		"part": r.text(&s.Part), "within": r.patterns(&s.Within),
-	}, "function kind | args type if unless", "field kind | part within", "conversion kind", "writer-with kind")
+	}, "function kind | args type if unless context", "field kind | part within context", "conversion kind | context", "writer-with kind")
 	if s.Args == nil {
 		s.Args = []Place{{Index: Every}}
 	}
@@ -123,8 +123,11 @@ func (r *reader) sanitizer(n *yaml.Node) {
 	s := &Sanitizer{Kinds: AllKinds}
 	r.entry(n, keys{
 		"kinds": r.kinds(&s.Kinds), "function": r.patterns(&s.Function), "protects": r.place(&s.Protects), "if": r.conditions(&s.If),
-		"field": r.patterns(&s.Field), "type": r.patterns(&s.Type),
-	}, "protects function | if kinds", "function | kinds", "field", "type")
+		"unless": r.conditions(&s.Unless), "text": r.expression(&s.Text), "field": r.patterns(&s.Field), "type": r.patterns(&s.Type),
+	}, "protects function | if unless kinds", "text function", "function | kinds", "field", "type")
+	if s.Text != "" {
+		s.Kinds = 0
+	}
 	r.set.Sanitizers = append(r.set.Sanitizers, s)
 }
 
@@ -134,7 +137,8 @@ func (r *reader) validator(n *yaml.Node) {
 		"function": r.patterns(&v.Function), "field": r.patterns(&v.Field), "arg": r.place(&arg), "kinds": r.kinds(&v.Kinds), "if": r.conditions(&v.If),
 		"returns": r.choice("outcome", []string{"true", "false", "nil", "index", "valid", "never"}, func(i int) { v.Returns = Outcome(i) }),
 		"among":   r.place(&v.Among), "regexp": r.place(&v.Regexp), "prefix": r.place(&v.Prefix), "after": r.patterns(&v.After),
-	}, "function returns | arg kinds if among regexp prefix after", "field | kinds")
+		"text": r.expression(&v.Text),
+	}, "text function returns | arg if", "function returns | arg kinds if among regexp prefix after", "field | kinds")
 	v.Arg = *arg
 	r.inputs(n, "arg", v.Arg)
 	r.set.Validators = append(r.set.Validators, v)
@@ -146,8 +150,8 @@ func (r *reader) propagation(n *yaml.Node) {
 		"function": r.patterns(&p.Function), "from": r.places(&p.From), "to": r.places(&p.To),
 		"clears": r.kinds(&p.Clears), "restores": r.kinds(&p.Restores), "format": r.place(&p.Format), "tag": r.text(&p.Tag),
 		"via": r.texts(&p.Via), "wraps": r.places(&p.Wraps), "copies": r.place(&p.Copies), "resets": r.place(&p.Resets),
-		"selects": r.flag(&p.Selects), "removes": r.place(&p.Removes), "if": r.conditions(&p.If),
-	}, "removes from to function | if", "from to function | clears restores format tag via selects wraps copies resets", "to from function", "function | wraps copies resets")
+		"selects": r.flag(&p.Selects), "removes": r.place(&p.Removes), "if": r.conditions(&p.If), "like": r.text(&p.Like),
+	}, "removes from to function | if", "from to function | clears restores format tag via like selects wraps copies resets", "to from function", "function | wraps copies resets")
 	r.inputs(n, "from", p.From...)
 	r.set.Propagation = append(r.set.Propagation, p)
 }

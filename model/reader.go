@@ -244,6 +244,15 @@ func (r *reader) conditions(to *[]Match) func(*yaml.Node) {
 	}
 }
 
+func (r *reader) expression(to *string) func(*yaml.Node) {
+	return r.scalar(func(n *yaml.Node) {
+		if _, err := regexp.Compile(n.Value); err != nil {
+			r.fail(n, "%v", err)
+		}
+		*to = n.Value
+	})
+}
+
 // lookup returns the value of a key of a mapping, or nil.
 func lookup(n *yaml.Node, key string) *yaml.Node {
 	for pair := range slices.Chunk(n.Content, 2) {

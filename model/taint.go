@@ -31,6 +31,8 @@ type Kind struct {
 // Conversion and WriterWith.
 type Sink struct {
 	Kind int // in Set.Kinds
+	// Context says where the sink puts the data, in the words of docs/taint.md.
+	Context string
 
 	Function   Patterns
 	Args       []Place
@@ -50,8 +52,10 @@ type Sanitizer struct {
 	Function Patterns
 	// Protects, if set, is a writer or a part of one. Once a call that meets If
 	// has run, what is written to it is harmless.
-	Protects *Place
-	If       []Match
+	Protects   *Place
+	If, Unless []Match
+	// Text, if set, is a regular expression that the result matches.
+	Text string
 
 	Field Patterns // a source leaves it clean
 	Type  Patterns // it never holds untrusted data
@@ -78,6 +82,7 @@ type Validator struct {
 	Returns  Outcome
 	Kinds    Kinds
 	If       []Match
+	Text     string   // in place of Kinds: a regular expression that the argument matches
 	Among    *Place   // the argument is one of these values, which must be harmless themselves
 	Regexp   *Place   // the argument matches this, or with False does not, and so lacks some characters
 	Prefix   *Place   // the argument starts with this, which must settle the host of a URL
@@ -97,7 +102,8 @@ type Propagation struct {
 	Wraps    []Place  // what is written to the result, or looked up in it, goes to these
 	Copies   *Place   // the result holds what this does, field by field
 	Resets   *Place
-	Selects  bool // To gets just the values of its own type that From holds or wraps
+	Like     string // a function of the standard library that does the same to the text
+	Selects  bool   // To gets just the values of its own type that From holds or wraps
 	// Removes is a regular expression. If the call meets If, the data loses what that matches.
 	Removes *Place
 	If      []Match

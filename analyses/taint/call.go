@@ -5,17 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/label"
 	"github.com/sparseflow/sparseflow/model"
 )
 
 // The places in which a library's object keeps things.
 const (
-	written    = "written"    // the text of a buffer
-	entries    = "entries"    // the values of a context or a map
-	protection = "protection" // the content type of a response
-	pattern    = "pattern"    // of a regular expression
+	written  = "written"  // the text of a buffer
+	entries  = "entries"  // the values of a context or a map
+	progress = "progress" // the headers of a response, and where its page has got to
+	pattern  = "pattern"  // of a regular expression
 )
 
 // call is one whose body is not followed.
@@ -107,13 +106,13 @@ func (c *call) describe() {
 	c.seedOutputs()
 	c.reachSinks("in " + s.Name())
 	c.validate()
-	for _, found := range c.protects {
-		for _, writer := range c.values(*found.model.Protects) {
-			state := writer.Hidden(protection)
-			state.Put(s.Apply(label.Rule{Name: protect, Bits: found.index}, "", append([]label.Data{state.Fact()}, c.steering(found.model.If)...)...))
-		}
-	}
+	c.protect()
 	switch {
+	case c.edit != "":
+		c.describeEdit()
+	case c.described != nil:
+		c.described(c)
+	case c.test != "" && c.flows == nil:
 	case c.flows != nil || c.puts != nil || c.gets != nil:
 		for _, found := range c.flows {
 			c.alias(found.model)
@@ -124,14 +123,16 @@ func (c *call) describe() {
 	case c.sinks != nil && c.protects == nil: // what a sink returns is not the data, but its error may quote that
 		for _, result := range s.Results() {
 			if isError(result.Type()) {
-				result.Fill(c.through(0, 0, c.sinkData(c.sinks[0].model)))
+				result.Fill(c.quote(c.sinkData(c.sinks[0].model)))
 			}
 		}
 	default:
 		if name := s.Name(); strings.HasPrefix(name, "(reflect.Value).Call") || strings.HasPrefix(name, "(reflect.Value).Set") {
 			s.Sink(label.Rule{Name: gap, Text: "untrusted data goes to " + name + ", which is not followed"}, "", s.Contents(c.args...))
 		}
-		s.Guess(passing(c.clears, 0), passing(0, 0)) // an error may repeat what a sanitiser was given
+		rule := passing(c.clears, 0)
+		rule.Text = c.gives
+		s.Guess(rule, label.Rule{Name: quoted}) // an error may repeat what a sanitiser was given
 	}
 }
 
@@ -149,33 +150,19 @@ func isString(t types.Type) bool {
 	return ok && basic.Info()&types.IsString != 0
 }
 
-// compiles describes a function that makes a regular expression or a replacer, if it is one.
-func (c *call) compiles() bool {
-	if c.sig.Recv() != nil || c.sig.Params().Len() != 1 || c.sig.Results().Len() == 0 || !c.typeModel(c.sig.Results().At(0).Type()).holdsPattern {
-		return false
-	}
-	s, result := c.site, c.site.Result(0)
-	result.Reset()
-	if c.sig.Variadic() {
-		result.Hidden(pattern).Put(s.Apply(label.Rule{Name: literal, Text: replacedBy(c.args)}, ""))
-	} else {
-		result.Hidden(pattern).Put(c.args[0].Fact())
-	}
-	for _, to := range s.Results() {
-		if data := c.through(0, 0, s.Contents(c.args...)); isError(to.Type()) {
-			to.Fill(data)
-		} else if c.Carries(to.Type()) {
-			to.Absorb(data)
-		}
-	}
-	return true
-}
-
 func (c *call) through(clears, restores model.Kinds, data label.Data) label.Data {
 	if data == (label.Data{}) {
 		return data
 	}
 	return c.site.Apply(passing(clears, restores), "passes through "+c.site.Name(), data)
+}
+
+// cleared applies what the user's sanitisers say of a function that is described in Go.
+func (c *call) cleared(data label.Data) label.Data {
+	if c.clears == 0 {
+		return data
+	}
+	return c.site.Apply(passing(c.clears, 0), "", data)
 }
 
 func (c *call) reachSinks(where string) {
@@ -189,9 +176,12 @@ func (c *call) reachSinks(where string) {
 func (c *call) sinkData(m *model.Sink) label.Data {
 	var data []label.Data
 	for _, v := range c.values(m.Args...) {
+		if word, _ := v.Constant(); m.Context == "argument" && isTerminator(word) {
+			break
+		}
 		switch list, isList := v.Type().Underlying().(*types.Slice); {
 		case m.Type == nil, m.Type.Match(typeNames(v.Type())...):
-			data = append(data, v.Contents())
+			data = append(data, c.unconverted(v).Contents())
 		case types.IsInterface(v.Type()): // it has a fact of its own only if it holds text
 			data = append(data, v.Fact())
 		case isList && types.IsInterface(list.Elem()):
@@ -199,63 +189,4 @@ func (c *call) sinkData(m *model.Sink) label.Data {
 		}
 	}
 	return c.site.Join(data...)
-}
-
-func (c *call) validate() {
-	for _, found := range c.validators {
-		v, results := found.model, c.site.Results()
-		if v.Returns == model.Never {
-			c.site.Halt()
-			continue
-		}
-		for _, arg := range c.values(v.Arg) {
-			switch {
-			case len(results) == 0 || v.After != nil && !comesFrom(arg, v.After):
-			case v.Returns == model.Valid:
-				c.vouch(results[0], arg, v.Kinds)
-			default:
-				outcome, among := label.True, label.Data{}
-				if v.Returns == model.False || v.Returns == model.Nil {
-					outcome = label.False
-				}
-				if v.Among != nil {
-					among = c.site.Contents(c.values(*v.Among)...)
-				}
-				steering := append([]label.Data{among, c.text(v.Regexp), c.text(v.Prefix)}, c.steering(v.If)...)
-				results[len(results)-1].Proves(outcome, arg, label.Rule{Name: validate, Bits: found.index}, steering...)
-			}
-		}
-	}
-}
-
-// vouch lets a check on a result cover an argument. Of a struct, the fields that vouch for it stand for it.
-func (c *call) vouch(result, arg label.Value, kinds model.Kinds) {
-	for _, witness := range c.representatives(result) {
-		for _, subject := range c.representatives(arg) {
-			witness.Vouches(subject, label.Rule{Name: vouch, Bits: uint64(kinds)})
-		}
-	}
-}
-
-func (c *call) representatives(v label.Value) (fields []label.Value) {
-	s := structOf(v.Type())
-	if s == nil {
-		return []label.Value{v}
-	}
-	for f := range s.Fields() {
-		if c.field(v.Type(), f).vouchers != nil {
-			if part, exists := v.Field(f.Name()); exists {
-				fields = append(fields, part)
-			}
-		}
-	}
-	return fields
-}
-
-func comesFrom(v label.Value, funcs model.Patterns) bool {
-	in := v.Origin()
-	if in.Func() != nil && in.Op() == ir.OpExtract {
-		in = in.Arg(0)
-	}
-	return in.Func() != nil && in.Op() == ir.OpCall && funcs.Match(funcNames(in.Object().(*types.Func))...)
 }

@@ -1,7 +1,6 @@
 package taint
 
 import (
-	"cmp"
 	"go/types"
 
 	"github.com/sparseflow/sparseflow/ir"
@@ -24,14 +23,25 @@ func (a *analysis) Describe(s *label.Site) {
 		a.readField(s, in)
 	case ir.OpLoad:
 		a.readVariable(s)
+		a.readGuaranteed(s, in.Arg(0))
 		for address := in.Arg(0); address.Op() == ir.OpFieldAddr || address.Op() == ir.OpIndexAddr; address = address.Arg(0) {
 			a.readField(s, address)
 		}
 	case ir.OpStore:
 		a.writeField(s, a.selected(in.Arg(0)), 1)
+		a.direct(s)
 	case ir.OpComposite:
 		for i := 0; in.Kind() == ir.KindStruct && i < len(in.Args()); i++ {
 			a.writeField(s, a.field(in.Type(), structOf(in.Type()).Field(in.Key(i))), i)
+		}
+		a.listWords(s)
+	case ir.OpBuiltin:
+		if in.Builtin() == ir.BuiltinAppend {
+			a.listWords(s)
+		}
+	case ir.OpSlice:
+		if in.Kind() == ir.KindString && a.Carries(in.Type()) {
+			a.slice(s)
 		}
 	case ir.OpMapStore:
 		a.writeEntry(s)
@@ -119,50 +129,4 @@ func (a *analysis) convert(s *label.Site) {
 	for _, found := range matching(a.models.Sinks, func(m *model.Sink) bool { return m.Conversion.Match(names...) }) {
 		a.reach(s, sink, found, "in a conversion to "+shortType(in.Type()), s.Operand(0).Contents())
 	}
-}
-
-func (a *analysis) pageOf(s *label.Site, writer types.Type) label.Data {
-	rule := label.Rule{Name: page}
-	for _, found := range a.typeModel(writer).writerSinks {
-		rule.Bits |= 1 << found.model.Kind
-	}
-	return s.Apply(rule, "")
-}
-
-// lookUp says that a key which is found is as harmless as the keys of the map.
-func (a *analysis) lookUp(s *label.Site) {
-	key := s.Operand(1)
-	if _, isConstant := key.Constant(); isConstant || !a.Carries(key.Type()) || s.Instr().Arg(1).Kind().IsAggregate() {
-		return
-	}
-	for i, result := range s.Results() {
-		if kind := s.Instr().Kind(); i == 1 || kind == ir.KindBool || kind.IsNilable() {
-			result.Proves(label.True, key, label.Rule{Name: equal}, s.Operand(0).Keys().Contents())
-		}
-	}
-}
-
-// compare says what "x relation y" proves of x.
-func (a *analysis) compare(s *label.Site, x label.Value, relation ir.Op, y label.Value) {
-	if _, isConstant := x.Constant(); isConstant {
-		return
-	}
-	bound, isBound := y.Constant()
-	switch kind := s.Instr().Arg(0).Kind(); {
-	case isBound && isCharacter(x.Type()):
-		for outcome, holds := range [...]ir.Op{label.False: relation.Negate(), label.True: relation} {
-			absent := a.those(func(r rune) bool { return !compares(holds, cmp.Compare(int64(r), bound.Int())) })
-			s.Result(0).Proves(label.Outcome(outcome), x, label.Rule{Name: lacks, Bits: uint64(absent)})
-		}
-	case kind != ir.KindString && kind != ir.KindGeneric:
-	case relation == ir.OpEq:
-		s.Result(0).Proves(label.True, x, label.Rule{Name: equal}, y.Fact())
-	case relation == ir.OpNe:
-		s.Result(0).Proves(label.False, x, label.Rule{Name: equal}, y.Fact())
-	}
-}
-
-// compares reports whether a relation holds between values that are in some order.
-func compares(relation ir.Op, order int) bool {
-	return [...]bool{order == 0, order != 0, order < 0, order <= 0, order > 0, order >= 0}[relation-ir.OpEq]
 }

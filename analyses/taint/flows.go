@@ -61,19 +61,32 @@ func (c *call) propagate(found numbered[model.Propagation]) {
 		return
 	}
 	if flow.Removes != nil {
-		data = s.Apply(label.Rule{Name: remove, Bits: found.index}, "", append([]label.Data{data, c.text(flow.Removes)}, c.steering(flow.If)...)...)
+		data = s.Apply(label.Rule{Name: remove, Bits: found.index}, "", append([]label.Data{data, c.replacement(flow), c.text(flow.Removes)}, c.steering(flow.If)...)...)
+	}
+	isKnown := flow.Format != nil || flow.Removes != nil || flow.Via != nil || flow.Like != ""
+	if flow.Like != "" && (flow.Like != "encoding/xml.EscapeText" || !slices.ContainsFunc(c.args, func(v label.Value) bool { return hasInnerXML(v.Type(), 0) })) {
+		data = s.Apply(editing(flow.Like, 0, 0), "", data)
 	}
 	for _, to := range c.values(flow.To...) {
-		clears := flow.Clears
-		if to.Type() == nil || !isError(to.Type()) { // an error may repeat what a sanitiser was given
-			clears |= c.clears
-		}
-		if (flow.Format != nil || c.isWriter(to)) && clears|flow.Restores == 0 { // the text stays as it is
+		clears := flow.Clears | c.clears
+		switch {
+		case to.Type() != nil && isError(to.Type()) && !isKnown && flow.Clears == 0: // it may repeat what a sanitiser was given
+			to.Fill(c.quote(data))
+		case (isKnown || c.isWriter(to)) && clears|flow.Restores == 0: // the text stays as it is
 			c.output(to, s.Apply(label.Rule{}, "passes through "+s.Name(), data), flow.Tag)
-		} else {
+		default:
 			c.output(to, c.through(clears, flow.Restores, data), flow.Tag)
 		}
 	}
+}
+
+// replacement returns what takes the place of the text that a model removes. Only
+// package regexp is known to have one.
+func (c *call) replacement(flow *model.Propagation) label.Data {
+	if flow.Function[0].Origin.Builtin && len(c.args) == 2 {
+		return c.unconverted(c.args[1]).Contents()
+	}
+	return c.site.Apply(label.Rule{Name: literal}, "")
 }
 
 // read returns the data that a model takes.
@@ -83,25 +96,28 @@ func (c *call) read(flow *model.Propagation) label.Data {
 		if _, isFunc := from.Type().Underlying().(*types.Signature); isFunc {
 			data = append(data, from.Call(label.Data{}))
 		} else {
-			data = append(data, c.readVia(from, flow.Via))
+			data = append(data, c.readVia(c.unconverted(from), flow.Via))
 		}
 	}
-	if fixed := c.sig.Params().Len() - 1; flow.Format != nil && c.sig.Variadic() && !c.spread {
+	if fixed := c.sig.Params().Len() - 1; flow.Format != nil && c.sig.Variadic() {
 		// The variadic arguments are the last that were read, if they all were.
 		if layout, first := c.values(*flow.Format), len(data)-len(c.args[fixed:]); len(layout) == 1 && first >= 0 {
-			formatted := c.site.Apply(label.Rule{Name: format}, "", append([]label.Data{layout[0].Fact()}, data[first:]...)...)
+			formatted := c.site.Apply(label.Rule{Name: format, Bits: uint64(truth(c.spread))}, "", append([]label.Data{layout[0].Fact()}, data[first:]...)...)
 			if first <= 1 {
 				return formatted
 			}
 			return c.site.Join(append(data[:first], formatted)...)
 		}
 	}
-	if len(data) > 1 && !slices.ContainsFunc(data, func(d label.Data) bool { return d != label.Data{} }) {
+	switch {
+	case len(data) <= 1:
+		return c.site.Join(data...)
+	case !slices.ContainsFunc(data, func(d label.Data) bool { return d != label.Data{} }):
 		return label.Data{}
-	} else if len(data) > 1 {
-		return c.site.Apply(passing(0, 0), "", data...)
+	case flow.Via != nil && flow.Function[0].Origin.Builtin: // package fmt prints them in a row
+		return c.site.Apply(label.Rule{Name: concat}, "", data...)
 	}
-	return c.site.Join(data...)
+	return c.site.Apply(passing(0, 0), "", data...)
 }
 
 // readVia reads a value by the first of some methods that it has.
@@ -137,34 +153,6 @@ func (c *call) output(to label.Value, data label.Data, tag string) {
 	case isPointer && !c.numbers && isCharacter(pointer.Elem()): // a number is scanned
 	default:
 		to.Decode(data, tag)
-	}
-}
-
-// pour writes to a writer: by its own method, if that has a body.
-func (c *call) pour(writer label.Value, data label.Data) {
-	s := c.site
-	keep := func() label.Data {
-		identity := writer.Fact()
-		if c.typeModel(writer.Type()).writerSinks != nil {
-			identity = c.pageOf(s, writer.Type())
-		}
-		for _, found := range matching(c.models.Sinks, func(m *model.Sink) bool { return m.WriterWith != nil }) {
-			c.reach(s, write, found, "in "+s.Name(), data, identity.Steering(), writer.Hidden(protection).Fact().Steering())
-		}
-		switch _, isMap := writer.Type().Underlying().(*types.Map); {
-		case !c.Carries(writer.Type()):
-		case isMap:
-			writer.Absorb(data)
-		default:
-			text := writer.State(written)
-			text.Put(s.Apply(label.Rule{Name: concat}, "", text.Fact(), data))
-		}
-		return label.Data{}
-	}
-	if isOwnCall := c.receiver != nil && writer.Origin() == c.receiver[0].Origin(); isOwnCall || !hasMethod(writer.Type(), "Write") {
-		keep()
-	} else {
-		writer.Invoke("Write", &data, keep)
 	}
 }
 

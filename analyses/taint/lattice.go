@@ -1,179 +1,156 @@
 package taint
 
 import (
-	"strings"
-
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/text"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
 )
 
 // A fact is what is known of some text, or of a writer. The zero fact is bottom.
 type fact struct {
-	text    string // if isConstant
-	absent  characters
-	harm    model.Kinds // that it can do
-	page    model.Kinds // that writing to it can do
-	guarded model.Kinds // that writing to it surely cannot, whatever page says
-	host    host
-
-	isConstant bool
-	derived    bool // it was made from untrusted data, if since made harmless
+	text text.Fact
+	// harm has the kinds that no model has cleared it of. A built-in kind then asks
+	// the text. One of the user's has no grammar, and armed says if the text allows it.
+	harm, armed model.Kinds
+	// received is set for a request, and for what is read from its fields.
+	received bool
+	response response
 }
 
-// host says whether text that is appended may yet choose the host of a URL.
-type host uint8
-
-const (
-	unreached  host = iota
-	settled         // it cannot
-	configured      // the text so far is not known, and is taken for a base URL
-	open
-)
-
-var (
-	unknown   = fact{host: configured}
-	untrusted = fact{host: open, harm: model.AllKinds, derived: true}
-)
+var unknown = fact{text: text.Unknown()}
 
 func (*analysis) Bottom() fact { return fact{} }
-func (*analysis) Top() fact {
-	return fact{host: open, harm: model.AllKinds, page: model.AllKinds, derived: true}
+func (a *analysis) Top() fact {
+	top := a.untrusted(model.AllKinds)
+	top.response.page = model.AllKinds
+	return top
 }
 func (*analysis) Equal(a, b fact) bool { return a == b }
 func (*analysis) Unknown() fact        { return unknown }
-func (*analysis) Labelled(f fact) bool { return f.derived }
+func (*analysis) Labelled(f fact) bool { return f.text.IsUntrusted() }
 
-func (*analysis) Constant(c ir.Constant) fact { return constant(c.Text) }
-
-func constant(text string) fact {
-	if settlesHost(text) {
-		return fact{text: text, isConstant: true, host: settled}
+// Constant takes a character for a string, and any other number for the empty one.
+func (a *analysis) Constant(c ir.Constant) fact {
+	if (c.Kind == ir.KindUint8 || c.Kind == ir.KindInt32) && 0 < c.Bits && c.Bits < 128 {
+		return a.constant(string(rune(c.Bits)))
 	}
-	return fact{text: text, isConstant: true, host: open}
+	return a.constant(c.Text)
+}
+
+func (a *analysis) constant(s string) fact {
+	return fact{text: a.constants.Get(s, func() text.Fact { return text.Constant(s) })}
+}
+
+func (a *analysis) untrusted(kinds model.Kinds) fact {
+	return a.only(fact{text: text.Any(), harm: model.AllKinds, armed: model.AllKinds}, kinds)
 }
 
 func (*analysis) Join(a, b fact) fact { return join(a, b) }
 
 func join(a, b fact) fact {
 	switch {
-	case a == b, b.host == unreached:
+	case a == b, b == fact{}:
 		return a
-	case a.host == unreached:
+	case a == fact{}:
 		return b
 	}
-	all := fact{harm: a.harm | b.harm, page: a.page | b.page, guarded: a.guarded & b.guarded, host: max(a.host, b.host), derived: a.derived || b.derived}
-	if a.isConstant && b.isConstant && a.text == b.text {
-		all.text, all.isConstant = a.text, true
+	return fact{
+		text: text.Join(a.text, b.text), harm: a.harm | b.harm, armed: a.armed | b.armed, response: a.response.or(b.response),
+		received: (a.received || b.received) && a.received == a.text.IsUntrusted() && b.received == b.text.IsUntrusted(),
 	}
-	// Only the characters of what can do harm count.
-	switch {
-	case a.harm == 0:
-		all.absent = b.absent
-	case b.harm == 0:
-		all.absent = a.absent
-	default:
-		all.absent = a.absent & b.absent
-	}
-	return all
 }
 
 // Meet combines two checks on one value.
 func (a *analysis) Meet(x, y fact) fact {
-	if x.host == unreached || y.host == unreached {
+	if x == (fact{}) || y == (fact{}) {
 		return fact{}
 	}
-	x.derived = x.derived && y.derived
-	return a.lacking(x.only(y.harm), y.absent)
+	x.harm, x.armed = x.harm&y.harm, x.armed&y.armed
+	return a.with(x, text.Meet(x.text, y.text))
 }
 
-// only returns f with no other harm than some kinds.
-func (f fact) only(kinds model.Kinds) fact {
-	if f.harm &= kinds; f.harm == 0 {
-		f.absent = 0
-	}
-	return f
+// kinds is what an analysis knows of the kinds of harm.
+type kinds struct {
+	grammars     []text.Grammars // by kind
+	hostOnly     model.Kinds     // the user's kinds whose sinks take a URL
+	byCharacters []model.Kind    // by kind, if some of the user's need certain characters
 }
 
-// concat returns the fact of one text followed by another.
-func (a *analysis) concat(x, y fact) fact {
-	const longest = 256
-	if x.isConstant && y.isConstant && len(x.text)+len(y.text) <= longest {
-		return constant(x.text + y.text)
+func newKinds(all []model.Kind) (k kinds) {
+	for i, kind := range all {
+		k.grammars = append(k.grammars, text.GrammarsOf(kind.Name))
+		if kind.HostOnly {
+			k.hostOnly |= 1 << i
+		}
+		if kind.Characters != "" {
+			k.byCharacters = all
+		}
 	}
-	if x.host == settled || x.host == configured {
-		y = y.only(^a.hostOnly)
-	}
-	all := join(x, y)
-	all.text, all.isConstant, all.page, all.guarded = "", false, 0, 0
-	if x.host != settled && y.host != unreached {
-		all.host = y.host
-	} else {
-		all.host = x.host
+	return k
+}
+
+func (k *kinds) grammarsOf(some model.Kinds) (all text.Grammars) {
+	for i, grammars := range k.grammars {
+		if some>>i&1 != 0 {
+			all |= grammars
+		}
 	}
 	return all
 }
 
-// settlesHost reports whether nothing that follows text can choose the host of a URL.
-func settlesHost(text string) bool {
-	const enough = 256
-	for i := range min(len(text), enough) {
-		switch c := text[i]; {
-		case c == '?', c == '#':
-			return true
-		case c != '/':
-		case i > 0 && !strings.Contains(`:/\`, text[i-1:i]):
-			return true
-		case i == 0 && len(text) > 1 && !strings.Contains(`/\`, text[1:2]):
-			return true
-		}
-	}
-	return false
+// only returns f with no other harm than some kinds.
+func (k *kinds) only(f fact, some model.Kinds) fact {
+	f.harm, f.armed = f.harm&some, f.armed&some
+	return k.with(f, f.text)
 }
 
-// characters is a set of those of an [alphabet].
-type characters uint64
-
-// An alphabet numbers the characters that the kinds of harm need, as far as there is room.
-type alphabet struct {
-	runes  []rune
-	needed []characters // by kind; empty if ruling out characters does not help
-}
-
-func newAlphabet(kinds []model.Kind) (a alphabet) {
-	for _, kind := range kinds {
-		all := a.runes[:len(a.runes):len(a.runes)]
-		for _, r := range kind.Characters {
-			if !strings.ContainsRune(string(all), r) {
-				all = append(all, r)
-			}
-		}
-		var needed characters
-		if len(all) <= 64 {
-			a.runes = all
-			needed = a.those(func(r rune) bool { return strings.ContainsRune(kind.Characters, r) })
-		}
-		a.needed = append(a.needed, needed)
+// with returns f with another text.
+func (k *kinds) with(f fact, t text.Fact) fact {
+	if !t.IsUntrusted() {
+		return fact{text: t, response: f.response}
 	}
-	return a
-}
-
-func (a alphabet) those(are func(rune) bool) (set characters) {
-	for i, r := range a.runes {
-		if are(r) {
-			set |= 1 << i
+	f.text = t.Trusting(k.grammarsOf(^f.harm))
+	for i, kind := range k.byCharacters {
+		if kind.Characters != "" && !t.MayHold(kind.Characters) {
+			f.armed &^= 1 << i
 		}
 	}
-	return set
+	return f
 }
 
-// lacking returns f without some characters, and without the harm that needs them.
-func (a alphabet) lacking(f fact, absent characters) fact {
-	f.absent |= absent
-	kinds := model.AllKinds
-	for i, needed := range a.needed {
-		if needed != 0 && f.absent&needed == needed {
-			kinds &^= 1 << i
+// madeFrom returns the fact of a text that a function has made from others.
+func (k *kinds) madeFrom(t text.Fact, operands ...fact) (f fact) {
+	for _, operand := range operands {
+		f.harm, f.armed = f.harm|operand.harm, f.armed|operand.armed
+	}
+	return k.with(f, t)
+}
+
+// concat returns the fact of one text followed by another.
+func (k *kinds) concat(x, y fact) fact {
+	if y.armed&k.hostOnly != 0 && x.text.SettlesHost() {
+		y.armed &^= k.hostOnly
+	}
+	return k.madeFrom(text.Concat(x.text, y.text), x, y)
+}
+
+// decoded returns any text that is made from f, and can do some kinds of harm again.
+func (k *kinds) decoded(f fact, restored model.Kinds) fact {
+	f.harm |= restored
+	return k.with(fact{harm: f.harm, armed: f.harm}, f.text.Decoded(k.grammarsOf(restored)))
+}
+
+// harms reports whether f does one kind of harm in a context. A user's kind has none.
+func (f fact) harms(kind int, where text.Context) bool {
+	return f.armed>>kind&1 != 0 && (where == text.Context{} || f.text.Harms(where))
+}
+
+// harmsOf returns the kinds of harm that f does by itself.
+func (a *analysis) harmsOf(f fact) (some model.Kinds) {
+	for i, kind := range a.models.Kinds {
+		if f.harms(i, text.ContextOf(kind.Name, "")) {
+			some |= 1 << i
 		}
 	}
-	return f.only(kinds)
+	return some
 }

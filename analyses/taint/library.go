@@ -1,36 +1,40 @@
 package taint
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/text"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
 )
 
 // analysis is taint as a label analysis.
 type analysis struct {
-	alphabet
+	kinds
 	sourceState
-	models   *model.Set
-	hostOnly model.Kinds
-	numbers  bool // it follows numbers and booleans too
+	models      *model.Set
+	protectors  []*model.Sanitizer // those that protect a writer
+	writerSinks []numbered[model.Sink]
+	numbers     bool // it follows numbers and booleans too
 	// complete has the packages all of whose interfaces have their implementations in sight.
 	complete map[*types.Package]bool
 
-	callees    memo[*types.Func, *callee]
-	fields     memo[*types.Var, *field]
-	types      memo[types.Type, *typeModel]
-	exclusions memo[exclusion, model.Kinds]
+	callees   memo[*types.Func, *callee]
+	fields    memo[*types.Var, *field]
+	types     memo[types.Type, *typeModel]
+	constants text.Memo[string, text.Fact]
 }
 
 func newAnalysis(models *model.Set) *analysis {
-	a := &analysis{alphabet: newAlphabet(models.Kinds), models: models, complete: map[*types.Package]bool{}}
-	for i, kind := range models.Kinds {
-		if kind.HostOnly {
-			a.hostOnly |= 1 << i
+	a := &analysis{kinds: newKinds(models.Kinds), models: models, complete: map[*types.Package]bool{}}
+	a.writerSinks = matching(models.Sinks, func(m *model.Sink) bool { return m.WriterWith != nil })
+	for _, s := range models.Sanitizers {
+		if s.Protects != nil {
+			a.protectors = append(a.protectors, s)
 		}
 	}
 	return a
@@ -71,6 +75,10 @@ type callee struct {
 	flows      []numbered[model.Propagation]
 	puts, gets []numbered[model.Store]
 	clears     model.Kinds
+	gives      string // an expression that its result matches
+	// Unless the user says how data flows through it, one of these may.
+	edit, test string
+	described  func(*call)
 	// replaced is set if the models take the place of the function's body.
 	replaced bool
 }
@@ -99,14 +107,22 @@ func (a *analysis) callee(fn *types.Func) *callee {
 		c.puts = matching(a.models.Stores, func(s *model.Store) bool { return matches(s.Put) })
 		c.gets = matching(a.models.Stores, func(s *model.Store) bool { return matches(s.Get) })
 		c.flows = matching(a.models.Propagation, func(p *model.Propagation) bool { return !p.Function[0].Origin.Builtin && matches(p.Function) })
+		if name := textName(fn); text.Tests[name] != nil {
+			c.test, c.replaced = name, true
+		}
 		if c.flows == nil {
+			c.described = described[names[0]]
+			if name := textName(fn); text.Functions[name].Edits != nil && fn.Signature().Results().Len() > 0 && !isError(fn.Signature().Results().At(0).Type()) {
+				c.edit = name
+			}
+			c.replaced = c.replaced || c.edit != "" || c.described != nil
 			c.flows = matching(a.models.Propagation, func(p *model.Propagation) bool { return matches(p.Function) })
 		}
 		for _, s := range matching(a.models.Sanitizers, func(s *model.Sanitizer) bool { return matches(s.Function) }) {
 			if s.model.Protects != nil {
 				c.protects = append(c.protects, s)
 			} else {
-				c.clears |= s.model.Kinds
+				c.clears, c.gives = c.clears|s.model.Kinds, cmp.Or(s.model.Text, c.gives)
 			}
 		}
 		return c
@@ -115,22 +131,26 @@ func (a *analysis) callee(fn *types.Func) *callee {
 
 // field is all that the models say of one field.
 type field struct {
-	name     string
-	sources  []numbered[model.Source]
-	sinks    []numbered[model.Sink]
-	vouchers []numbered[model.Validator]
-	clean    bool
+	name, short, full string // as a message spells it, by itself, and as a model does
+	guaranteed        string // full, if net/http makes sure of something in it
+	sources           []numbered[model.Source]
+	sinks             []numbered[model.Sink]
+	vouchers          []numbered[model.Validator]
+	clean             bool
 }
 
 func (a *analysis) field(owner types.Type, v *types.Var) *field {
 	return a.fields.get(v, func() *field {
 		names := memberNames(owner, v.Name())
 		f := &field{
-			name:     v.Name(),
+			name: v.Name(), short: v.Name(), full: names[0],
 			sources:  matching(a.models.Sources, func(s *model.Source) bool { return s.Field.Match(names...) }),
 			sinks:    matching(a.models.Sinks, func(s *model.Sink) bool { return s.Field.Match(names...) }),
 			vouchers: matching(a.models.Validators, func(s *model.Validator) bool { return s.Field.Match(names...) }),
 			clean:    slices.ContainsFunc(a.models.Sanitizers, func(s *model.Sanitizer) bool { return s.Field.Match(names...) }),
+		}
+		if _, is := guarantees[f.full]; is && !f.clean && f.sources == nil {
+			f.guaranteed = f.full
 		}
 		if _, named := withoutPointer(owner).(*types.Named); named && f.sources != nil || f.sinks != nil {
 			f.name = shortType(withoutPointer(owner)) + "." + f.name
@@ -154,6 +174,7 @@ type typeModel struct {
 	names        []string
 	inert        bool                   // it never holds untrusted data
 	writerSinks  []numbered[model.Sink] // that writing to it is
+	isBuffer     bool                   // what is written to it stays there
 	holdsPattern bool                   // some method matches or removes by it
 	holdsEntries bool                   // some method puts a value in it
 }
@@ -168,6 +189,7 @@ func (a *analysis) typeModel(t types.Type) *typeModel {
 	return a.types.get(t, func() *typeModel {
 		m := &typeModel{names: typeNames(t)}
 		m.inert = slices.ContainsFunc(a.models.Sanitizers, func(s *model.Sanitizer) bool { return s.Type.Match(m.names...) })
+		m.isBuffer = slices.Contains(m.names, "strings.Builder") || slices.Contains(m.names, "bytes.Buffer")
 		named, _ := t.(*types.Named)
 		m.writerSinks = matching(a.models.Sinks, func(s *model.Sink) bool {
 			return s.WriterWith != nil && (named != nil || structOf(t) != nil || types.IsInterface(t)) &&

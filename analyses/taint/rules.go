@@ -4,28 +4,27 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/text"
 	"github.com/sparseflow/sparseflow/label"
 	"github.com/sparseflow/sparseflow/model"
 )
 
-// The names of the rules. The comments give Bits, and then the operands. Those of
+// The rules that make data. The comments give Bits, and then the operands. Those of
 // a model's conditions are the facts of the arguments that they are about.
 const (
-	source   = "source"   // kinds; Text is what the data is
-	literal  = "literal"  // Text is a constant
-	through  = "through"  // the kinds that it clears and restores; (data...)
-	concat   = "concat"   // (text, text)
-	format   = "format"   // (format, arguments...)
-	remove   = "remove"   // a propagation; (text, pattern, conditions...)
-	equal    = "equal"    // (text, what it equals)
-	lacks    = "lacks"    // characters; (character)
-	validate = "validate" // a validator; (text, among, pattern, prefix, conditions...)
-	vouch    = "vouch"    // kinds; (text, what is left of its witness)
-	page     = "page"     // kinds
-	protect  = "protect"  // a sanitiser; (protection so far, conditions...)
-	sink     = "sink"     // a sink; (data, conditions...); Text says where it is
-	write    = "write"    // a sink; (data, writer, protection)
-	gap      = "gap"      // (data); Text says what is not followed
+	source  = "source"  // kinds; Text is what the data is
+	literal = "literal" // Text is a constant
+	through = "through" // the kinds that it clears and restores; (data...); Text is an expression that the result matches
+	quoted  = "quoted"  // (data): the message of a library's error
+	concat  = "concat"  // (text...)
+	format  = "format"  // 1 if the arguments are spread; (format, arguments...)
+	edit    = "edit"    // the kinds that it clears, and the result; (operands...); Text names the function
+	repeat  = "repeat"  // (element, separator)
+	remove  = "remove"  // a propagation; (text, replacement, pattern, conditions...)
+	cut     = "cut"     // where it starts, and 1 if the end is cut too; (text)
+	operand = "operand" // (word): it stands after "--"
+	sink    = "sink"    // a sink; (data, conditions...); Text says where it is
+	gap     = "gap"     // (data); Text says what is not followed
 )
 
 func passing(clears, restores model.Kinds) label.Rule {
@@ -34,131 +33,183 @@ func passing(clears, restores model.Kinds) label.Rule {
 
 // Transfer computes a rule.
 func (a *analysis) Transfer(rule label.Rule, args []fact) fact {
-	switch kinds := model.Kinds(rule.Bits); rule.Name {
+	switch kinds, high := model.Kinds(rule.Bits), int(rule.Bits>>32); rule.Name {
 	case source:
-		return untrusted.only(kinds)
+		f := a.untrusted(kinds)
+		f.received = rule.Text == requestData
+		return f
 	case literal:
-		return constant(rule.Text)
-	case page:
-		return fact{host: configured, page: kinds}
+		return a.constant(rule.Text)
 	case through:
-		return passed(args, kinds, model.Kinds(rule.Bits>>32))
+		return a.passed(args, kinds, model.Kinds(high), rule.Text)
+	case quoted:
+		return a.concat(a.constant("error: "), a.passed(args, 0, 0, ""))
 	case concat:
-		return a.concat(args[0], args[1])
+		all := args[0]
+		for _, next := range args[1:] {
+			all = a.concat(all, next)
+		}
+		return all
 	case format:
-		return a.formatted(args[0], args[1:])
+		return a.formatted(args[0], args[1:], rule.Bits != 0)
+	case edit:
+		return a.only(a.madeFrom(text.Functions[rule.Text].Edits[high](texts(args)), args...), ^kinds)
+	case repeat:
+		both := texts(args)
+		return a.madeFrom(text.Repeat(both[0], both[1]), args...)
+	case remove:
+		return a.removed(a.models.Propagation[rule.Bits], args)
+	case cut:
+		return a.madeFrom(sliced(texts(args)[0], int(int32(kinds)), high != 0), args...)
+	case operand:
+		return a.with(args[0], args[0].text.Trusting(1<<text.Word))
 	case sink:
 		s := a.models.Sinks[rule.Bits]
-		return harmful(args[0], s.Kind, meets(s.If, args[1:]) && (s.Unless == nil || !meets(s.Unless, args[1+len(s.If):])))
-	case write:
-		s := a.models.Sinks[rule.Bits]
-		return harmful(args[0], s.Kind, (args[1].page&^args[2].guarded)>>s.Kind&1 != 0)
+		isArmed := meets(s.If, args[1:]) && (s.Unless == nil || !meets(s.Unless, args[1+len(s.If):]))
+		return args[0].provided(isArmed && args[0].harms(s.Kind, text.ContextOf(a.models.Kinds[s.Kind].Name, s.Context)))
 	case gap:
-		return harmful(args[0], -1, true)
+		return args[0].provided(a.harmsOf(args[0]) != 0)
+	case parsed, address, received, segment:
+		return a.transferRequest(rule, args)
+	case page, write, advance, protect, encode:
+		return a.transferResponse(rule, args)
 	}
-	// What a check or a protection leaves must not rise as more becomes known of its other operands.
+	// What a check leaves must not rise as more becomes known of its other operands.
 	if slices.Contains(args, fact{}) {
 		return fact{}
 	}
 	return a.narrowed(rule, args[0], args[1:])
 }
 
-func (a *analysis) narrowed(rule label.Rule, f fact, others []fact) fact {
-	switch rule.Name {
-	case equal:
-		f.derived = f.derived && others[0].derived
-		return f.only(others[0].harm)
-	case lacks:
-		return a.lacking(f, characters(rule.Bits))
-	case vouch:
-		return f.only(others[0].harm | ^model.Kinds(rule.Bits))
-	case remove:
-		if meets(a.models.Propagation[rule.Bits].If, others[1:]) {
-			return f.only(^a.excludedBy(others[0].text, false))
-		}
-	case validate:
-		return f.only(^a.validated(a.models.Validators[rule.Bits], others[0], others[1], others[2], others[3:]))
-	case protect:
-		s := a.models.Sanitizers[rule.Bits]
-		if f = (fact{host: configured, guarded: f.guarded}); meets(s.If, others) {
-			f.guarded |= s.Kinds
-		} else if len(s.If) > 1 && meets(s.If[:1], others) { // the same header, with another value
-			f.guarded &^= s.Kinds
-		}
+func (f fact) provided(condition bool) fact {
+	if !condition {
+		return fact{}
 	}
 	return f
 }
 
-// validated returns the kinds of harm that a validator rules out.
-func (a *analysis) validated(v *model.Validator, among, pattern, prefix fact, conditions []fact) model.Kinds {
-	if !meets(v.If, conditions) || v.Prefix != nil && !settlesHost(prefix.text) {
-		return 0
+// texts takes what has not arrived yet for trusted text.
+func texts(args []fact) []text.Fact {
+	all := make([]text.Fact, len(args))
+	for i, arg := range args {
+		if all[i] = arg.text; arg.text.IsBottom() {
+			all[i] = text.Unknown()
+		}
 	}
-	if v.Regexp != nil {
-		return v.Kinds &^ among.harm & a.excludedBy(pattern.text, v.Returns != model.False)
-	}
-	return v.Kinds &^ among.harm
+	return all
 }
 
-// meets takes an argument that is not a constant for empty text.
+// constantText takes what is not a constant for empty text.
+func (f fact) constantText() string {
+	s, _ := f.text.Constant()
+	return s
+}
+
 func meets(conditions []model.Match, args []fact) bool {
 	for i, condition := range conditions {
-		if !condition.Matches.MatchString(args[i].text) {
+		if !condition.Matches.MatchString(args[i].constantText()) {
 			return false
 		}
 	}
 	return true
 }
 
-// harmful returns the data at a sink of one kind, or of any if that is negative.
-func harmful(data fact, kind int, isArmed bool) fact {
-	if kind >= 0 {
-		data = data.only(1 << kind)
-	}
-	if !isArmed || data.harm == 0 {
-		return fact{}
-	}
-	return data
-}
-
-func passed(args []fact, clears, restores model.Kinds) fact {
-	all := unknown
+func (a *analysis) passed(args []fact, clears, restores model.Kinds, expr string) fact {
+	var all fact
 	for _, arg := range args {
 		all = join(all, arg)
 	}
-	if !all.derived {
-		return unknown
+	switch all = a.madeFrom(all.text.Passed(), all); {
+	case expr != "":
+		all = a.madeFrom(all.text.Becoming(expr), all)
+	case restores != 0:
+		return a.decoded(a.only(all, ^clears), restores)
 	}
-	all.host, all.page, all.absent = open, 0, 0
-	all.harm = all.harm&^clears | restores
+	return a.only(all, ^clears)
+}
+
+// The starts of a cut that are not constants.
+const (
+	atAnyIndex   = -1
+	afterAPrefix = -2
+)
+
+func sliced(t text.Fact, start int, hasEnd bool) text.Fact {
+	switch {
+	case start == atAnyIndex:
+		return t.Part()
+	case start == afterAPrefix:
+		t = t.TrimPrefix(text.Unknown())
+	case start > 0:
+		t = t.From(start)
+	}
+	if hasEnd {
+		return t.Start()
+	}
+	return t
+}
+
+// pairSeparator joins the old and the new strings of a replacer, and comes before them.
+const pairSeparator = "\xff"
+
+func (a *analysis) removed(flow *model.Propagation, args []fact) fact {
+	t, pattern := texts(args), args[2].constantText()
+	switch pairs, isReplacer := strings.CutPrefix(pattern, pairSeparator); {
+	case pattern == "" || !meets(flow.If, args[3:]):
+		return a.passed(args[:2], 0, 0, "")
+	case isReplacer:
+		return a.madeFrom(t[0].Replaced(strings.Split(pairs, pairSeparator)...), args[0])
+	}
+	return a.madeFrom(t[0].Stripped(pattern, t[1]), args[:2]...)
+}
+
+// formatted follows a constant format in the style of package fmt. Arguments that
+// are spread come as one, which each verb may show.
+func (a *analysis) formatted(layout fact, args []fact, isSpread bool) fact {
+	rest, isConstant := layout.text.Constant()
+	if !isConstant {
+		if all := a.passed(args, 0, 0, ""); layout.text.IsUntrusted() {
+			return join(a.passed([]fact{layout}, 0, 0, ""), all)
+		} else {
+			return a.concat(layout, all)
+		}
+	}
+	all, next := a.constant(""), 0
+	for {
+		before, after, hasVerb := strings.Cut(rest, "%")
+		if all = a.concat(all, a.constant(before)); !hasVerb {
+			break
+		}
+		after = strings.TrimLeft(after, "+-# 0123456789.")
+		if len(after) > 2 && after[0] == '[' && after[2] == ']' {
+			next, after = int(after[1]-'1'), after[3:]
+		}
+		switch {
+		case strings.HasPrefix(after, "%"):
+			all = a.concat(all, a.constant("%"))
+		case after == "" || after[0] == '[' || after[0] == '*':
+			return a.concat(all, a.passed(args, 0, 0, ""))
+		case isSpread:
+			all = a.concat(all, a.shown(after[0], args[0]))
+		case next < len(args):
+			all, next = a.concat(all, a.shown(after[0], args[next])), next+1
+		}
+		rest = after[1:]
+	}
+	if !isSpread && next < len(args) && !strings.Contains(layout.constantText(), "%[") { // fmt shows those too
+		return a.concat(all, a.passed(args[next:], 0, 0, ""))
+	}
 	return all
 }
 
-// formatted follows a constant format in the style of package fmt.
-func (a *analysis) formatted(layout fact, args []fact) fact {
-	if !layout.isConstant {
-		return passed(append(slices.Clip(args), layout), 0, 0)
+func (a *analysis) shown(verb byte, arg fact) fact {
+	switch {
+	case strings.ContainsRune("xXTp", rune(verb)):
+		return a.constant("0")
+	case arg.text.IsBottom(), !arg.text.IsUntrusted() && arg.constantText() == "": // it may be a number
+		return unknown
+	case verb == 'q':
+		return a.madeFrom(text.Quote(arg.text), arg)
 	}
-	text := constant("")
-	for rest := layout.text; ; {
-		before, after, _ := strings.Cut(rest, "%")
-		text = a.concat(text, constant(before))
-		after = strings.TrimLeft(after, "+-# 0123456789.")
-		switch {
-		case strings.HasPrefix(after, "%"):
-			text, rest = a.concat(text, constant("%")), after[1:]
-			continue
-		case len(args) == 0:
-			return text
-		case after == "" || after[0] == '[' || after[0] == '*':
-			return a.concat(text, passed(args, 0, 0))
-		case strings.Contains("xXTp", after[:1]):
-			text = a.concat(text, fact{host: open})
-		case after[0] == 's' || after[0] == 'v':
-			text = a.concat(text, args[0])
-		default:
-			text = a.concat(text, join(args[0], fact{host: open}))
-		}
-		rest, args = after[1:], args[1:]
-	}
+	return arg
 }

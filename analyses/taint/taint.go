@@ -119,7 +119,7 @@ func (r *Result) add(ctx context.Context, pkgs []*ir.Package, a *analysis, kinds
 		}
 	}
 	for _, flow := range found.Dropped {
-		if at := flow.Trace[flow.At]; flow.Fact.harm != 0 {
+		if at := flow.Trace[flow.At]; a.harmsOf(flow.Fact) != 0 {
 			r.Gaps = append(r.Gaps, Gap{at.Pos, at.Position, "untrusted data from here is written to more places than are followed", true})
 		}
 	}

@@ -20,6 +20,7 @@ sinks:
   - kind: redirect
     function: net/http.{Redirect,RedirectHandler}
     args: url
+    context: cleaned
   - kind: redirect
     function: net/http.Header.{Set,Add}
     args: value
@@ -29,46 +30,39 @@ sinks:
     args: name
   - kind: path
     conversion: net/http.Dir
+    context: directory
   - kind: path
     function: "{html,text}/template.{,Template.}{ParseFiles,ParseGlob}"
     args: 0
   - kind: xss
     writer-with: [Header, Write, WriteHeader]
   - kind: xss
-    conversion: html/template.{HTML,HTMLAttr,JS,JSStr,CSS,URL,Srcset}
+    function: net/http.ServeContent
+    args: content
+    if: {name: '(?i)\.(x?html?|svg)$'}
+  - {kind: xss, conversion: html/template.HTML}
+  - {kind: xss, conversion: html/template.HTMLAttr, context: attributes}
+  - {kind: xss, conversion: "html/template.{JS,CSS}", context: script}
+  - {kind: xss, conversion: html/template.JSStr, context: script-string}
+  - {kind: xss, conversion: "html/template.{URL,Srcset}", context: link}
 
 sanitizers:
   - field: net/http.Request.{Method,Proto,RemoteAddr,Pattern,TLS,TransferEncoding}
   - type: [net/http.ResponseWriter, net/http.Client, net/http.Handler]
-  - function:
-      - html.EscapeString
-      - "{html,text}/template.{HTML,JS}Escape{,String,r}"
-      - github.com/microcosm-cc/bluemonday.Policy.Sanitize*
-    kinds: xss
-  - function:
-      - net/url.{QueryEscape,PathEscape,Values.Encode}
-      - "{html,text}/template.URLQueryEscaper"
-    kinds: [xss, ssrf, redirect, path]
-  - function: net/url.URL.EscapedPath
-    kinds: xss
-  # A browser does not run what is declared to be other than a page.
+  # A browser runs only what is declared to be a page, or is not declared at all.
   - function: net/http.Header.{Set,Add}
     protects: receiver
     if:
       key: (?i)^content-type$
-      value: (?i)^\s*(text/(plain|csv|event-stream)|application/([a-z.+-]*json|octet-stream|pdf|zip)|image/(png|jpeg|gif))
+    unless:
+      value: (?i)^[^/]*$|^[^;]*(html|xml|xsl|multipart|unknown|\*)
     kinds: xss
-
-validators:
-  - field: net/url.URL.Host
-    kinds: [ssrf, redirect]
-  - function: net/url.URL.Hostname
-    arg: receiver
-    returns: valid
-    kinds: [ssrf, redirect]
-  - function: net/url.{Parse,ParseRequestURI}
-    returns: valid
-    kinds: [ssrf, redirect]
+  - function: net/http.Header.{Set,Add}
+    protects: receiver
+    if:
+      key: (?i)^content-disposition$
+      value: (?i)^\s*attachment
+    kinds: xss
 
 propagation:
   - function: net/http.{Handle,HandleFunc,ListenAndServe*,Serve*,Error,NotFound,SetCookie,StripPrefix,TimeoutHandler,DetectContentType}
@@ -80,9 +74,6 @@ propagation:
   - function: net/http.Request.{WithContext,Clone}
     copies: receiver
     wraps: ctx
-  - function: net/http.NewRequest{,WithContext}
-    from: url
-    to: [result.URL, result1]
   - function: net/http.MaxBytesReader
     from: r
     to: result
@@ -95,28 +86,15 @@ propagation:
   - function: net/{http.Header,url.Values}.{Get,Values}
     from: receiver
     to: result
-  - function: net/url.URL.{String,Redacted,Hostname,JoinPath}
-    from: receiver.Host
-    to: result
-  - function: net/url.URL.{String,Redacted}
-    from: receiver
-    to: result
-    clears: [ssrf, redirect]
-  # A check on the host says nothing of a URL that the query holds.
   - function: net/url.URL.Query
-    from: receiver
+    from: receiver.RawQuery
     to: result
     restores: [ssrf, redirect]
-  - function: net/url.URL.JoinPath
-    from: [receiver.Path, elem]
-    to: result.Path
-  - function: net/url.JoinPath
-    from: base
+  - function: net/url.ParseQuery
+    from: query
     to: results
-  - function: net/url.JoinPath
-    from: elem
-    to: result
-    clears: [ssrf, redirect]
+    restores: [ssrf, redirect]
+  - function: net/url.URL.Port
   - function: net/url.{Query,Path}Unescape
     from: 0
     to: results
@@ -125,9 +103,14 @@ propagation:
     from: 0
     to: result
     restores: xss
-  - function: "{html,text}/template.{HTML,JS}Escape"
-    from: b
-    to: w
+  - {function: "{html,text}/template.HTMLEscape", from: b, to: w, like: html.EscapeString}
+  - {function: "{html,text}/template.HTMLEscape{String,r}", from: arguments, to: result, like: html.EscapeString}
+  - {function: "{html,text}/template.JSEscape", from: b, to: w, like: text/template.JSEscapeString}
+  - {function: "{html,text}/template.JSEscape{String,r}", from: arguments, to: result, like: text/template.JSEscapeString}
+  - {function: "{html,text}/template.URLQueryEscaper", from: arguments, to: result, like: net/url.QueryEscape}
+  # What a function of the template returns is escaped too.
+  - function: html/template.Template.Funcs
+    wraps: receiver
   - function: html/template.Template.Execute{,Template}
     from: data
     to: wr

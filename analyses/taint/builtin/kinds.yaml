@@ -5,31 +5,23 @@ kinds:
     sink: an SQL query
     severity: high
     cwe: 89
-    characters: "'\"`\\;() \t\r\n"
   - name: command
     sink: a command line
     severity: critical
     cwe: 78
-    characters: "'\"`\\;()|&$<> \t\r\n"
   - name: path
     sink: a file path
     severity: high
     cwe: 22
-    characters: /\
   - name: ssrf
     sink: the URL of an outgoing request
     severity: high
     cwe: 918
-    characters: ./\:@
-    host-only: true
   - name: xss
     sink: an HTML response
     severity: high
     cwe: 79
-    characters: <>"'
   - name: redirect
     sink: the target of a redirect
     severity: medium
     cwe: 601
-    characters: ./\:@
-    host-only: true

@@ -8,12 +8,42 @@ sinks:
   - kind: command
     function: os/exec.Command{,Context}
     args: name
-  # The arguments of an ordinary program are not parsed as commands.
+    context: program
+  # The script of a shell or an interpreter. A program that is not known may be one.
+  - kind: command
+    function: os/exec.Command
+    args: 2
+    if: {name: &scripted '(?i)^$|(^|[/\\])((ba|da|z|k|c|tc|fi|a|s|pw)?sh|su|cmd|powershell|(python|perl|ruby|php|lua)[0-9.]*|node|osascript)(\.exe)?$', 1: &script '(?i)^(-[elux]*c|/c|-command)$'}
+  - kind: command
+    function: os/exec.CommandContext
+    args: 3
+    if: {name: *scripted, 2: *script}
+  # What follows a script, or the name of its file, is no code.
+  - kind: command
+    function: os/exec.Command
+    args: arg
+    context: word
+    if: {name: &interpreter '(?i)(^|[/\\])((ba|da|z|k|c|tc|fi|a|pw)?sh|(python|perl|ruby|php|lua)[0-9.]*|node)(\.exe)?$'}
+    unless: {1: &given '^[^-]|^-[elux]*c$'}
+  - kind: command
+    function: os/exec.CommandContext
+    args: arg
+    context: word
+    if: {name: *interpreter}
+    unless: {2: *given}
   - kind: command
     function: os/exec.Command{,Context}
     args: arg
+    context: word
     if:
-      name: (?i)^$|(^|[/\\])((ba|da|z|k|c|tc|fi|a|s|pw)?sh|cmd|powershell|busybox|(python|perl|ruby|php|lua)[0-9.]*|node|deno|osascript|[gm]?awk|sed|sudo|doas|su|env|nice|nohup|time|timeout|xargs|chroot|watch|find|git|hg|rsync|scp|tar|docker|kubectl|psql|mysql|sqlite3)(\.exe)?$
+      name: (?i)(^|[/\\])(ssh|cmd|powershell|busybox|deno|osascript|[gm]?awk|sed|sudo|doas|su|env|nice|nohup|time|timeout|xargs|chroot|watch|psql|mysql|sqlite3)(\.exe)?$
+  # These have options that run programs or write files. Other arguments are no code.
+  - kind: command
+    function: os/exec.Command{,Context}
+    args: arg
+    context: argument
+    if:
+      name: (?i)^$|(^|[/\\])(ssh|scp|git|hg|svn|rsync|find|tar|zip|curl|wget|docker|kubectl)(\.exe)?$
   - kind: command
     function: [os.StartProcess, "syscall.{Exec,ForkExec,StartProcess}"]
     args: [0, 1]
@@ -21,22 +51,29 @@ sinks:
     field: os/exec.Cmd.{Path,Args}
   - kind: path
     function:
-      - os.{Open,OpenFile,OpenRoot,OpenInRoot,Create,CreateTemp,ReadFile,WriteFile,ReadDir,Readlink,Stat,Lstat,DirFS,CopyFS}
-      - os.{Remove,RemoveAll,Mkdir,MkdirAll,MkdirTemp,Chdir,Chmod,Chown,Lchown,Chtimes,Truncate}
-      - io/ioutil.{ReadFile,WriteFile,ReadDir,TempFile,TempDir}
-      - path/filepath.{Walk,WalkDir,Glob}
+      - os.{Open,OpenFile,Create,ReadFile,WriteFile,Readlink,Stat,Lstat,Remove,Mkdir,MkdirAll,Truncate}
+      - io/ioutil.{ReadFile,WriteFile}
       - archive/zip.OpenReader
     args: 0
   - kind: path
-    function: os.{Rename,Link,Symlink}
+    function:
+      - os.{OpenRoot,OpenInRoot,CreateTemp,MkdirTemp,ReadDir,DirFS,CopyFS,RemoveAll,Chdir,Chmod,Chown,Lchown,Chtimes,Symlink}
+      - io/ioutil.{ReadDir,TempFile,TempDir}
+      - path/filepath.{Walk,WalkDir,Glob}
+    args: 0
+    context: directory
+  - kind: path
+    function: os.{Rename,Link}
     args: [0, 1]
+  - kind: path
+    function: os.Symlink
+    args: 1
 
 sanitizers:
   - type:
       - context.Context
       - time.{Time,Location}
-      - net.IP
-      - net/netip.{Addr,AddrPort,Prefix}
+      - net/netip.Prefix
       - math/big.{Int,Float,Rat}
       - database/sql.{DB,Tx,Conn,Stmt,Rows,Row}
       - os.File
@@ -44,14 +81,13 @@ sanitizers:
       - log{,/slog}.Logger
       - uuid.UUID
       - github.com/{google,gofrs}/uuid*.UUID
-  - function:
-      - encoding/hex.{Encode,EncodeToString,AppendEncode}
-      - encoding/base{32,64}.Encoding.{Encode,EncodeToString,AppendEncode}
-      - strconv.{Itoa,Format*}
-  - function: ["path{,/filepath}.{Base,Ext}", path/filepath.Localize]
-    kinds: path
-  - function: [encoding/json.Marshal*, encoding/json.Encoder.Encode, encoding/json.HTMLEscape, encoding/xml.Escape*, encoding/xml.Marshal*, encoding/xml.Encoder.Encode]
-    kinds: xss
+  - function: strconv.{Itoa,Format*}
+  - function: encoding/hex.{Encode,EncodeToString,AppendEncode}
+    text: ^[0-9a-f]*$
+  - function: encoding/base{32,64}.Encoding.{Encode,EncodeToString,AppendEncode}
+    text: ^[\w+/=-]*$
+  - function: [net.ParseIP, net.IP.*, "net{,.Resolver}.Lookup{IP,Host}"]
+    text: ^[0-9a-f.:]*$
   # Version 2 does not escape HTML, so its Marshal is no sanitizer. But what these
   # write is a whole document, which no browser takes for HTML.
   - function: encoding/json/v2.Marshal{Write,Encode}
@@ -80,8 +116,6 @@ validators:
     arg: 1
     among: 0
     returns: true
-  - function: strings.{ToLower,ToUpper,TrimSpace}
-    returns: valid
   - function:
       - strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool}
       - encoding/hex.DecodeString
@@ -89,8 +123,15 @@ validators:
       - uuid.Parse
       - github.com/google/uuid.{Parse,Validate}
     returns: nil
-  - function: [net.ParseIP, "unicode.Is{Letter,Digit,Number,Lower,Upper}"]
+  - function: net.ParseIP
     returns: true
+    text: ^[0-9a-fA-F.:]+$
+  - function: net.ParseCIDR
+    returns: nil
+    text: ^[0-9a-fA-F.:/]+$
+  - function: unicode.Is{Letter,Digit,Number,Lower,Upper}
+    returns: true
+    text: ^[^\x00-/:-@\[-`{-~]*$
   - function: ["log.{,Logger.}{Fatal,Panic}{,f,ln}", os.Exit]
     returns: never
   - function: time.Parse
@@ -107,36 +148,6 @@ validators:
     arg: 1
     regexp: 0
     returns: true
-  - function: [path/filepath.IsLocal, io/fs.ValidPath]
-    returns: true
-    kinds: path
-  - function: strings.Contains
-    if: {1: ^\.\.$}
-    returns: false
-    kinds: path
-  - function: strings.ContainsAny
-    if: {1: /}
-    returns: false
-    kinds: path
-  - function: strings.HasPrefix
-    among: 1
-    if: {1: '^([^/]|..|$)'} # all but the root
-    after: path{,/filepath}.{Clean,Join,Abs,EvalSymlinks}
-    returns: true
-    kinds: path
-  - function: strings.HasPrefix
-    if: {1: '^\.\.[/\\]?$'}
-    after: path/filepath.Rel
-    returns: false
-    kinds: path
-  - function: path/filepath.Rel
-    arg: 1
-    returns: valid
-    kinds: path
-  - function: strings.HasPrefix
-    prefix: 1
-    returns: true
-    kinds: [ssrf, redirect]
 
 propagation:
   - function:
@@ -148,6 +159,7 @@ propagation:
       - sync.{Pool,Once,Mutex,RWMutex,WaitGroup}.*
       - os.{Getenv,LookupEnv,Setenv,File.Write*}
       - os/exec.Cmd.*
+      - os/user.Lookup*
       - runtime/pprof.*
       - errors.Is
       - mime.TypeByExtension
@@ -161,15 +173,26 @@ propagation:
     to: result1
   - function: context.With*
     wraps: 0
-  - function: fmt.Sprintf
+  - function: fmt.{Sprintf,Errorf}
     from: arguments
     to: result
     format: format
     via: [Error, String]
-  - function: fmt.{Sprint,Sprintln,Errorf,Append*}
+  - function: [errors.New, errors.Join, errors.Unwrap, "fmt.{Sprint,Sprintln,Append*}"]
     from: arguments
     to: result
     via: [Error, String]
+  - function: [os.CreateTemp, io/ioutil.TempFile]
+    from: pattern
+    to: result.name
+    like: os.MkdirTemp
+  - function: io/ioutil.TempDir
+    from: pattern
+    to: result
+    like: os.MkdirTemp
+  - function: os.File.Name
+    from: receiver.name
+    to: result
   - function: fmt.Fprintf
     from: [format, a]
     to: w
@@ -207,9 +230,25 @@ propagation:
     wraps: writers
   - function: "{strings.Builder,bytes.Buffer}.Reset"
     resets: receiver
-  - function: encoding/{json,xml,gob}.Encoder.Encode
+  - function: encoding/gob.Encoder.Encode
     from: 0
     to: receiver
+  - function: encoding/xml.Encoder.Encode{,Element}
+    from: 0
+    to: receiver
+    like: encoding/xml.EscapeText
+  - function: encoding/xml.Marshal{,Indent}
+    from: 0
+    to: result
+    like: encoding/xml.EscapeText
+  - function: encoding/xml.Escape{,Text}
+    from: 1
+    to: 0
+    like: encoding/xml.EscapeText
+  - function: encoding/json.HTMLEscape
+    from: 1
+    to: 0
+    clears: xss
   - function: encoding/json/v2.Marshal{Write,Encode}
     from: 1
     to: 0
@@ -241,21 +280,18 @@ propagation:
     from: 0
     to: result
     restores: [sql, command, path, ssrf, xss, redirect]
-  # What is searched for, or cut off, does not reach the result.
-  - function: "{strings,bytes}.{Trim,TrimLeft,TrimRight,TrimPrefix,TrimSuffix,Cut*,Split*}"
-    from: 0
+  - function: [strconv.Unquote, mime.WordDecoder.Decode*, "encoding/base{32,64}.Encoding.AppendDecode", encoding/hex.AppendDecode]
+    from: arguments
     to: results
-  - function: "{strings,bytes}.Replace{,All}"
-    from: [s, new]
+    restores: [sql, command, path, ssrf, xss, redirect]
+  - function: [encoding/hex.NewDecoder, "encoding/base{32,64}.NewDecoder", mime/quotedprintable.NewReader]
+    from: r
     to: result
-  - function: regexp.Regexp.ReplaceAll{,Literal}String
+    restores: [sql, command, path, ssrf, xss, redirect]
+  - function: regexp.Regexp.ReplaceAll{,Literal}{,String}
     from: src
     to: result
     removes: receiver
-    if: {repl: '^[\w-]*$'}
-  - function: regexp.Regexp.ReplaceAll{,Literal}String
-    from: repl
-    to: result
   - function: strings.Replacer.Replace
     from: s
     to: result

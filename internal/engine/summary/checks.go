@@ -1,6 +1,10 @@
 package summary
 
-import "github.com/sparseflow/sparseflow/internal/engine/sketch"
+import (
+	"slices"
+
+	"github.com/sparseflow/sparseflow/internal/engine/sketch"
+)
 
 // This file says what branches prove. In
 //
@@ -65,7 +69,42 @@ func (l *labels) checked(cs checks, v *value) *value {
 	if c, found := cs.get(l.identity(v)); found {
 		return c.narrowed
 	}
-	return nil
+	const deepest = 3
+	return l.rebuilt(cs, v, deepest)
+}
+
+// rebuilt returns the labels of a value that was computed before some checks on its
+// operands, as they are with those checks. It returns nil if there are none. So in
+//
+//	line := "ping " + host
+//	if isName(host) { run(line) }
+//
+// run gets a second node for the concatenation, with the narrowed host.
+func (l *labels) rebuilt(cs checks, v *value, depth int) *value {
+	if len(v.list()) != 1 || v.atoms[0].kind() != labelAtom || depth == 0 {
+		return nil
+	}
+	n, key := l.nodes[v.atoms[0].node()], sketch.Key(v.atoms[0]).Mix(uint64(MeetNode))
+	if n.kind != ApplyNode || n.path != 0 {
+		return nil
+	}
+	original := n.operands
+	for i, operand := range original[:len(original)-int(n.steering)] {
+		var narrowed *value
+		if c, found := cs.get(l.identity(operand)); found {
+			narrowed = c.narrowed
+		} else {
+			narrowed = l.rebuilt(cs, operand, depth-1)
+		}
+		if narrowed != nil && !slices.Equal(narrowed.atoms, operand.atoms) {
+			n.operands = slices.Clone(n.operands)
+			n.operands[i], key = narrowed, key.Mix(uint64(i)).Mix(uint64(digest(narrowed.atoms)))
+		}
+	}
+	if len(original) == 0 || &n.operands[0] == &original[0] {
+		return nil
+	}
+	return single(atom(labelAtom, l.define(key, n)))
 }
 
 // settle returns a value in which whatever has been checked is narrowed for good.

@@ -32,10 +32,12 @@ func (f Fact) Becoming(expr string) Fact {
 	return made.Trusting(f.trusted)
 }
 
+// A longer constant takes many states, and to lack it says nothing.
+const longestLacked = 24
+
 // lacking returns f if it holds a constant nowhere, or not between some anchors.
 func (f Fact) lacking(before string, part Fact, after string) Fact {
-	const longest = 24 // a longer one takes many states, and to lack it says nothing
-	if constant, _ := part.Constant(); constant != "" && len(constant) <= longest {
+	if constant, _ := part.Constant(); constant != "" && len(constant) <= longestLacked {
 		return f.Matching(before+regexp.QuoteMeta(constant)+after, false)
 	}
 	return f
@@ -80,11 +82,11 @@ func (f Fact) At(index int, c byte, holds bool) Fact {
 	return f.Matching(exactly, false)
 }
 
-// Contains returns f if it does not contain a string.
-func (f Fact) Contains(part Fact) Fact { return f.lacking("", part, "") }
+// Without returns f if it does not contain a string.
+func (f Fact) Without(part Fact) Fact { return f.lacking("", part, "") }
 
-// ContainsAny returns f if it contains none of the characters of a string.
-func (f Fact) ContainsAny(set Fact) Fact {
+// WithoutAny returns f if it contains none of the characters of a string.
+func (f Fact) WithoutAny(set Fact) Fact {
 	constant, _ := set.Constant()
 	return f.within(madeOf(charsIn(constant).surely().not()))
 }

@@ -42,6 +42,7 @@ var surroundings = map[string]map[string]surrounding{
 	"sql": {"": {grammar: SQL}},
 	"command": {
 		"":         {grammar: Shell},
+		"word":     {grammar: Shell, before: "a "},
 		"program":  {grammar: Word, tolerates: isOption},
 		"argument": {grammar: Word, before: " ", tolerates: harmed},
 	},

@@ -305,55 +305,42 @@ func (f Fact) Replace(old, replacement Fact, all bool) Fact {
 
 // substituted returns f with something else in the place of some occurrences of a string, or of all.
 func (f Fact) substituted(old string, replacement Fact, all bool) Fact {
-	if f.mixed || !f.IsUntrusted() { // its trusted parts are taken to stay
-		kept := f.Passed()
-		if f.IsUntrusted() && all && old == ".." && !strings.Contains(replacement.prefix, ".") {
-			kept = kept.Contains(Constant(old))
-		}
-		if replacement.IsUntrusted() {
-			return Join(kept, Concat(Unknown(), replacement, Unknown()))
-		}
-		return kept
-	}
-	if old != "" && f.Contains(Constant(old)) == f {
+	if f.IsUntrusted() && f.Without(Constant(old)) == f && old != "" && len(old) <= longestLacked {
 		return f
 	}
-	pieces := f.remade(everything)
-	if replacement.isEmpty() {
-		if all && len(old) == 2 && old[0] == old[1] { // each run keeps at most one
-			return pieces.Contains(Constant(old))
+	// To delete each ".." leaves at most one dot of each run, but to delete "../" can make another.
+	isGone := all && len(old) == 2 && old[0] == old[1] && replacement.isConstant && !strings.Contains(replacement.prefix, old[:1])
+	var result Fact
+	switch {
+	case f.mixed, !f.IsUntrusted(): // its trusted parts are taken to stay
+		if result = f.Passed(); replacement.IsUntrusted() {
+			result = Join(result, Concat(Unknown(), replacement, Unknown()))
 		}
-		return pieces
+	case replacement.isEmpty():
+		result = f.remade(everything)
+	default:
+		first, rest := f.Start(), f.Part()
+		if all {
+			f, first, rest = f.Without(Constant(old)), first.Without(Constant(old)), rest.Without(Constant(old))
+		}
+		result = Join(f, Concat(first, replacement, Repeat(rest, replacement)))
 	}
-	if all {
-		pieces = pieces.Contains(Constant(old))
+	if isGone {
+		return result.Without(Constant(old))
 	}
-	first := f.Start()
-	if all && old != "" {
-		first = first.Contains(Constant(old))
-	}
-	return Join(f.Contains(Constant(old)).orIf(!all, f), Concat(first, replacement, Repeat(pieces, replacement)))
-}
-
-func (f Fact) orIf(condition bool, other Fact) Fact {
-	if condition {
-		return other
-	}
-	return f
+	return result
 }
 
 // Stripped follows the method ReplaceAllString of a regular expression.
 func (f Fact) Stripped(expr string, replacement Fact) Fact {
 	class := patternOf(expr).class
-	if class.isEmpty() || !f.IsUntrusted() {
-		return Join(f.Passed(), replacement.orIf(!replacement.IsUntrusted(), Fact{}))
-	}
-	pieces := f.remade(madeOf(class.not()))
 	switch {
-	case strings.Contains(replacement.prefix, "$") || !replacement.isConstant: // it may put back what was matched
+	case replacement.IsUntrusted():
 		return Join(f.Passed(), replacement)
+	case class.isEmpty(), !f.IsUntrusted(), !replacement.isConstant, strings.Contains(replacement.prefix, "$"): // it may put back what was matched
+		return f.Passed()
 	case replacement.isEmpty():
-		return pieces
+		return f.remade(madeOf(class.not()))
 	}
-	return Repeat(pieces, replacement)
+	return Repeat(f.remade(madeOf(class.not())), replacement)
 }

@@ -199,14 +199,6 @@ func (f Fact) Trusting(gs Grammars) Fact {
 	return f
 }
 
-// Shadow returns trusted text that stands for f, where only what follows it matters.
-func (f Fact) Shadow() Fact {
-	if f.IsUntrusted() {
-		return Unknown()
-	}
-	return f
-}
-
 // Decoded returns the fact of any text that is made from f, which some grammars no longer trust.
 func (f Fact) Decoded(distrusted Grammars) Fact {
 	if !f.IsUntrusted() {
@@ -219,6 +211,9 @@ func (f Fact) Decoded(distrusted Grammars) Fact {
 func (f Fact) Passed() Fact {
 	if !f.IsUntrusted() {
 		return Unknown()
+	}
+	if !f.mixed && f.shape == madeOf(f.chars) {
+		return f
 	}
 	return Fact{effect: f.effect, shape: everything, chars: f.chars, trusted: f.trusted, mixed: true}
 }

@@ -187,3 +187,14 @@ func (f Fact) Joined(path Fact) Fact {
 	}
 	return f.within(path.climbs())
 }
+
+// Dir follows path.Dir.
+func (f Fact) Dir() Fact {
+	if constant, isConstant := f.Constant(); isConstant {
+		return Constant(path.Dir(constant))
+	}
+	if f.mixed || !f.IsUntrusted() {
+		return f.Clean()
+	}
+	return f.endingIn(f.shape.accepts | f.shape.after(f.shape.live, '/') | 1).Clean()
+}

@@ -16,6 +16,7 @@ const (
 	inFixedHost  place = "fixed host"
 	inPort       place = "port"
 	inChosenHost place = "chosen host"
+	afterChoice  place = ": after a chosen scheme or host"
 	inDomain     place = "first trusted label after a chosen one"
 	afterBase    place = "unknown text, taken for a base URL"
 	isSettled    place = "settled"
@@ -49,6 +50,8 @@ func urlRules(isBrowser bool) rules {
 			return state{at: afterBase}
 		case atAuthority, inChosenHost, inDomain:
 			return state{at: inFixedHost}
+		case afterChoice:
+			return state{at: inChosenHost}
 		case afterColon:
 			return state{at: inPort}
 		case afterSlash:
@@ -64,7 +67,7 @@ func readURL(at place, c byte, isUntrusted, isBrowser bool) place {
 	switch {
 	case at == isSettled:
 		return at
-	case at == inChosenHost, at == inDomain:
+	case at == inChosenHost, at == inDomain, at == afterChoice:
 		return readChosenHost(at, c, isUntrusted, ends)
 	case c == '/' && (at == atStart || at == afterColon):
 		return afterSlash
@@ -78,9 +81,9 @@ func readURL(at place, c byte, isUntrusted, isBrowser bool) place {
 		return afterUp
 	case at == afterSlash:
 		return inLocalPath
-	case c == ':' && (at == inScheme || at == atStart && isUntrusted):
+	case c == ':' && isUntrusted && (at == inScheme || at == atStart):
 		return harmed
-	case c == ':' && (at == inFirstWord || at == afterBase):
+	case c == ':' && (at == inFirstWord || at == afterBase || at == inScheme):
 		return afterColon
 	case at == afterBase, at == inScheme:
 		return at
@@ -103,10 +106,14 @@ func readURL(at place, c byte, isUntrusted, isBrowser bool) place {
 // readChosenHost takes two trusted labels after it, as in ".example.com", for a fixed domain.
 func readChosenHost(at place, c byte, isUntrusted, ends bool) place {
 	switch {
+	case at == afterChoice && c == '/' && !isUntrusted:
+		return afterSlash
 	case ends:
 		return harmed
-	case isUntrusted:
+	case isUntrusted, at == afterChoice:
 		return inChosenHost
+	case c == ':':
+		return afterChoice
 	case c == '@':
 		return atAuthority
 	case c == '.' && at == inDomain:

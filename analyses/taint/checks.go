@@ -1,0 +1,234 @@
+package taint
+
+import (
+	"cmp"
+	"go/types"
+	"strings"
+
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/text"
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/label"
+	"github.com/sparseflow/sparseflow/model"
+)
+
+// The rules that say what a check leaves of their first operand.
+const (
+	equal     = "equal"     // the outcome; (text, what it is compared with)
+	among     = "among"     // (text, the strings that it is one of)
+	character = "character" // a relation, and a character; (character)
+	indexed   = "indexed"   // the outcome, an index and a character; (text)
+	shorter   = "shorter"   // the outcome, and a length; (text)
+	test      = "test"      // the outcome; (operands...); Text names the function
+	validate  = "validate"  // a validator, and 1 for a character; (text, among, pattern, prefix, conditions...)
+	vouch     = "vouch"     // kinds; (text, what is left of its witness)
+	vouchEdit = "edited"    // (text, what is left of a result); Text names the function
+	vouchSame = "same"      // (text, what is left of a copy)
+	vouchHost = "hosted"    // (URL, what is left of its host)
+)
+
+// packed returns a rule with some small numbers.
+func packed(name string, low, middle, high int) label.Rule {
+	return label.Rule{Name: name, Bits: uint64(uint16(low)) | uint64(uint16(middle))<<16 | uint64(uint32(high))<<32}
+}
+
+func (a *analysis) narrowed(rule label.Rule, f fact, others []fact) fact {
+	low, middle, high := int(uint16(rule.Bits)), int(uint16(rule.Bits>>16)), int(int32(rule.Bits>>32))
+	holds := low == int(label.True)
+	switch rule.Name {
+	case equal:
+		return a.with(f, f.text.Equal(others[0].text, holds))
+	case among:
+		return a.among(f, others[0])
+	case character:
+		return a.with(f, f.text.Character(func(r rune) bool { return compares(ir.Op(low), cmp.Compare(int(r), high)) }))
+	case indexed:
+		return a.with(f, f.text.At(middle, byte(high), holds))
+	case shorter:
+		return a.with(f, f.text.Shorter(middle, holds))
+	case test:
+		return a.with(f, text.Tests[rule.Text](texts(append([]fact{f}, others...)), holds))
+	case validate:
+		if high != 0 {
+			f = a.with(f, f.text.Character(func(rune) bool { return true }))
+		}
+		return a.validated(a.models.Validators[uint32(rule.Bits)], f, others[0], others[1], others[2], others[3:])
+	case vouch:
+		return a.only(f, a.harmsOf(others[0])|^model.Kinds(rule.Bits))
+	case vouchEdit:
+		return a.only(a.with(f, text.Functions[rule.Text].Vouch(f.text, others[0].text)), others[0].keeps(f))
+	case vouchHost:
+		return a.with(f, f.text.Hosted(others[0].text))
+	}
+	return a.Meet(f, others[0])
+}
+
+// keeps returns the kinds of harm that a witness has not been cleared of by a model.
+func (f fact) keeps(subject fact) model.Kinds {
+	if !f.text.IsUntrusted() {
+		return subject.harm
+	}
+	return f.harm
+}
+
+func (a *analysis) among(f, others fact) fact {
+	f.harm, f.armed = f.harm&others.harm, f.armed&others.armed
+	return a.with(f, f.text.Among(others.text))
+}
+
+func (a *analysis) validated(v *model.Validator, f, others, pattern, prefix fact, conditions []fact) fact {
+	if !meets(v.If, conditions) || v.Prefix != nil && (prefix.constantText() == "" || !prefix.text.SettlesHost()) {
+		return f
+	}
+	cleared := v.Kinds &^ a.harmsOf(others)
+	switch {
+	case v.Text != "":
+		return a.with(f, f.text.Matching(v.Text, true))
+	case v.Regexp != nil && pattern.constantText() == "":
+		return f
+	case v.Regexp != nil:
+		matched := a.with(f, f.text.Matching(pattern.constantText(), v.Returns != model.False))
+		if cleared == model.AllKinds {
+			return matched
+		}
+		cleared &^= a.harmsOf(matched)
+	case v.Among != nil && v.Kinds == model.AllKinds:
+		return a.among(f, others)
+	}
+	return a.only(f, ^cleared)
+}
+
+// validate describes what the result of a call proves.
+func (c *call) validate() {
+	results := c.site.Results()
+	if c.test != "" {
+		operands := c.operands()
+		for _, outcome := range [...]label.Outcome{label.False, label.True} {
+			rule := label.Rule{Name: test, Bits: uint64(outcome), Text: c.test}
+			results[len(results)-1].Proves(outcome, c.unconverted(c.args[0]), rule, operands[1:]...)
+		}
+	}
+	for _, found := range c.validators {
+		v := found.model
+		if v.Returns == model.Never {
+			c.site.Halt()
+			continue
+		}
+		for _, arg := range c.values(v.Arg) {
+			switch {
+			case len(results) == 0 || v.After != nil && !comesFrom(arg, v.After):
+			case v.Returns == model.Valid:
+				c.vouch(results[0], arg, v.Kinds)
+			default:
+				outcome, others, rule := label.True, label.Data{}, label.Rule{Name: validate, Bits: found.index}
+				if v.Returns == model.False || v.Returns == model.Nil {
+					outcome = label.False
+				}
+				if v.Among != nil {
+					others = c.site.Contents(c.values(*v.Among)...)
+				}
+				if isCharacter(arg.Type()) {
+					rule.Bits |= 1 << 32
+				}
+				steering := append([]label.Data{others, c.text(v.Regexp), c.text(v.Prefix)}, c.steering(v.If)...)
+				results[len(results)-1].Proves(outcome, c.unconverted(arg), rule, steering...)
+			}
+		}
+	}
+}
+
+// vouch lets a check on a result cover an argument. Of a struct, the fields that vouch for it stand for it.
+func (c *call) vouch(result, arg label.Value, kinds model.Kinds) {
+	for _, witness := range c.representatives(result) {
+		for _, subject := range c.representatives(arg) {
+			witness.Vouches(subject, label.Rule{Name: vouch, Bits: uint64(kinds)})
+		}
+	}
+}
+
+func (c *call) representatives(v label.Value) (fields []label.Value) {
+	s := structOf(v.Type())
+	if s == nil {
+		return []label.Value{v}
+	}
+	for f := range s.Fields() {
+		if c.field(v.Type(), f).vouchers != nil {
+			if part, exists := v.Field(f.Name()); exists {
+				fields = append(fields, part)
+			}
+		}
+	}
+	return fields
+}
+
+func comesFrom(v label.Value, funcs model.Patterns) bool {
+	in := v.Origin()
+	if in.Func() != nil && in.Op() == ir.OpExtract {
+		in = in.Arg(0)
+	}
+	return in.Func() != nil && in.Op() == ir.OpCall && funcs.Match(funcNames(in.Object().(*types.Func))...)
+}
+
+// lookUp says that a key which is found is as harmless as the keys of the map.
+func (a *analysis) lookUp(s *label.Site) {
+	key := s.Operand(1)
+	if _, isConstant := key.Constant(); isConstant || !a.Carries(key.Type()) || s.Instr().Arg(1).Kind().IsAggregate() {
+		return
+	}
+	for i, result := range s.Results() {
+		if kind := s.Instr().Kind(); i == 1 || kind == ir.KindBool || kind.IsNilable() {
+			result.Proves(label.True, key, label.Rule{Name: among}, s.Operand(0).Keys().Contents())
+		}
+	}
+}
+
+// compare says what "x relation y" proves of x, or of the string that it is read from.
+func (a *analysis) compare(s *label.Site, x label.Value, relation ir.Op, y label.Value) {
+	if _, isConstant := x.Constant(); isConstant {
+		return
+	}
+	bound, isBound := y.Constant()
+	for outcome, holds := range [...]ir.Op{label.False: relation.Negate(), label.True: relation} {
+		proves := func(subject label.Value, rule label.Rule, steering ...label.Data) {
+			s.Result(0).Proves(label.Outcome(outcome), subject, rule, steering...)
+		}
+		switch kind, from := s.Instr().Arg(0).Kind(), x.Origin(); {
+		case isBound && isCharacter(x.Type()):
+			proves(x, packed(character, int(holds), 0, int(bound.Int())))
+			if index, isEarly := earlyIndex(s, from); isEarly && (holds == ir.OpEq || holds == ir.OpNe) && bound.Bits < 127 {
+				proves(s.Value(from.Arg(0)), packed(indexed, truth(holds == ir.OpEq), index, int(bound.Bits)))
+			}
+		case isBound && from.Op() == ir.OpLen && from.Arg(0).Kind() == ir.KindString:
+			// A guard such as "len(s) < 2 || s[1] != '/'" needs this.
+			for length := 1; length <= 2 && bound.Bits <= 2; length++ {
+				if !compares(holds, cmp.Compare(length, int(bound.Int()))) && !compares(holds, 1) && length >= int(bound.Int()) {
+					proves(s.Value(from.Arg(0)), packed(shorter, truth(true), length, 0))
+					break
+				}
+			}
+		case kind != ir.KindString && kind != ir.KindGeneric:
+		case holds == ir.OpEq, holds == ir.OpNe && isBound && strings.Contains(bound.Text, ".."):
+			proves(x, packed(equal, truth(holds == ir.OpEq), 0, 0), y.Fact())
+		}
+	}
+}
+
+func truth(holds bool) int {
+	if holds {
+		return int(label.True)
+	}
+	return int(label.False)
+}
+
+// earlyIndex returns the index of an instruction that reads one of the first two bytes of a string.
+func earlyIndex(s *label.Site, in ir.Instr) (index int, isEarly bool) {
+	if in.Op() != ir.OpIndex || in.Arg(0).Kind() != ir.KindString {
+		return 0, false
+	}
+	c, isConstant := s.Value(in.Arg(1)).Constant()
+	return int(c.Bits), isConstant && c.Bits < 2
+}
+
+// compares reports whether a relation holds between values that are in some order.
+func compares(relation ir.Op, order int) bool {
+	return [...]bool{order == 0, order != 0, order < 0, order <= 0, order > 0, order >= 0}[relation-ir.OpEq]
+}

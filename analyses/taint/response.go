@@ -1,0 +1,185 @@
+package taint
+
+import (
+	"cmp"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/text"
+	"github.com/sparseflow/sparseflow/label"
+	"github.com/sparseflow/sparseflow/model"
+)
+
+// The rules about writers.
+const (
+	page    = "page"    // kinds: a writer that is their sink
+	protect = "protect" // a sanitiser; (state, conditions...)
+	advance = "advance" // (state, what is written)
+	write   = "write"   // a sink; (data, writer, state)
+	encode  = "encode"  // (data, the option of its encoder)
+)
+
+// A response is what is known of a writer. The zero value is one that nothing has been done to.
+type response struct {
+	page     model.Kinds // the sinks that it is
+	guards   uint64      // the sanitisers that surely protect it, by their order among those that can
+	isSent   bool        // its header surely is
+	position text.Context
+}
+
+// at returns where the next write goes. Unless a type is declared, net/http sniffs the first.
+func (r response) at() text.Context { return cmp.Or(r.position, text.ContextOf("xss", "sniffed")) }
+
+func (r response) or(other response) response {
+	if r.position != other.position {
+		r.position = r.at().Or(other.at())
+	}
+	return response{r.page | other.page, r.guards & other.guards, r.isSent && other.isSent, r.position}
+}
+
+func (a *analysis) transferResponse(rule label.Rule, args []fact) fact {
+	switch rule.Name {
+	case page:
+		return fact{text: text.Unknown(), response: response{page: model.Kinds(rule.Bits)}}
+	case encode:
+		if t := texts(args); args[1].constantText() == unescaped {
+			return a.madeFrom(text.RawJSON(t[0]), args[0])
+		} else {
+			return a.madeFrom(text.JSON(t[0]), args[0])
+		}
+	case write:
+		return args[0].provided(a.harmsPage(args[0], a.models.Sinks[rule.Bits].Kind, args[1].response, args[2].response))
+	}
+	if slices.Contains(args, fact{}) {
+		return fact{}
+	}
+	r := args[0].response
+	if rule.Name == advance {
+		r.isSent, r.position = true, r.at().After(args[1].text)
+	} else if !r.isSent {
+		r = a.protected(r, a.models.Sanitizers[rule.Bits], args[1:])
+	}
+	return fact{text: text.Unknown(), response: r}
+}
+
+func (a *analysis) harmsPage(data fact, kind int, writer, state response) bool {
+	for i, s := range a.protectors {
+		if state.guards>>i&1 != 0 && s.Kinds>>kind&1 != 0 {
+			return false
+		}
+	}
+	where := text.ContextOf(a.models.Kinds[kind].Name, "")
+	if where == text.ContextOf("xss", "") {
+		where = state.at()
+	}
+	return writer.page>>kind&1 != 0 && data.harms(kind, where)
+}
+
+func (a *analysis) protected(r response, s *model.Sanitizer, conditions []fact) response {
+	guard := uint64(1) << slices.Index(a.protectors, s)
+	switch {
+	case meets(s.If, conditions) && (s.Unless == nil || !meets(s.Unless, conditions[len(s.If):])):
+		r.guards |= guard
+	case len(s.If)+len(s.Unless) > 1 && len(s.If) > 0 && meets(s.If[:1], conditions): // the same header, with another value
+		if r.guards &^= guard; strings.EqualFold(conditions[0].constantText(), "Content-Type") {
+			r.position = text.ContextOf("xss", "")
+		}
+	}
+	return r
+}
+
+// protect describes a call that sets a header, or sends them all.
+func (c *call) protect() {
+	for _, found := range c.protects {
+		for _, writer := range c.values(*found.model.Protects) {
+			state := writer.Hidden(progress)
+			operands := slices.Concat([]label.Data{state.Fact()}, c.steering(found.model.If), c.steering(found.model.Unless))
+			state.Put(c.site.Apply(label.Rule{Name: protect, Bits: found.index}, "", operands...))
+		}
+	}
+	if fn := c.site.Callee(); fn != nil && fn.Name() == "WriteHeader" && c.receiver != nil && c.typeModel(c.receiver[0].Type()).writerSinks != nil {
+		c.advance(c.receiver[0], c.site.Apply(label.Rule{Name: literal}, ""))
+	}
+}
+
+func (c *call) advance(writer label.Value, data label.Data) {
+	state := writer.Hidden(progress)
+	state.Put(c.site.Apply(label.Rule{Name: advance}, "", state.Fact(), data.Steering()))
+}
+
+func (a *analysis) pageOf(s *label.Site, writer types.Type) label.Data {
+	rule := label.Rule{Name: page}
+	for _, found := range a.typeModel(writer).writerSinks {
+		rule.Bits |= 1 << found.model.Kind
+	}
+	return s.Apply(rule, "")
+}
+
+// pour writes to a writer: by its own method, if that has a body.
+func (c *call) pour(writer label.Value, data label.Data) {
+	s := c.site
+	keep := func() label.Data {
+		if !c.typeModel(writer.Type()).isBuffer {
+			c.respond(writer, data)
+		}
+		switch _, isMap := writer.Type().Underlying().(*types.Map); {
+		case !c.Carries(writer.Type()):
+		case isMap:
+			writer.Absorb(data)
+		default:
+			held := writer.State(written)
+			held.Put(s.Apply(label.Rule{Name: concat}, "", held.Fact(), data))
+		}
+		return label.Data{}
+	}
+	if isOwnCall := c.receiver != nil && writer.Origin() == c.receiver[0].Origin(); isOwnCall || !hasMethod(writer.Type(), "Write") {
+		keep()
+	} else {
+		writer.Invoke("Write", &data, keep)
+	}
+}
+
+// respond describes a write to what may be a response.
+func (c *call) respond(writer label.Value, data label.Data) {
+	identity := writer.Fact()
+	if c.typeModel(writer.Type()).writerSinks != nil {
+		identity = c.pageOf(c.site, writer.Type())
+	}
+	for _, found := range c.writerSinks {
+		c.reach(c.site, write, found, "in "+c.site.Name(), data, identity.Steering(), writer.Hidden(progress).Fact().Steering())
+	}
+	c.advance(writer, data)
+}
+
+const unescaped = "unescaped"
+
+// setEscapeHTML describes that method of a JSON encoder.
+func (c *call) setEscapeHTML() {
+	option := label.Rule{Name: literal}
+	if escapes, isConstant := c.args[0].Constant(); isConstant && !escapes.Bool() {
+		option.Text = unescaped
+	}
+	c.receiver[0].Hidden(unescaped).Put(c.site.Apply(option, ""))
+}
+
+func (c *call) encodeJSON() {
+	s, encoder := c.site, c.receiver[0]
+	data := s.Apply(label.Rule{Name: encode}, "passes through "+s.Name(), c.args[0].Contents(), encoder.Hidden(unescaped).Fact().Steering())
+	c.pour(encoder, c.cleared(data))
+}
+
+// hasInnerXML reports whether encoding/xml copies some part of a value as it is.
+func hasInnerXML(t types.Type, depth int) bool {
+	const deepest = 4
+	if container, isContainer := t.Underlying().(interface{ Elem() types.Type }); isContainer && depth < deepest {
+		return hasInnerXML(container.Elem(), depth+1)
+	}
+	s := structOf(t)
+	for i := 0; s != nil && i < s.NumFields() && depth < deepest; i++ {
+		if strings.Contains(s.Tag(i), ",innerxml") || hasInnerXML(s.Field(i).Type(), depth+1) {
+			return true
+		}
+	}
+	return false
+}
