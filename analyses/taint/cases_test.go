@@ -73,7 +73,7 @@ func TestHarderCases(t *testing.T) {
 
 func TestLargerCases(t *testing.T) {
 	seeded.Long(t)
-	for _, dir := range []string{"services", "probes"} {
+	for _, dir := range []string{"services", "probes", "realistic"} {
 		t.Run(dir, func(t *testing.T) {
 			pkgs := load(t, "testdata/"+dir, "./...")
 			marked.Check(t, pkgs, analyze(t, pkgs, taint.Options{}).Findings)

@@ -29,7 +29,6 @@ func (a *analysis) Describe(s *label.Site) {
 		}
 	case ir.OpStore:
 		a.writeField(s, a.selected(in.Arg(0)), 1)
-		a.direct(s)
 	case ir.OpComposite:
 		for i := 0; in.Kind() == ir.KindStruct && i < len(in.Args()); i++ {
 			a.writeField(s, a.field(in.Type(), structOf(in.Type()).Field(in.Key(i))), i)

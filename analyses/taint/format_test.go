@@ -65,7 +65,7 @@ func TestMistakes(t *testing.T) {
 		{edit("  - name", "\t- name"), "f.yaml:3: this line is indented with a tab"},
 		{edit("sinks", "Sinks"), `f.yaml:4: unknown key "Sinks": keys are in lower case, write "sinks"`},
 		{edit("version", "Version"), `f.yaml:1: unknown key "Version": keys are in lower case`},
-		{edit("args", "arguments"), `f.yaml:7: unknown key "arguments": the keys here are args, conversion,`},
+		{edit("args", "arguments"), `f.yaml:7: unknown key "arguments": the keys here are args, context, conversion,`},
 		{edit("version: 1\n", ""), `f.yaml:1: the file needs the line "version: 1"`},
 		{edit("version: 1", "version: 2"), `f.yaml:1: version "2" is not supported`},
 		{edit("kind: ldap", "kind: SQL"), `f.yaml:5: unknown kind "SQL": the choices are sql, command, path, ssrf, xss, redirect, ldap`},

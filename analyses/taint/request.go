@@ -1,12 +1,9 @@
 package taint
 
 import (
-	"go/types"
-
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/text"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/label"
-	"github.com/sparseflow/sparseflow/model"
 )
 
 // This file knows the parts of requests and of URLs.
@@ -164,47 +161,4 @@ func (c *call) resolve() {
 
 func (c *call) newRequest() {
 	c.parse(part(c.site.Result(0), "URL"), c.args[len(c.args)-2])
-}
-
-// described has the functions whose objects need more than a model can say.
-var described = map[string]func(*call){
-	"net/url.Parse":                       func(c *call) { c.parse(c.site.Result(0), c.args[0]) },
-	"net/url.ParseRequestURI":             func(c *call) { c.parse(c.site.Result(0), c.args[0]) },
-	"net/url.URL.String":                  func(c *call) { c.spell(wholeURL) },
-	"net/url.URL.Redacted":                func(c *call) { c.spell(wholeURL) },
-	"net/url.URL.RequestURI":              func(c *call) { c.spell(uriPart) },
-	"net/url.URL.EscapedPath":             func(c *call) { c.spell(pathPart) },
-	"net/url.URL.Hostname":                (*call).hostname,
-	"net/url.URL.JoinPath":                (*call).joinPath,
-	"net/url.URL.ResolveReference":        (*call).resolve,
-	"net/url.URL.Parse":                   (*call).resolve,
-	"net/http.NewRequest":                 (*call).newRequest,
-	"net/http.NewRequestWithContext":      (*call).newRequest,
-	"encoding/json.Encoder.Encode":        (*call).encodeJSON,
-	"encoding/json.Encoder.SetEscapeHTML": (*call).setEscapeHTML,
-}
-
-// direct describes a store to the host of the request that a reverse proxy is about to send.
-func (a *analysis) direct(s *label.Site) {
-	loadedFrom := func(in ir.Instr, field string) (owner ir.Instr, is bool) {
-		if in = s.Value(in).Origin(); in.Op() != ir.OpLoad || a.selected(in.Arg(0)).full != field {
-			return in, false
-		}
-		return in.Arg(0).Arg(0), true
-	}
-	target := s.Instr().Arg(0)
-	if a.selected(target).full != "net/url.URL.Host" {
-		return
-	}
-	request, isOfRequest := loadedFrom(target.Arg(0), "net/http.Request.URL")
-	if _, isOutgoing := loadedFrom(request, "net/http/httputil.ProxyRequest.Out"); !isOfRequest || !isOutgoing && !isDirector(s.Instr().Func().Sig) {
-		return
-	}
-	for _, found := range matching(a.models.Sinks, func(m *model.Sink) bool { return m.Function.Match("net/http/httputil.ProxyRequest.SetURL") }) {
-		a.reach(s, sink, found, "in the target of a reverse proxy", s.Operand(1).Fact())
-	}
-}
-
-func isDirector(sig *types.Signature) bool {
-	return sig.Results().Len() == 0 && sig.Params().Len() == 1 && sig.Params().At(0).Type().String() == "*net/http.Request"
 }

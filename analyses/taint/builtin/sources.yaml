@@ -77,7 +77,7 @@ sinks:
     within: *hooks
 
 propagation:
-  - function: os.File.{Name,Stat,Seek,Sync,Fd,Chmod,Truncate,ReadDir,Readdir,Readdirnames}
+  - function: os.File.{Stat,Seek,Sync,Fd,Chmod,Truncate,ReadDir,Readdir,Readdirnames}
   # As a file system, an archive has only names that stay within it.
   - function: io/fs.WalkDir
     from: fsys

@@ -182,17 +182,10 @@ propagation:
     from: arguments
     to: result
     via: [Error, String]
-  - function: [os.CreateTemp, io/ioutil.TempFile]
-    from: pattern
-    to: result.name
-    like: os.MkdirTemp
   - function: io/ioutil.TempDir
     from: pattern
     to: result
     like: os.MkdirTemp
-  - function: os.File.Name
-    from: receiver.name
-    to: result
   - function: fmt.Fprintf
     from: [format, a]
     to: w

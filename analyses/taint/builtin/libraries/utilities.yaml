@@ -1,4 +1,4 @@
-# securejoin and resty.
+# securejoin, bluemonday and resty.
 version: 1
 
 sinks:
@@ -7,6 +7,8 @@ sinks:
     args: url
 
 sanitizers:
+  - function: github.com/microcosm-cc/bluemonday.Policy.Sanitize*
+    kinds: xss
   - type: github.com/go-resty/resty*.{Client,Request}
 
 propagation:

@@ -27,7 +27,7 @@ func readSQL(s state, c byte, isUntrusted bool) state {
 	case isUntrusted && s.at == atOperand:
 		return harmIf(!isDigit(c) && c != '.' && c != '-', s)
 	case isUntrusted:
-		return harmIf(!isWord(c) && !strings.ContainsRune(".,-", rune(c)), s)
+		return harmIf(!isWord(c) && !strings.ContainsRune(".,-%@:", rune(c)), s)
 	case c == '\'' || c == '"' || c == '`':
 		return state{at: inQuotes, quote: c}
 	case c == '=' || c == '<' || c == '>', s.at == atOperand && isSpace(c):

@@ -37,7 +37,7 @@ type trust bool
 
 const (
 	untrusted trust = false
-	// either also admits trusted text, known or not.
+	// either also admits trusted ones.
 	either trust = true
 )
 
@@ -54,7 +54,7 @@ func effectOfOne(among chars, t trust) *effect {
 			for c := range among.all {
 				to |= 1 << a.next[state][1][c]
 				if t == either {
-					to |= 1<<a.next[state][0][c] | 1<<a.skip[state]
+					to |= 1 << a.next[state][0][c]
 				}
 			}
 			return to

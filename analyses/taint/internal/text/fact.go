@@ -22,7 +22,7 @@ import "cmp"
 
 // A Fact is what is known of a string. The zero Fact is bottom. Above that is the
 // empty constant, which any other fact absorbs: variables start out empty, but are
-// hardly ever used so.
+// hardly ever used so. Only a URL remembers that its base may be missing.
 type Fact struct {
 	effect *effect
 	// If it may hold untrusted text, the other fields are about those cases alone.
@@ -90,10 +90,12 @@ func Join(a, b Fact) Fact {
 	switch {
 	case a == b, b.IsBottom():
 		return a
-	case a.IsBottom(), a.isEmpty():
+	case a.IsBottom():
 		return b
+	case a.isEmpty():
+		return b.orEmpty()
 	case b.isEmpty():
-		return a
+		return a.orEmpty()
 	case b.IsUntrusted() && !a.IsUntrusted():
 		a, b = b, a
 	}
@@ -116,6 +118,11 @@ func Join(a, b Fact) Fact {
 		all.shape, all.effect = run.shape, all.effect.or(run.effect)
 	}
 	return all
+}
+
+func (f Fact) orEmpty() Fact {
+	f.effect = f.effect.taking(1<<Host|1<<Location, f.effect.or(noEffect()))
+	return f
 }
 
 // Meet returns the fact of a string of which two facts hold.

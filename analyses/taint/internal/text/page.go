@@ -46,6 +46,9 @@ func skipInPage(s state) state {
 func readPage(s state, c byte, isUntrusted bool) state {
 	switch s.at {
 	case inPlainText:
+		if c == '<' && !isUntrusted { // the program means a page, so something declares one
+			return state{at: inTagName}
+		}
 		return s
 	case atStart, inText:
 		if c == '<' {

@@ -28,7 +28,7 @@ func sources(w http.ResponseWriter, r *http.Request) {
 	db.Exec(r.Form["q"][0])      // taint: sql
 	db.Exec(r.PostForm.Get("q")) // taint: sql
 	if _, h, err := r.FormFile("upload"); err == nil {
-		os.Create("/srv/" + h.Filename) // taint: path
+		os.RemoveAll("/srv/" + h.Filename) // taint: path
 	}
 }
 

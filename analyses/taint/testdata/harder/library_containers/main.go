@@ -96,7 +96,7 @@ func zipped(w http.ResponseWriter, r *http.Request) {
 	line, _ := bufio.NewReader(z).ReadString('\n')
 	db.Query(line) // taint: sql
 	r.ParseMultipartForm(1 << 20)
-	os.Create(r.MultipartForm.File["f"][0].Filename) // taint: path
+	os.RemoveAll(r.MultipartForm.File["f"][0].Filename) // taint: path
 	parts, _ := r.MultipartReader()
 	part, _ := parts.NextPart()
 	db.Query(part.FormName()) // taint: sql

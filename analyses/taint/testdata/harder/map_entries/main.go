@@ -16,6 +16,7 @@ var db, _ = sql.Open("postgres", "")
 const titleKey = "title"
 
 func anys(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/html")
 	data := map[string]any{titleKey: "Home", "who": r.FormValue("who")}
 	fmt.Fprint(w, data[titleKey])         // clean
 	fmt.Fprint(w, data["who"])            // taint: xss

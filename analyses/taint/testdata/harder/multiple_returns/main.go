@@ -30,6 +30,7 @@ func (m *missing) Error() string { return "no " + m.name }
 func find(name string) (string, error) { return "", &missing{name, "look again"} }
 
 func custom(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/html")
 	s, err := find(r.FormValue("n"))
 	fmt.Fprint(w, s)   // clean
 	fmt.Fprint(w, err) // taint: xss

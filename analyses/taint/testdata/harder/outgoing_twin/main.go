@@ -70,8 +70,8 @@ func resolved(w http.ResponseWriter, r *http.Request) {
 
 func redirects(w http.ResponseWriter, r *http.Request) {
 	http.Redirect(w, r, "/"+r.FormValue("p"), http.StatusFound)       // taint: redirect
-	http.Redirect(w, r, "/items/"+r.FormValue("p"), http.StatusFound) // clean
-	http.Redirect(w, r, "https://"+r.Host+"/", http.StatusFound)      // taint: redirect
+	http.Redirect(w, r, "/items/"+r.FormValue("p"), http.StatusFound) // taint: redirect
+	http.Redirect(w, r, "https://"+r.Host+"/", http.StatusFound)      // clean
 }
 
 func main() {

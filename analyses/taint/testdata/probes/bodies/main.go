@@ -142,6 +142,7 @@ func lookup(name string) (string, error) {
 }
 
 func failures(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/html")
 	p, err := lookup(r.FormValue("n"))
 	os.Open(p)                                   // clean
 	fmt.Fprint(w, err.Error())                   // clean

@@ -86,7 +86,7 @@ type router struct{ routes map[string]func(*Ctx) error }
 
 func (t *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c := &Ctx{w, r, map[string]string{"root": "/srv", "rest": strings.TrimPrefix(r.URL.Path, "/")}}
-	if h := t.routes[r.URL.Path]; h != nil {
+	if h := t.routes[r.Method]; h != nil {
 		if err := h(c); err != nil {
 			fmt.Fprintf(w, "<p>%v</p>", err) // taint: xss (missed)
 		}
@@ -94,8 +94,11 @@ func (t *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func hello(c *Ctx) error {
-	c.HTML("<p>" + c.Param("a"))
-	c.Text(c.Param("a"))
+	if c.Param("plain") != "" {
+		c.Text(c.Param("a"))
+	} else {
+		c.HTML("<p>" + c.Param("a"))
+	}
 	os.ReadDir(c.vars["root"]) // clean
 	os.ReadDir(c.vars["rest"]) // taint: path
 	return errors.Join(io.EOF, errors.New("bad "+c.Param("a")))

@@ -144,6 +144,7 @@ func selected(w http.ResponseWriter, r *http.Request) {
 }
 
 func joined(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/html")
 	var got string
 	done := make(chan struct{})
 	go func() {

@@ -23,6 +23,7 @@ import (
 var db, _ = sql.Open("postgres", "")
 
 func escaped(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/html")
 	s := r.FormValue("s")
 	q := url.QueryEscape(s)
 	http.Get("https://a.example/?q=" + q)  // clean
@@ -38,7 +39,7 @@ func escaped(w http.ResponseWriter, r *http.Request) {
 	db.Exec("DROP TABLE " + b)                            // taint: sql
 	fmt.Fprint(w, strconv.Quote(s))                       // taint: xss
 	os.Open(strings.ReplaceAll(s, "../", ""))             // taint: path
-	os.Open(filepath.Join("/srv", filepath.Clean("/"+s))) // clean (false alarm: path)
+	os.Open(filepath.Join("/srv", filepath.Clean("/"+s))) // clean
 }
 
 var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&#34;", "'", "&#39;")

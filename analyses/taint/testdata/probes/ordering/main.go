@@ -170,6 +170,7 @@ type masked struct{ s string }
 func (masked) String() string { return "***" }
 
 func stringers(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/html")
 	fmt.Fprintf(w, "%v", named{r.FormValue("a")})  // taint: xss
 	fmt.Fprintf(w, "%v", masked{r.FormValue("a")}) // clean
 	l := list.New()

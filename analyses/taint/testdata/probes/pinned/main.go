@@ -41,6 +41,7 @@ func lenient(s string) column {
 }
 
 func typedColumn(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/html")
 	c, err := parseColumn(r.FormValue("by"))
 	if err != nil {
 		fmt.Fprint(w, err) // taint: xss

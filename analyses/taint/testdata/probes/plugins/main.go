@@ -23,6 +23,7 @@ func init() {
 }
 
 func composed(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/html")
 	t := r.FormValue("t")
 	io.WriteString(w, step.Both{A: step.Func(strings.TrimSpace), B: step.Escape{}}.Apply(t)) // clean
 	io.WriteString(w, step.Both{A: step.Escape{}, B: &step.Prefix{Text: t}}.Apply("a"))      // taint: xss

@@ -72,7 +72,7 @@ func changed(w http.ResponseWriter, r *http.Request) {
 func tooLate(w http.ResponseWriter, r *http.Request) {
 	io.WriteString(w, "<html>")
 	w.Header().Set("Content-Type", "text/plain")
-	io.WriteString(w, r.FormValue("a")) // taint: xss (missed)
+	io.WriteString(w, r.FormValue("a")) // taint: xss
 }
 
 func plain(next http.HandlerFunc) http.HandlerFunc {
@@ -134,7 +134,7 @@ func formats(w http.ResponseWriter, r *http.Request) {
 	id := r.FormValue("id")
 	http.Get(fmt.Sprintf("%s/items/%s", api, id))                     // clean
 	http.Get(api + id)                                                // taint: ssrf
-	http.Get(strings.Join([]string{api, "items", id}, "/"))           // clean (false alarm: ssrf)
+	http.Get(strings.Join([]string{api, "items", id}, "/"))           // clean
 	db.Exec(strings.Replace("SELECT {c}", "{c}", id, 1))              // taint: sql
 	db.Exec("SELECT " + strings.Repeat("?,", strings.Count(id, ","))) // clean
 	db.Exec(os.Expand("SELECT $c", r.FormValue))                      // taint: sql

@@ -181,7 +181,7 @@ func ownLayout(w http.ResponseWriter, r *http.Request) {
 }
 
 func hostCutOff(w http.ResponseWriter, r *http.Request) {
-	http.Get(strings.TrimPrefix("/proxy/"+r.FormValue("u"), "/proxy/")) // taint: ssrf (missed)
+	http.Get(strings.TrimPrefix("/proxy/"+r.FormValue("u"), "/proxy/")) // taint: ssrf
 	var b bytes.Buffer
 	b.WriteString("https://a.example/")
 	b.Truncate(0)

@@ -117,7 +117,7 @@ func local(to string) string {
 
 func redirects(w http.ResponseWriter, r *http.Request) {
 	to := r.FormValue("to")
-	http.Redirect(w, r, local(to), 302) // clean
+	http.Redirect(w, r, local(to), 302) // taint: redirect
 	if strings.HasPrefix(to, "/") {
 		http.Redirect(w, r, to, 302) // taint: redirect
 	}

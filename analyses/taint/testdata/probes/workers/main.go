@@ -39,6 +39,7 @@ func work() {
 }
 
 func submit(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/html")
 	t := &task{url: r.FormValue("u"), out: "/tmp/out", reply: make(chan string, 1)}
 	tasks <- t
 	io.WriteString(w, <-t.reply) // taint: xss

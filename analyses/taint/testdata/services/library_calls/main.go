@@ -26,6 +26,7 @@ import (
 var db, _ = sql.Open("postgres", "")
 
 func builders(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/html")
 	var b strings.Builder
 	fmt.Fprintf(&b, "SELECT %s", r.FormValue("a"))
 	db.Query(b.String()) // taint: sql
@@ -56,7 +57,7 @@ func bodies(w http.ResponseWriter, r *http.Request) {
 	json.NewDecoder(r.Body).Decode(&m)
 	os.Open(m["a"].(map[string]any)["b"].(string)) // taint: path
 	_, h, _ := r.FormFile("f")
-	os.Create("/up/" + h.Filename) // taint: path
+	os.RemoveAll("/up/" + h.Filename) // taint: path
 	buf := make([]byte, 9)
 	io.ReadFull(r.Body, buf)
 	db.Exec(string(buf)) // taint: sql
@@ -140,6 +141,7 @@ func find(n string) (string, error) {
 var page = template.Must(template.New("").Parse("{{.A}}{{.B}}"))
 
 func writers(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/html")
 	bw := bufio.NewWriter(w)
 	bw.WriteString(r.FormValue("a"))                                    // taint: xss
 	fmt.Fprint(io.MultiWriter(os.Stdout, w), r.FormValue("a"))          // taint: xss

@@ -24,7 +24,7 @@ func parts(w http.ResponseWriter, r *http.Request) {
 	u, _, _ := r.BasicAuth()
 	db.Exec(u)                                               // taint: sql
 	fmt.Fprint(w, r.UserAgent())                             // taint: xss
-	http.Redirect(w, r, "https://"+r.Host+r.RequestURI, 301) // taint: redirect
+	http.Redirect(w, r, "https://"+r.Host+r.RequestURI, 301) // clean
 	http.Redirect(w, r, "/"+r.FormValue("n"), 302)           // taint: redirect
 	http.ServeFile(w, r, "/srv"+r.URL.Path)                  // taint: path
 	db.Exec(fmt.Sprint(r.ContentLength))                     // clean

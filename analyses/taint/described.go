@@ -1,0 +1,33 @@
+package taint
+
+// described has the functions whose objects need more than a model can say.
+var described = map[string]func(*call){
+	"net/url.Parse":                       func(c *call) { c.parse(c.site.Result(0), c.args[0]) },
+	"net/url.ParseRequestURI":             func(c *call) { c.parse(c.site.Result(0), c.args[0]) },
+	"net/url.URL.String":                  func(c *call) { c.spell(wholeURL) },
+	"net/url.URL.Redacted":                func(c *call) { c.spell(wholeURL) },
+	"net/url.URL.RequestURI":              func(c *call) { c.spell(uriPart) },
+	"net/url.URL.EscapedPath":             func(c *call) { c.spell(pathPart) },
+	"net/url.URL.Hostname":                (*call).hostname,
+	"net/url.URL.JoinPath":                (*call).joinPath,
+	"net/url.URL.ResolveReference":        (*call).resolve,
+	"net/url.URL.Parse":                   (*call).resolve,
+	"net/http.NewRequest":                 (*call).newRequest,
+	"net/http.NewRequestWithContext":      (*call).newRequest,
+	"os.CreateTemp":                       (*call).createTemp,
+	"io/ioutil.TempFile":                  (*call).createTemp,
+	"os.File.Name":                        (*call).fileName,
+	"encoding/json.Encoder.Encode":        (*call).encodeJSON,
+	"encoding/json.Encoder.SetEscapeHTML": (*call).setEscapeHTML,
+}
+
+const temporaryName = "name" // the place where a file keeps one that has untrusted parts
+
+func (c *call) createTemp() {
+	name := c.site.Apply(editing("os.MkdirTemp", 0, c.clears), "passes through "+c.site.Name(), c.args[1].Fact())
+	c.site.Result(0).Hidden(temporaryName).Put(name)
+}
+
+func (c *call) fileName() {
+	c.site.Result(0).Fill(c.through(c.clears, 0, c.receiver[0].Hidden(temporaryName).Fact()))
+}
