@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/internal/frontend/provenance"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
 )
@@ -62,7 +63,7 @@ func (s *sources) atHandwrittenStep(f Finding) Finding {
 
 // adopt reports whether a file outside the program is handwritten, and if so checks it.
 func (s *sources) adopt(file string) bool {
-	if _, known := s.checked[file]; !known && file != "" {
+	if _, known := s.checked[file]; !known && file != "" && !provenance.InModuleCache(file) {
 		header, err := parser.ParseFile(token.NewFileSet(), s.overlay.Actual(file), nil, parser.PackageClauseOnly|parser.ParseComments)
 		s.checked[file] = err == nil && !ast.IsGenerated(header)
 	}

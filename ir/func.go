@@ -134,7 +134,13 @@ func (f *Func) Name() string {
 	case f.Role == Wrapper:
 		return ObjectName(f.Object) + "$wrapper"
 	case f.Parent != nil:
-		return f.Parent.Name() + "$" + strconv.Itoa(int(f.ordinal))
+		var parts []string
+		for ; f.Parent != nil && f.Role != Wrapper; f = f.Parent {
+			parts = append(parts, strconv.Itoa(int(f.ordinal)))
+		}
+		parts = append(parts, f.Name())
+		slices.Reverse(parts)
+		return strings.Join(parts, "$")
 	}
 	return ObjectName(f.Object)
 }

@@ -55,22 +55,34 @@ type Source struct {
 }
 
 // A Library gives the code of any package of a program, on demand. Any number of
-// goroutines may use it. Follow [types.Package.Imports] to find the packages.
+// goroutines may use it.
 type Library interface {
+	// Lookup finds a package by its import path.
+	Lookup(path string) (dep Dependency, found bool)
+
 	// Code returns a package with its bodies, in the form that the targets have.
 	// It builds it at most once. With an error, it still returns what it could save.
 	//
 	// A dependency that was loaded without bodies is type-checked afresh, against
 	// the imports that all share. So its own objects and named types are not
 	// identical to those that its importers see: match them by name, with
-	// Types.Scope().Lookup and [types.LookupFieldOrMethod]. Code and Key take either
+	// Types.Scope().Lookup and [types.LookupFieldOrMethod]. Code and Recall take either
 	// of the two packages.
 	Code(*types.Package) (*Package, error)
 
-	// Key returns a hash of all that Code depends on, without building it: the
-	// files and their names, the build settings, the toolchain, the links into the
-	// package, and the keys of its imports.
-	Key(*types.Package) (key [32]byte, known bool)
+	// Recall returns what compute makes of a package's code. An earlier run may have
+	// left it in the cache, under the same name and for the same files, build settings,
+	// toolchain, links and imports. The name must cover all else that it depends on.
+	// Nil is not kept, nor is a result that comes with an error.
+	Recall(pkg *types.Package, name string, compute func() ([]byte, error)) ([]byte, error)
+}
+
+// A Dependency is what a [Library] knows of a package without building it.
+type Dependency struct {
+	Types    *types.Package
+	Size     int  // of its Go files, in bytes
+	Standard bool // as in [Source]
+	Loaded   bool // it was loaded with its bodies
 }
 
 // RequireTarget returns an error if none of the packages is a target. It is for

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"maps"
 	"runtime"
 	"slices"
 
@@ -38,7 +39,7 @@ type Result[T comparable] struct {
 	Dropped []Flow[T]
 
 	program  *summary.Program
-	units    []*sketch.Unit
+	exported []sketch.Key
 	pkgs     []*ir.Package
 	reported map[sketch.Key]bool // the flows of these packages and of those imported
 	paths    []string            // of the packages outside the standard library, imported ones too
@@ -69,7 +70,8 @@ type Step struct {
 
 // Analyze follows labels through packages in SSA form, and reports the flows that
 // pass through the targets among them. Of the others, the standard library is left
-// to models, and the rest is summarised where it is called.
+// to models, and the rest is summarised where it is called. A dependency that is not
+// among them is read if a label is passed to it.
 //
 // If it fails on a package or a function, the error comes with a result for the rest.
 func Analyze[T comparable](ctx context.Context, pkgs []*ir.Package, a Analysis[T], opts Options) (*Result[T], error) {
@@ -80,9 +82,14 @@ func Analyze[T comparable](ctx context.Context, pkgs []*ir.Package, a Analysis[T
 		return nil, err
 	}
 	r := &Result[T]{program: summary.NewProgram(), pkgs: chooseBuilds(pkgs), reported: map[sketch.Key]bool{}}
-	thirdParty := map[string]bool{}
+	libs := &libraries{Library: pkgs[0].Source.Library, present: map[string]bool{}, models: cmp.Or(opts.Models, model.Standard()), read: map[string]*sketch.Unit{}}
+	if keyer, ok := a.(Keyer); ok {
+		libs.key = fmt.Sprintf("%T %s", a, keyer.Key())
+	}
 	for _, pkg := range r.pkgs {
-		thirdParty[pkg.Types.Path()] = !pkg.Source.Standard
+		if !pkg.Source.Standard {
+			libs.present[pkg.Types.Path()] = true
+		}
 	}
 	for _, imported := range opts.Imported {
 		r.program.Import(imported.archive)
@@ -90,28 +97,18 @@ func Analyze[T comparable](ctx context.Context, pkgs []*ir.Package, a Analysis[T
 			r.reported[name] = true
 		}
 		for _, path := range imported.paths {
-			thirdParty[path] = true
+			libs.present[path] = true
 		}
 	}
-	for path, is := range thirdParty {
-		if is {
-			r.paths = append(r.paths, path)
-		}
-	}
-	slices.Sort(r.paths)
+	r.paths = slices.Sorted(maps.Keys(libs.present))
 
-	var leftOut error
-	r.units, leftOut = sketchAll(ctx, r.pkgs, newClient(a, thirdParty), cmp.Or(opts.Models, model.Standard()))
-	for i, unit := range r.units {
-		r.program.Add(unit, !r.pkgs[i].Source.Target)
-	}
-	if err := r.program.Solve(ctx); err != nil {
-		return nil, err
-	}
+	c := newClient(a, libs)
+	leftOut := r.addPackages(ctx, c)
 	err := rules.Guard(nil, func() error {
-		table, err := tabulate.Solve(ctx, r.program, algebraOf(a))
+		flows, unread, err := solve(ctx, r.program, algebraOf(a), c)
 		if err == nil {
-			r.collect(table, opts.Imported != nil)
+			leftOut = errlist.Join(leftOut, unread)
+			r.collect(flows, opts.Imported != nil)
 		}
 		return err
 	})
@@ -119,6 +116,45 @@ func Analyze[T comparable](ctx context.Context, pkgs []*ir.Package, a Analysis[T
 		return nil, err
 	}
 	return r, errlist.Join(leftOut, r.program.Failures())
+}
+
+func (r *Result[T]) addPackages(ctx context.Context, c *client) error {
+	paths := make([]string, len(r.pkgs))
+	for i, pkg := range r.pkgs {
+		paths[i] = pkg.Types.Path()
+	}
+	units, leftOut := sketchAll(ctx, paths, func(i int) (*sketch.Unit, error) { return sketch.Package(r.pkgs[i], c, c.models), nil })
+	var wants []sketch.Want
+	for i, unit := range units {
+		r.program.Add(unit, !r.pkgs[i].Source.Target)
+		r.exported, wants = append(r.exported, unit.Exported...), append(wants, unit.Wants...)
+	}
+	return errlist.Join(leftOut, c.supply(ctx, r.program, wants, c))
+}
+
+// solve summarises a program in rounds. Each has the answers of the world that the
+// one before has made, and the bodies of the dependencies that it has wanted.
+func solve[T comparable](ctx context.Context, p *summary.Program, algebra tabulate.Algebra[T], c *client) (flows []tabulate.Flow[T], unread, err error) {
+	for {
+		if err := p.Round(ctx); err != nil {
+			return nil, nil, err
+		}
+		mayRead := c.Library != nil && p.MayGrow()
+		if !mayRead && p.MayGoOn() && p.DropStale() {
+			continue
+		}
+		table, err := tabulate.Solve(ctx, p, algebra)
+		if err != nil {
+			return nil, nil, err
+		}
+		flows = table.Flows()
+		if mayRead {
+			unread = errlist.Join(unread, c.supply(ctx, p, table.Wants(flows), c))
+		}
+		if !mayRead || !p.DropStale() {
+			return flows, unread, nil
+		}
+	}
 }
 
 // chooseBuilds keeps one build of each package: that with its tests, if they are loaded.
@@ -136,18 +172,22 @@ func chooseBuilds(pkgs []*ir.Package) (chosen []*ir.Package) {
 	return chosen
 }
 
-func sketchAll(ctx context.Context, pkgs []*ir.Package, c *client, models *model.Set) ([]*sketch.Unit, error) {
-	units, errs := make([]*sketch.Unit, len(pkgs)), make([]error, len(pkgs))
+// sketchAll sketches some packages in parallel. One that fails gets an empty unit.
+func sketchAll(ctx context.Context, paths []string, sketchOne func(i int) (*sketch.Unit, error)) ([]*sketch.Unit, error) {
+	units, errs := make([]*sketch.Unit, len(paths)), make([]error, len(paths))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, pkg := range pkgs {
+	for i, path := range paths {
 		units[i] = new(sketch.Unit)
 		group.Go(func() error {
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			if err := rules.Guard(nil, func() error { units[i] = sketch.Package(pkg, c, models); return nil }); err != nil {
-				errs[i] = fmt.Errorf("%s was left out of a label analysis: %w", pkg.Types.Path(), err)
+			var unit *sketch.Unit
+			if err := rules.Guard(nil, func() (err error) { unit, err = sketchOne(i); return err }); err != nil {
+				errs[i] = fmt.Errorf("%s was left out of a label analysis: %w", path, err)
+			} else {
+				units[i] = unit
 			}
 			return nil
 		})
@@ -156,9 +196,9 @@ func sketchAll(ctx context.Context, pkgs []*ir.Package, c *client, models *model
 	return units, errlist.Join(errlist.Join(errs...), cancelled)
 }
 
-func (r *Result[T]) collect(table *tabulate.Table[T], isLink bool) {
+func (r *Result[T]) collect(flows []tabulate.Flow[T], isLink bool) {
 	var known []sketch.Key
-	for _, found := range table.Flows() {
+	for _, found := range flows {
 		flow := Flow[T]{Seed: Rule(*found.Seed), Fact: found.Fact, At: -1}
 		if len(found.Steps) == 0 {
 			continue

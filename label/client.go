@@ -17,12 +17,11 @@ type client struct {
 	isolator Isolator
 	enterer  Enterer
 	guesser  Guesser
-	// thirdParty has the paths that are known not to be the standard library's.
-	thirdParty map[string]bool
+	*libraries
 }
 
-func newClient[T comparable](a Analysis[T], thirdParty map[string]bool) *client {
-	c := &client{describe: a.Describe, thirdParty: thirdParty}
+func newClient[T comparable](a Analysis[T], l *libraries) *client {
+	c := &client{describe: a.Describe, libraries: l}
 	c.carrier, _ = a.(Carrier)
 	c.isolator, _ = a.(Isolator)
 	c.enterer, _ = a.(Enterer)
@@ -33,7 +32,7 @@ func newClient[T comparable](a Analysis[T], thirdParty map[string]bool) *client 
 // IsStandard goes by the go command's rule: the first element of the path has no dot.
 func (c *client) IsStandard(pkg *types.Package) bool {
 	first, _, _ := strings.Cut(pkg.Path(), "/")
-	return !strings.Contains(first, ".") && !c.thirdParty[pkg.Path()]
+	return !strings.Contains(first, ".") && !c.isThirdParty(pkg.Path())
 }
 
 func (c *client) Carries(t types.Type) bool { return c.carrier == nil || c.carrier.Carries(t) }

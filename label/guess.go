@@ -24,12 +24,12 @@ func (s *Site) Guess(rule, ofErrors Rule) {
 	receiver, hasReceiver := s.Receiver()
 	var held Data
 	if hasReceiver {
-		held = receiver.Contents()
+		held = s.unfollowed(receiver)
 	}
 	contents := make([]Data, len(args))
 	for i, arg := range args {
 		if arg.kind() != ir.KindFunc {
-			contents[i] = arg.Contents()
+			contents[i] = s.unfollowed(arg)
 		}
 	}
 	given := s.Join(contents...)
@@ -62,6 +62,16 @@ func (s *Site) Guess(rule, ofErrors Rule) {
 	}
 }
 
+// unfollowed returns the contents of an operand. If the callee has a body that is
+// followed only in part, it returns what that body has lost sight of.
+func (s *Site) unfollowed(v Value) Data {
+	contents := v.Contents()
+	if contents == (Data{}) || !s.guessed {
+		return contents
+	}
+	return Data{reg: s.raw.Emit(sketch.Unfollowed, contents.reg)}
+}
+
 // Absorb adds data to the object that v refers to, but to none of its fields.
 func (v Value) Absorb(data Data) {
 	switch kind := v.kind(); {
@@ -81,7 +91,7 @@ func (s *Site) passed(rule Rule, verb string, data Data) Data {
 		return data
 	}
 	op := s.rule(sketch.Apply, rule, verb, []Data{data, {reg: sketch.Unknown}})
-	op.Note.Noun = s.Name()
+	op.Note.Noun, op.Note.Want = s.Name(), s.raw.Want()
 	return Data{reg: s.raw.Value(op)}
 }
 

@@ -23,7 +23,7 @@ import (
 // goroutines at once.
 //
 // It may also implement [Valuer], [Carrier], [Isolator], [Enterer], [Guesser],
-// [Meeter] and [lattice.Widener]. The engine finds these by itself.
+// [Meeter], [Keyer] and [lattice.Widener]. The engine finds these by itself.
 type Analysis[T comparable] interface {
 	lattice.Lattice[T]
 
@@ -81,4 +81,11 @@ type Guesser interface {
 type Meeter[T comparable] interface {
 	// Meet returns the greatest fact at or below both.
 	Meet(a, b T) T
+}
+
+// A Keyer lets what is read of dependencies be kept in the cache between runs.
+type Keyer interface {
+	// Key returns all that descriptions depend on, besides the running program and
+	// [Options.Models]. The analyses of one program must have different keys.
+	Key() string
 }

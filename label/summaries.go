@@ -29,11 +29,7 @@ type Summaries struct {
 
 // Summaries returns those of the packages that were analysed, for [Options.Imported].
 func (r *Result[T]) Summaries() *Summaries {
-	var exported []sketch.Key
-	for _, unit := range r.units {
-		exported = append(exported, unit.Exported...)
-	}
-	return &Summaries{nil, r.program.Archive(exported, portable), r.paths, slices.Sorted(maps.Keys(r.reported))}
+	return &Summaries{nil, r.program.Archive(r.exported, portable), r.paths, slices.Sorted(maps.Keys(r.reported))}
 }
 
 func portable(note *sketch.Note) *sketch.Note {

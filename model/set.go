@@ -10,10 +10,12 @@
 package model
 
 import (
+	"crypto/sha256"
 	"embed"
 	"fmt"
 	"go/types"
 	"io/fs"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -40,6 +42,7 @@ type Set struct {
 	functions []*function
 	added     *index                   // of functions; nil if there are none
 	standard  map[string]func() *index // by the first element of an import path
+	digest    [sha256.Size]byte
 }
 
 // Origin is where something was written.
@@ -61,7 +64,7 @@ var standardFiles embed.FS
 func Standard() *Set { return standard() }
 
 var standard = sync.OnceValue(func() *Set {
-	set := &Set{standard: map[string]func() *index{}}
+	set := &Set{standard: map[string]func() *index{}, digest: sha256.Sum256([]byte("standard"))}
 	files, _ := fs.ReadDir(standardFiles, "std")
 	for _, file := range files {
 		set.standard[strings.TrimSuffix(file.Name(), ".yaml")] = sync.OnceValue(func() *index {
@@ -90,7 +93,7 @@ func (s *Set) with(origin Origin, data []byte) (*Set, error) {
 	sum := &Set{
 		slices.Clip(s.Kinds), slices.Clip(s.Sources), slices.Clip(s.Sinks), slices.Clip(s.Sanitizers),
 		slices.Clip(s.Validators), slices.Clip(s.Propagation), slices.Clip(s.Stores), slices.Clip(s.Resources),
-		s.Choice.clipped(), slices.Clip(s.functions), s.added, s.standard,
+		s.Choice.clipped(), slices.Clip(s.functions), s.added, s.standard, s.digest,
 	}
 	if err := sum.read(origin, data); err != nil {
 		return nil, err
@@ -98,8 +101,14 @@ func (s *Set) with(origin Origin, data []byte) (*Set, error) {
 	if len(sum.functions) > len(s.functions) {
 		sum.added = newIndex(sum.functions)
 	}
+	if !reflect.DeepEqual(sum, s) {
+		sum.digest = sha256.Sum256(fmt.Appendf(nil, "%x %t %s", s.digest, origin.Builtin, data))
+	}
 	return sum, nil
 }
+
+// Digest returns a hash of the files that were added, for the key of a cache.
+func (s *Set) Digest() [sha256.Size]byte { return s.digest }
 
 // Unused returns where the user named a function that is not among funcs, or that
 // lacks a place that its entry mentions. Such an entry has no effect.

@@ -40,6 +40,9 @@ func newAnalysis(models *model.Set) *analysis {
 	return a
 }
 
+// Key adds nothing to the models, which are all of the configuration.
+func (*analysis) Key() string { return "" }
+
 // A memo remembers the answers of a function, for several goroutines.
 type memo[K comparable, V any] struct{ answers sync.Map }
 

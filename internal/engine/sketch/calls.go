@@ -35,14 +35,16 @@ func (t *translator) call(in ir.Instr, results []types.Type) []Reg {
 		}
 	}
 	op.Dst = t.NewRegs(len(results))
+	start := t.Len()
 	t.Enclose(op, func() {
 		if t.declared[op.Key] {
 			return
 		}
-		for i, r := range t.unseen(in, results) {
+		for i, r := range t.withoutBody(in, results) {
 			t.Do(Op{Code: Merge, Dst: op.Dst + Reg(i), Args: []Reg{r}})
 		}
 	})
+	op.Callee.Fills = slices.ContainsFunc(t.body.Ops[start:], func(op Op) bool { return op.Code == Store || op.Code == Flood })
 	return consecutive(op.Dst, len(results))
 }
 
@@ -59,8 +61,12 @@ func (t *translator) boxTypeArguments(call ir.Instr, fn *types.Func, args []Reg)
 	}
 }
 
+func (t *translator) newSite(in ir.Instr, results []types.Type) *Site {
+	return &Site{Emitter: t.Emitter, Instr: in, regs: t.regs, Types: results, Results: make([]Reg, len(results))}
+}
+
 func (t *translator) unseen(in ir.Instr, results []types.Type) []Reg {
-	s := &Site{Emitter: t.Emitter, Instr: in, regs: t.regs, Types: results, Results: make([]Reg, len(results))}
+	s := t.newSite(in, results)
 	t.Unseen(s)
 	t.complete(s)
 	for _, after := range s.After {

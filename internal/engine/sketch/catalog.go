@@ -23,6 +23,7 @@ type Catalog struct {
 	keys     map[*ir.Func]Key
 	inits    map[types.Object]Key
 	declared map[Key]bool // the bodies that are sure to be found
+	onDemand bool         // see [Library]
 
 	fields     map[*types.Var]field
 	classes    map[types.Type]Class
@@ -34,6 +35,7 @@ type Catalog struct {
 	standIns   map[*ir.Func]bool
 	entries    map[Key]entry
 	bodies     []*Body
+	wants      []Want
 	exposed    map[Key]bool
 	thawed     map[types.Object]bool
 }
@@ -50,12 +52,20 @@ type abstractMethod struct {
 
 // Package sketches the functions of a package in SSA form.
 func Package(pkg *ir.Package, client Client, models *model.Set) *Unit {
-	c := &Catalog{
+	return newCatalog(pkg, client, models).unit()
+}
+
+func newCatalog(pkg *ir.Package, client Client, models *model.Set) *Catalog {
+	return &Catalog{
 		Client: client, models: models, pkg: pkg, keys: map[*ir.Func]Key{}, inits: map[types.Object]Key{}, declared: map[Key]bool{},
 		fields: map[*types.Var]field{}, classes: map[types.Type]Class{}, names: map[*types.Func]string{},
 		types: map[Key]*Type{}, interfaces: map[abstractMethod]*Interface{}, values: map[*types.Func]Key{},
 		entries: map[Key]entry{}, standIns: map[*ir.Func]bool{}, exposed: map[Key]bool{}, thawed: map[types.Object]bool{},
 	}
+}
+
+func (c *Catalog) unit() *Unit {
+	pkg := c.pkg
 	c.number(pkg)
 	for _, fn := range pkg.Funcs {
 		if fn.HasBody() {
@@ -90,7 +100,7 @@ func Package(pkg *ir.Package, client Client, models *model.Set) *Unit {
 			body.Role = Exposed
 		}
 	}
-	unit.Bodies = c.bodies
+	unit.Bodies, unit.Wants = c.bodies, c.wants
 	for _, key := range slices.Sorted(maps.Keys(c.types)) {
 		if len(c.types[key].Methods) > 0 {
 			unit.Types = append(unit.Types, c.types[key])
@@ -263,6 +273,9 @@ func (c *Catalog) scratch() *ir.Package { return ir.NewPackage(c.pkg.Types, c.pk
 func (c *Catalog) adapt(wrapper *ir.Func, key Key, fn *types.Func, changesReceiver bool) Key {
 	defer wrapper.Shrink()
 	t := translate(c, wrapper, key)
+	if fn.Signature().Recv() != nil {
+		c.wantEntry(wrapper, fn)
+	}
 	if !t.described && !types.IsInterface(receiverOf(fn)) {
 		if direct := c.bodyOf(fn); direct == 0 || !changesReceiver {
 			return direct
@@ -340,22 +353,26 @@ func (c *Catalog) expose(t types.Type) {
 
 // interfaceOf returns the implementations that a call of a method may reach when
 // nothing more is known. It is nil for an interface of the standard library,
-// which too many unrelated types implement.
+// which too many unrelated types implement, and in a dependency that is read on demand.
 func (c *Catalog) interfaceOf(owner types.Type, method *types.Func, results []Class) *Interface {
 	abstract, _ := owner.Underlying().(*types.Interface)
 	home := method.Pkg()
 	if named := namedOf(owner); named != nil {
 		home = named.Obj().Pkg()
 	}
-	if abstract == nil || home != c.pkg.Types && !c.isRead(home) {
+	if abstract == nil || c.onDemand || home != c.pkg.Types && !c.isRead(home) {
 		return nil
 	}
 	known := c.interfaces[abstractMethod{owner, method.Name()}]
 	if known != nil {
 		return known
 	}
-	i := &Interface{Command: commandOf(home), Method: MethodKey(method.Name()), Params: 1 + method.Signature().Params().Len(), Results: results}
+	_, isForeign := c.SizeOf(home)
+	i := &Interface{Command: commandOf(home), Foreign: isForeign, Method: MethodKey(method.Name()), Params: 1 + method.Signature().Params().Len(), Results: results}
 	i.Key = i.Method.Mix(uint64(i.Command))
+	if i.Foreign {
+		i.Key = i.Key.Mix(0)
+	}
 	for fn := range abstract.Methods() {
 		m := methodOf(fn)
 		i.Key, i.Methods = i.Key.Mix(uint64(m.Name)).Mix(uint64(m.Signature)), append(i.Methods, m)

@@ -150,7 +150,7 @@ func (e *Emitter) Note(verb, noun string) *Note {
 // of a type, or None. That is how handlers and goroutines meet in a server's fields.
 func (e *Emitter) longLived(pointer types.Type) Reg {
 	named := namedOf(pointer)
-	if !isPointer(pointer) || named == nil || StructOf(pointer) == nil || !e.isRead(named.Obj().Pkg()) {
+	if e.onDemand || !isPointer(pointer) || named == nil || StructOf(pointer) == nil || !e.isRead(named.Obj().Pkg()) {
 		return None
 	}
 	key, _ := typeKey(named)
@@ -189,6 +189,8 @@ func (s *Site) Reg(in ir.Instr) Reg { return s.regs[in.Value()] }
 // A Client is the analysis that functions are sketched for.
 type Client interface {
 	IsStandard(*types.Package) bool
+	// SizeOf returns the bytes of source of a dependency, if it can be read on demand.
+	SizeOf(*types.Package) (size int, exists bool)
 	Carries(types.Type) bool
 	// Isolates reports whether a field is no part of the data of its struct.
 	Isolates(owner types.Type, field *types.Var) bool

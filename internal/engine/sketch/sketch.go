@@ -78,10 +78,12 @@ const (
 	Vary                // (pointer): the constants there are no longer known
 	Compute             // (x[, y]): the ir.Op N on constants
 
-	Fact     // (x): the data of x itself
-	Contents // (x): the data of x and of all that it leads to
-	Apply    // (data...): Rule; the last N operands only steer it
-	Sink     // as Apply, and reported if the result is labelled
+	Fact       // (x): the data of x itself
+	Contents   // (x): the data of x and of all that it leads to
+	Apply      // (data...): Rule; the last N operands only steer it
+	Sink       // as Apply, and reported if the result is labelled
+	Unseen     // (values...): code that is not followed gets them; the Note may say what to ask for
+	Unfollowed // (data): the data; but if the callee has a body, the labels that this hands to such code
 
 	Check // (subject, data): if Dst turns out as N says, the subject has only this data
 	Vouch // (witness, subject): a check on the witness narrows the subject by Rule
@@ -109,7 +111,7 @@ type Flags uint8
 
 // The flags.
 const (
-	Weak       Flags = 1 << iota // a Store may leave the old value, a Defer may not have run, or an Every checks and does not store
+	Weak       Flags = 1 << iota // a Store may leave the old value, a Defer may not have run, an Every checks and does not store, or nothing comes back from an Unseen
 	Repeatable                   // an Apply gives the same value whenever its operands are the same
 	Element                      // a Load or Part reads one element of many; N numbers the element
 	Quiet                        // a Call or Callback is not worth a summary of its own for each target, or a Go sees nothing of its function
@@ -143,6 +145,8 @@ type Callee struct {
 	Interface *Interface
 	Results   []Class
 	Name      string
+	// Fills says that the operations which run in its place write to memory.
+	Fills bool
 }
 
 // A Test is what a type assertion asks for: a type, or else some methods.
@@ -188,9 +192,8 @@ type Body struct {
 	Role Role
 	// Dispatches says that it only calls one of Uses, which implement a method.
 	Dispatches bool
-	// Library is set outside the targets, and Reflects if such a body moves data
-	// by reflection or through unsafe pointers, which cannot be followed.
-	Library, Reflects bool
+	Library    bool // it is outside the targets
+	Partial    bool // it does not show all that may come of its inputs
 }
 
 // Role says how a function can come to run.
@@ -225,6 +228,7 @@ type Method struct {
 type Interface struct {
 	Key     Key // of the body that calls them all
 	Command Key
+	Foreign bool // another package declares it, whose bodies are read on demand
 	Methods []Method
 	Method  Key
 	Params  int
@@ -235,7 +239,8 @@ type Interface struct {
 type Note struct {
 	Verb, Noun string // its text, in two parts so that it need not be joined in advance
 	Guess      bool
-	Minor      bool // not worth a step if the trace is on its line already
+	Want       *Want // what would take the place of the guess
+	Minor      bool  // not worth a step if the trace is on its line already
 	// Position and Func are set in place of pos and fn once the note is stored.
 	Position token.Position
 	Func     string
@@ -263,11 +268,21 @@ func (n *Note) Stored() *Note {
 	if n == nil || n.fn == nil {
 		return n
 	}
-	name := n.fn.Name()
+	stored := n.bare()
+	stored.Func = n.funcName()
+	return &stored
+}
+
+// bare is [Note.Stored] without the name of the function.
+func (n *Note) bare() Note {
+	return Note{Verb: n.Verb, Noun: n.Noun, Guess: n.Guess, Want: n.Want, Minor: n.Minor, Position: n.Where()}
+}
+
+func (n *Note) funcName() string {
 	if n.fn.Role == ir.Wrapper {
-		name = ir.ObjectName(n.fn.Object)
+		return ir.ObjectName(n.fn.Object)
 	}
-	return &Note{Verb: n.Verb, Noun: n.Noun, Guess: n.Guess, Minor: n.Minor, Position: n.Where(), Func: name}
+	return n.fn.Name()
 }
 
 // A Unit is the sketch of some packages.
@@ -278,4 +293,5 @@ type Unit struct {
 	Frozen []Key
 	// Exported has the functions and the types that an importer can come to.
 	Exported []Key
+	Wants    []Want // whether or not a label is passed to them
 }

@@ -109,7 +109,9 @@ func (t *translator) instr(in ir.Instr) {
 }
 
 func (t *translator) describe(in ir.Instr) {
-	t.body.Reflects = t.body.Reflects || t.body.Library && reflects(in)
+	if t.body.Library && writesByReflection(in) {
+		t.Do(Op{Code: Unseen, Args: t.args(in)[1:]})
+	}
 	start := t.Len()
 	s := &t.site
 	*s = Site{Emitter: t.Emitter, Instr: in, regs: t.regs, Types: resultTypes(s.Types[:0], in), Results: s.Results[:0]}
@@ -139,11 +141,6 @@ func (t *translator) describe(in ir.Instr) {
 	if len(s.Results) > 1 {
 		t.tuples[in.Value()] = slices.Clone(s.Results)
 	}
-}
-
-func reflects(in ir.Instr) bool {
-	return in.Op() == ir.OpCall && pathOf(in.Object().Pkg()) == "reflect" && in.Object().Name() == "ValueOf" ||
-		in.Op() == ir.OpConvert && in.Kind() == ir.KindPointer
 }
 
 func (t *translator) unite(s *Site, results []Reg) {

@@ -76,6 +76,8 @@ func (t *translator) value(in ir.Instr) Reg {
 func (t *translator) load(in ir.Instr) Reg {
 	op := Op{Code: Load, Class: t.ClassOf(in.Type()), Args: t.args(in)}
 	switch address := in.Arg(0); {
+	case address.Op() == ir.OpGlobal && t.isStream(address.Object()):
+		return t.Fresh(in.Type(), None, 0)
 	case address.Op() == ir.OpIndexAddr:
 		return t.element(op, in.Type(), address.Arg(0), address.Arg(1))
 	case op.Class != Plain && (address.Op() == ir.OpFieldAddr || address.Op() == ir.OpGlobal):
@@ -86,6 +88,16 @@ func (t *translator) load(in ir.Instr) Reg {
 		t.Do(Op{Code: Never, Dst: r, N: IsZero})
 	}
 	return r
+}
+
+// isStream holds for io.Discard, os.Stderr and their like, which keep nothing that
+// is written to them. Shared as they are, they would join all that writes there.
+func (t *translator) isStream(v types.Object) bool {
+	if t.isRead(v.Pkg()) {
+		return false
+	}
+	write, _, _ := types.LookupFieldOrMethod(v.Type(), false, nil, "Write")
+	return write != nil
 }
 
 type element struct {
@@ -151,6 +163,8 @@ func (t *translator) conversion(in ir.Instr) Reg {
 	x := in.Arg(0)
 	from, to := t.ClassOf(x.Type()), t.ClassOf(in.Type())
 	switch {
+	case isUnsafe(x.Type()) && in.Kind() == ir.KindPointer && t.ClassOf(Elem(in.Type())) != Plain && StructOf(in.Type()) == nil:
+		return t.Union(t.reg(x), t.derive(in.Type(), nil, x)) // as when bytes are read as a string
 	case in.Op() == ir.OpCopy && from == to, in.Kind() == ir.KindPointer && x.Kind() == ir.KindPointer:
 		return t.reg(x)
 	case to == Plain && from == Plain && (x.Kind() == in.Kind() || in.Op() == ir.OpCopy):
@@ -166,6 +180,8 @@ func (t *translator) conversion(in ir.Instr) Reg {
 	}
 	return t.derive(in.Type(), nil, x)
 }
+
+func isUnsafe(t types.Type) bool { return t.Underlying() == types.Typ[types.UnsafePointer] }
 
 // box gives a value its dynamic type, to be seen through an interface.
 func (t *translator) box(x Reg, of, as types.Type) Reg {

@@ -34,7 +34,7 @@ func (f *frame) targets(op *sketch.Op, callee *value) (list []target, open bool)
 	open = known.open || len(known.keys) == 0
 	if op.Callee.Interface != nil && (open || len(known.keys) > maxTargets) {
 		if program.body(op.Callee.Interface.Key) != nil {
-			return []target{{key: op.Callee.Interface.Key}}, false
+			return []target{{key: op.Callee.Interface.Key}}, program.partial[op.Callee.Interface.Key]
 		}
 		f.missing = append(f.missing, op.Callee.Interface.Key)
 	}
@@ -77,6 +77,7 @@ func (f *frame) call(at int32, op *sketch.Op, within sketch.Key) bool {
 	f.effects[place], f.applied[place] = nil, nil
 
 	var after *state
+	var lost *value
 	results, proofs := make([]*value, len(op.Callee.Results)), make([][2]proof, len(op.Callee.Results))
 	for _, t := range list {
 		if t.body == nil && f.task.program.body(t.key) == nil {
@@ -85,10 +86,7 @@ func (f *frame) call(at int32, op *sketch.Op, within sketch.Key) bool {
 		}
 		f.state = before
 		a := f.apply(t, args, op.Note, len(list) <= maxTargets && t.body == nil)
-		if a.callee.Reflects {
-			f.reflects = f.body.Library || f.body.Dispatches
-			open = open || !f.reflects
-		}
+		lost = f.join(lost, a.lost(op))
 		if !a.callee.Returns {
 			f.mayPanic()
 			continue
@@ -110,10 +108,16 @@ func (f *frame) call(at int32, op *sketch.Op, within sketch.Key) bool {
 		f.regs[r], f.bases[r] = v, at+1
 		f.setProofs(r, proofs[i])
 	}
-	if open || list == nil {
-		if f.state = before; !open || f.run(at+1, at+1+op.N, within) {
+	if open {
+		lost = nil // the guess is for all that is passed
+	}
+	if isGuessed := open || lost != nil; isGuessed || list == nil {
+		outer := f.guessed
+		f.state, f.guessed = before, lost
+		if !isGuessed || f.run(at+1, at+1+op.N, within) {
 			after = f.including(after)
 		}
+		f.guessed = outer
 	} else {
 		f.forget(at+1, at+1+op.N, within)
 	}

@@ -25,7 +25,7 @@ func digestOf(s *Summary) sketch.Key {
 			add(uint64(param.Input), uint64(param.Outcome))
 		}
 	}
-	add(bit(s.Returns), bit(s.Recovers), bit(s.Reflects), bit(s.Shares), bit(s.Inexact), bit(s.Active), bit(s.Nodes != nil), uint64(s.Thrown))
+	add(bit(s.Returns), bit(s.Recovers), bit(s.Scatters), uint64(s.Unfollowed), bit(s.Shares), bit(s.Inexact), bit(s.Active), bit(s.Nodes != nil), uint64(s.Thrown))
 	add(s.Needs[:]...)
 	for _, p := range s.Paths {
 		add(uint64(p.Parent), uint64(p.Sel), uint64(p.Root), bit(p.Many), uint64(p.Key), uint64(p.Fill))

@@ -10,7 +10,7 @@ import (
 // export returns the summary of a function that has been run.
 func export(f *frame, end exit) *Summary {
 	s := &Summary{
-		Func: f.body.Key, Name: f.body.Name, Params: f.body.Params, Returns: len(f.exits) > 0, Recovers: f.recovers, Reflects: f.reflects || f.body.Reflects,
+		Func: f.body.Key, Name: f.body.Name, Params: f.body.Params, Returns: len(f.exits) > 0, Recovers: f.recovers, Library: f.body.Library,
 		Shares: f.shares || f.shared != nil, missing: f.missing, asked: f.asked,
 	}
 	f.state, f.recent = state{objects: end.objects, checks: end.checks}, nil
@@ -24,6 +24,9 @@ func export(f *frame, end exit) *Summary {
 	}
 	if own.wanted != 0 {
 		own.exportAll(s, end.results, cells, shared)
+	}
+	if node := f.nodeOf(setOf(f.unfollowed.labels), sketch.Hash("unfollowed"), nil); node != 0 {
+		s.Unfollowed, s.Scatters = own.value(single(atom(labelAtom, node))), f.unfollowed.scattered
 	}
 	s.Always = own.proof(proof{checks: end.checks})
 	for _, both := range end.proofs {
@@ -119,6 +122,7 @@ func newExporter(t *tracker, budget int, wanted origins) *exporter {
 }
 
 func (e *exporter) path(id pathID) int32 {
+	id = e.inLeader(id)
 	if index, known := e.pathIDs[id]; known {
 		return index
 	}
@@ -282,7 +286,7 @@ func (e *exporter) isLocal(id pathID) bool { return e.at(id).kind >= FreshRoot }
 
 func (e *exporter) isExported(id pathID) bool {
 	if e.isLocal(id) {
-		id = e.at(id).root
+		id = e.leader(e.at(id).root)
 	}
 	_, exported := e.pathIDs[id]
 	return exported

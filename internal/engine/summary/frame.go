@@ -40,7 +40,9 @@ type frame struct {
 	recovers  bool
 	recovered bool // a deferred call does
 	shares    bool
-	reflects  bool
+
+	unfollowed unfollowed
+	guessed    *value // while a guess is added to a callee's summary, the labels that it is for
 }
 
 // An exit is one return.
@@ -78,13 +80,18 @@ func summarise(t *task, body *sketch.Body, given answers, rough bool) (s *Summar
 	const passes = 4 // a receive may come before its send
 	var end exit
 	for range passes {
+		merges := f.merges
 		f.stale = false
 		clear(f.drained)
 		f.sweep()
 		end = f.finish()
-		if !f.stale || f.isTired() {
+		if !f.stale || f.isTired() && f.merges == merges {
 			break
 		}
+	}
+	f.isFinal = true
+	if body.Partial || body.Library && f.isTired() {
+		f.loseInputs()
 	}
 	return export(f, end), len(body.Ops) + len(f.list) + f.work/4
 }
@@ -370,6 +377,7 @@ func (f *frame) finish() (end exit) {
 			break
 		}
 	}
+	f.moveMerged()
 	end.objects = f.objects
 	return end
 }

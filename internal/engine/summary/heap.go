@@ -51,7 +51,7 @@ func (h *heap) mayBeEarlier(object pathID) bool {
 }
 
 func (h *heap) object(object pathID) *value {
-	store := h.objects
+	object, store := h.leader(object), h.objects
 	if h.isShared(object) {
 		store = h.globals
 	}
@@ -68,6 +68,7 @@ func (h *heap) object(object pathID) *value {
 
 // renew starts a new instance of an object.
 func (h *heap) renew(object pathID, contents *value) {
+	object = h.leader(object)
 	old, exists := h.objects.get(latest(object))
 	switch p := h.at(object); {
 	case p.many:
@@ -133,7 +134,8 @@ func (h *heap) write(id pathID, v *value, weak bool) {
 	if v == nil {
 		return
 	}
-	object := h.at(id).object
+	object := h.leader(h.at(id).object)
+	weak = weak || h.at(object).kind == FreshRoot && h.at(object).many
 	for p := object; p != 0 && !h.at(p).touched; p = h.at(p).parent {
 		h.at(p).touched = true
 	}

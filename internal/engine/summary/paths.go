@@ -14,6 +14,7 @@ type path struct {
 	key                  sketch.Key
 	parent, root, object pathID
 	child, sibling       pathID
+	mergedInto           pathID       // of an object; see [values.thin]
 	fill                 nodeID       // the label that it has from an opaque root
 	site                 int32        // the operation that made the root
 	note                 *sketch.Note // where it was first read
@@ -88,7 +89,7 @@ func (ps *paths) add(from pathID, sel sketch.Sel) pathID {
 	id, p := pathID(len(ps.list)), *ps.at(from)
 	p.sel, p.parent, p.hash, p.note = sel, from, p.hash.Mix(uint64(sel)), nil
 	p.child, p.sibling, ps.at(from).child = 0, p.child, id
-	p.touched, p.entered, p.searched = false, 0, 0
+	p.touched, p.entered, p.searched, p.mergedInto = false, 0, 0, 0
 	p.length++
 	var passes bool
 	if p.skipped, passes = sel.Passes(p.skipped); !passes {

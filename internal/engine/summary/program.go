@@ -28,8 +28,15 @@ type Program struct {
 	imported      []*Summary          // the roots of other packages
 	failures      []error
 	importedRoots map[sketch.Key]bool
+	initial       []*sketch.Body // the initialisers that the world has not seen
+	asked         map[sketch.Want]bool
+	// foreign has the types that only the packages read on demand mention.
+	foreign map[sketch.Key]bool
+	// partial has the interfaces that they implement with a method that is not followed.
+	partial      map[sketch.Key]bool
+	rounds, work int
 
-	// World, Roots and Reached are set by [Program.Solve].
+	// World, Roots and Reached are set by [Program.Round].
 	World   *World
 	Roots   []*Summary // what unseen code calls
 	Reached []*Summary // those and all their callees
@@ -40,7 +47,7 @@ func NewProgram() *Program {
 	return &Program{
 		bodies: map[sketch.Key]*sketch.Body{}, types: map[sketch.Key]*sketch.Type{}, frozen: map[sketch.Key]bool{},
 		interfaces: map[sketch.Key]*sketch.Interface{}, summaries: map[instance]*Summary{}, changed: map[sketch.Key]bool{},
-		importedRoots: map[sketch.Key]bool{},
+		importedRoots: map[sketch.Key]bool{}, asked: map[sketch.Want]bool{}, foreign: map[sketch.Key]bool{}, partial: map[sketch.Key]bool{},
 	}
 }
 
@@ -51,6 +58,9 @@ func (p *Program) Add(unit *sketch.Unit, isLibrary bool) {
 			continue
 		}
 		p.bodies[body.Key], p.changed[body.Key] = body, true
+		if body.Role == sketch.Initial {
+			p.initial = append(p.initial, body)
+		}
 		if body.Role == sketch.Initial || body.Role != sketch.Synthetic && !isLibrary {
 			p.own = append(p.own, body)
 		}
@@ -70,6 +80,27 @@ func (p *Program) Add(unit *sketch.Unit, isLibrary bool) {
 	}
 }
 
+// Ask notes that something has been asked for, and reports whether that is new.
+func (p *Program) Ask(want sketch.Want) bool {
+	isNew := !p.asked[want]
+	p.asked[want] = true
+	return isNew
+}
+
+// AddLibrary adds what was read on demand. Its types implement only the interfaces of
+// such packages, unless the rest of the program uses them. Unseen code calls only its entries.
+func (p *Program) AddLibrary(unit *sketch.Unit) {
+	for _, t := range unit.Types {
+		p.foreign[t.Key] = p.foreign[t.Key] || p.types[t.Key] == nil
+	}
+	for _, body := range unit.Bodies {
+		if body.Entry != 0 && body.Role == sketch.Exposed && p.bodies[body.Key] == nil {
+			p.own = append(p.own, body)
+		}
+	}
+	p.Add(unit, true)
+}
+
 func (p *Program) body(key sketch.Key) *sketch.Body { return p.bodies[key] }
 
 // addDispatchers gives each method of an interface a body that calls its implementations.
@@ -83,8 +114,13 @@ func (p *Program) addDispatchers() {
 	for key, abstract := range p.interfaces {
 		var targets []sketch.Key
 		for _, t := range byMethod[abstract.Method] {
-			if m, _ := t.Method(abstract.Method); p.bodies[m.Func] != nil && !m.Forwards && implements(t, abstract) {
+			switch m, _ := t.Method(abstract.Method); {
+			case m.Forwards, p.foreign[t.Key] && !abstract.Foreign, !implements(t, abstract):
+			case p.bodies[m.Func] != nil:
 				targets = append(targets, m.Func)
+			case abstract.Foreign && p.foreign[t.Key] && !p.partial[key]:
+				p.partial[key] = true
+				delete(p.bodies, key) // so that it counts as changed
 			}
 		}
 		if old := p.bodies[key]; targets != nil && (old == nil || old.Ops == nil || !slices.Equal(old.Uses, targets)) {
@@ -101,27 +137,72 @@ func implements(t *sketch.Type, abstract *sketch.Interface) bool {
 	})
 }
 
-// Solve summarises every function, callees first. What they ask of the world is
-// known only once they have been summarised, so that takes a few rounds: one for
-// the initialisers, one for everything, and then for what the world has changed.
-// After [Program.Add], it does again only what the new functions change.
-func (p *Program) Solve(ctx context.Context) error {
-	p.addDispatchers()
+// Round summarises every function that has no summary, callees first, and then makes
+// the world anew. What they ask of the world is known only once they have been
+// summarised, so a program takes a few rounds, with [Program.DropStale] between.
+func (p *Program) Round(ctx context.Context) error {
+	if p.rounds == 0 {
+		p.World = newWorld(p.frozen)
+		p.DropStale()
+	}
+	if err := p.initialise(ctx); err != nil {
+		return err
+	}
+	s := p.schedule(p.own)
+	var entries [][]*sketch.Body
+	for _, body := range s.topDown {
+		if body.Entry != 0 {
+			entries = append(entries, []*sketch.Body{p.bodies[body.Entry]})
+		}
+	}
+	for _, level := range append(slices.Clip(s.levels), entries) {
+		if err := p.runLevel(ctx, level); err != nil {
+			return err
+		}
+	}
+	p.findRoots(s.topDown)
+	Tick("round", len(p.Reached))
+	p.World, p.rounds = newWorld(p.frozen), p.rounds+1
+	p.World.add(p.Reached)
+	Tick("world", len(p.World.frame.list))
+	return nil
+}
+
+// initialise adds to the world what the initialisers of new packages write, which saves a round.
+func (p *Program) initialise(ctx context.Context) error {
+	if len(p.initial) == 0 {
+		return nil
+	}
+	world := p.World
+	p.World = nil // as yet it would take every variable of theirs for zero
+	if err := p.runLevel(ctx, [][]*sketch.Body{p.initial}); err != nil {
+		return err
+	}
+	var reached reach
+	for _, body := range p.initial {
+		reached.add(p.summaries[instance{fn: body.Key}])
+	}
+	world.add(reached.list)
+	p.World, p.initial = world, nil
 	p.dropStale()
-	if p.World == nil {
-		initial := slices.DeleteFunc(slices.Clone(p.own), func(b *sketch.Body) bool { return b.Role != sketch.Initial })
-		if err := p.round(ctx, schedule{[][][]*sketch.Body{{initial}}, initial}); err != nil {
-			return err
-		}
-		p.dropStale()
-	}
-	const rounds = 3
-	all := p.schedule(p.own)
-	for i := 1; ; i++ {
-		if err := p.round(ctx, all); err != nil || i == rounds || !p.dropStale() {
-			return err
-		}
-	}
+	return nil
+}
+
+// MayGrow reports whether there is time for a round with more functions. A large
+// program has one, which it mostly needs for the world anyway.
+func (p *Program) MayGrow() bool {
+	const most, littleWork = 8, 250_000
+	return p.rounds == 1 || p.rounds < most && p.work < littleWork
+}
+
+// MayGoOn reports whether there is time for a round with the latest world.
+func (p *Program) MayGoOn() bool { return p.rounds < 3 || p.MayGrow() }
+
+// DropStale forgets the summaries that rest on an earlier world or on fewer bodies,
+// and reports whether there were any.
+func (p *Program) DropStale() bool {
+	p.addDispatchers()
+	return p.dropStale()
 }
 
 // A schedule has the components of the static call graph by level. One is above all that it uses.
@@ -190,23 +271,6 @@ func uses(body *sketch.Body) func(func(sketch.Key) bool) {
 	}
 }
 
-func (p *Program) round(ctx context.Context, s schedule) error {
-	var entries [][]*sketch.Body
-	for _, body := range s.topDown {
-		if body.Entry != 0 {
-			entries = append(entries, []*sketch.Body{p.bodies[body.Entry]})
-		}
-	}
-	for _, level := range append(slices.Clip(s.levels), entries) {
-		if err := p.runLevel(ctx, level); err != nil {
-			return err
-		}
-	}
-	p.findRoots(s.topDown)
-	p.World = newWorld(p.Reached, p.frozen)
-	return nil
-}
-
 // runLevel summarises some components in parallel. No task sees what another of
 // the level has done, so the result does not depend on which is quicker.
 func (p *Program) runLevel(ctx context.Context, level [][]*sketch.Body) error {
@@ -256,6 +320,7 @@ func (p *Program) accept(done []*entry) {
 		if p.summaries[e.instance] == nil {
 			p.summaries[e.instance] = e.latest()
 		}
+		p.work += e.work
 	}
 }
 
@@ -267,41 +332,6 @@ func (t *task) summariseAll(members []*sketch.Body) {
 		t.summary(body, nil)
 	}
 	t.settle()
-}
-
-// findRoots takes unseen code to call each function that nothing else does. It
-// may also call one that it can get hold of, if that makes a difference to the
-// parameters and no call is known to go there.
-func (p *Program) findRoots(topDown []*sketch.Body) {
-	p.Roots, p.Reached = nil, nil
-	seen, called, found := map[*Summary]bool{}, map[sketch.Key]bool{}, map[sketch.Key]bool{}
-	add := func(root *Summary) {
-		if seen[root] {
-			return
-		}
-		first := len(p.Reached)
-		seen[root], p.Roots, p.Reached = true, append(p.Roots, root), append(p.Reached, root)
-		for i := first; i < len(p.Reached); i++ {
-			called[p.Reached[i].Func] = true
-			for _, c := range p.Reached[i].Callees {
-				found[c.Func] = found[c.Func] || c.Indirect
-				if !seen[c.Summary] {
-					seen[c.Summary], p.Reached = true, append(p.Reached, c.Summary)
-				}
-			}
-		}
-	}
-	for _, body := range topDown {
-		switch {
-		case body.Entry != 0 && !called[body.Entry] && (!called[body.Key] || body.Role == sketch.Public || body.Role == sketch.Exposed && !found[body.Key]):
-			add(p.summaries[instance{fn: body.Entry}])
-		case !called[body.Key]:
-			add(p.summaries[instance{fn: body.Key}])
-		}
-	}
-	for _, root := range p.imported {
-		add(root)
-	}
 }
 
 // dropStale forgets the summaries that rest on what has changed, and reports whether there were any.

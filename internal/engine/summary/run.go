@@ -13,6 +13,7 @@ import (
 // Within tells this run from others of the same operations.
 func (f *frame) run(first, end int32, within sketch.Key) bool {
 	for at := first; at < end; at++ {
+		f.moveMerged()
 		op := &f.body.Ops[at]
 		f.site, f.place, f.recent = at, within.Mix(uint64(at)), f.recent[:0]
 		for _, r := range op.Args {
@@ -50,7 +51,7 @@ func (f *frame) run(first, end int32, within sketch.Key) bool {
 			at += op.N
 		case sketch.Check, sketch.Vouch, sketch.Imply, sketch.Never, sketch.Every:
 			f.prove(op)
-		case sketch.Store, sketch.Flood, sketch.Vary, sketch.Merge, sketch.Assert, sketch.Sink:
+		case sketch.Store, sketch.Flood, sketch.Vary, sketch.Merge, sketch.Assert, sketch.Sink, sketch.Unseen:
 			f.effect(op)
 		default:
 			delete(f.proofs, op.Dst)
@@ -122,6 +123,8 @@ func (f *frame) compute(op *sketch.Op) *value {
 		return f.fact(x)
 	case sketch.Contents:
 		return f.contents(x)
+	case sketch.Unfollowed:
+		return cmp.Or(f.guessed, x)
 	case sketch.Callback:
 		return f.callback(op)
 	}
@@ -231,6 +234,8 @@ func (f *frame) effect(op *sketch.Op) {
 	switch op.Code {
 	case sketch.Sink:
 		f.effects[f.place] = []nodeID{f.applyRule(op).atoms[0].node()}
+	case sketch.Unseen:
+		f.giveAway(op)
 	case sketch.Store:
 		f.assign(f.regs[op.Args[0]], f.regs[op.Args[1]], op.Flags&sketch.Weak != 0, op.Note)
 	case sketch.Flood:

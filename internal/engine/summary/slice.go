@@ -26,7 +26,7 @@ func exportGraph(s *Summary, e *exporter, published []nodeID) {
 	}
 	for _, list := range e.effects {
 		for _, id := range list {
-			if n := &e.nodes[id]; n.kind == SinkNode || n.callee.Active {
+			if n := &e.nodes[id]; n.kind != CallNode || n.callee.Active {
 				effects = append(effects, id)
 			}
 		}

@@ -47,9 +47,10 @@ const (
 	maxWeight          = 96 // parts of one that is deep
 	maxKeys            = 64 // constant keys that a container tells apart
 	maxQuestions       = 12
-	maxChecks          = 24 // that a summary passes on for one outcome
-	maxTargets         = 16 // of a call that get summaries of their own
-	maxReached         = 16 // objects that a path beyond the limit is taken to stand for
+	maxChecks          = 24  // that a summary passes on for one outcome
+	maxTargets         = 16  // of a call that get summaries of their own
+	maxCrowd           = 256 // objects of its own that one value may be; past it, they are merged
+	maxReached         = 16  // objects that a path beyond the limit is taken to stand for
 )
 
 // A Summary is what a function does, for any caller that gives the same answers.
@@ -62,7 +63,7 @@ type Summary struct {
 
 	Shape
 	Returns   bool // some call does
-	Reflects  bool // it is a library's, and does what cannot be followed, so a guess is added to it
+	Library   bool
 	Recovers  bool
 	Shares    bool // it, or a callee, writes what a package variable leads to
 	Inexact   bool // some writes of constants were left out
@@ -71,6 +72,10 @@ type Summary struct {
 	Always    Proof      // what holds once it has returned
 	Outcomes  [][2]Proof // by result
 	Questions []Question
+	// Unfollowed has the labels that a library's function hands to code that is not
+	// followed. With Scatters, that code may put them in any object, and so in the results.
+	Unfollowed ValueID
+	Scatters   bool
 
 	Graph
 	// Shared has the writes to the world. Its labels are indices of Published.
@@ -238,6 +243,7 @@ const (
 	SharedNode            // the label at Shared
 	ApplyNode             // Rule; without one, the join of the operands
 	SinkNode              // the same; without a rule, what a limit has dropped
+	UnseenNode            // nothing; a label in its operand calls for Note.Want
 	MeetNode              // what both operands allow
 	CallNode              // nothing; its operands are the inputs of Callee
 	ResultNode            // the output Index of the call that is its operand

@@ -32,6 +32,7 @@ type entry struct {
 	body     *sketch.Body
 	given    answers
 	versions []*Summary
+	work     int
 	used     map[*entry]sketch.Key // with the digest that each had
 }
 
@@ -81,7 +82,7 @@ func (t *task) compute(e *entry) {
 	}
 	s, work := summarise(t, e.body, e.given, e.body.Dispatches && len(e.body.Uses) > 1 || len(e.versions) > 1 && len(e.latest().Values) > maxValues/2)
 	t.fuel -= special * work
-	t.work += work
+	t.work, e.work = t.work+work, e.work+work
 	t.special -= special
 	t.nested[e.fn]--
 	e.versions, t.running = append(e.versions, s), t.running[:len(t.running)-1]

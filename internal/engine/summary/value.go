@@ -123,8 +123,23 @@ func (v *value) withPart(sel sketch.Sel, part *value) *value {
 	return result
 }
 
+// ofKind returns those of some sorted atoms that are of one kind.
+func ofKind(atoms []Atom, kind AtomKind) []Atom {
+	first, _ := slices.BinarySearch(atoms, atom(kind, int32(0)))
+	n, _ := slices.BinarySearch(atoms[first:], atom(kind+1, int32(0)))
+	return atoms[first : first+n]
+}
+
 // union returns a itself if b adds nothing to it.
 func union(a, b []Atom) []Atom {
+	if len(b) == 1 { // a large set mostly grows by one
+		i, found := slices.BinarySearch(a, b[0])
+		if found {
+			return a
+		} else if len(a) > 0 {
+			return slices.Concat(a[:i], b, a[i:])
+		}
+	}
 	missing, i := 0, 0
 	for _, x := range b {
 		for i < len(a) && a[i] < x {
@@ -160,6 +175,9 @@ type values struct {
 	work        int // how many joins it has made
 	constants   []ir.Constant
 	constantIDs map[ir.Constant]int32
+	merges      int      // how often it has merged objects
+	unmoved     []pathID // the merged objects whose contents are still their own
+	isFinal     bool     // it merges no more
 }
 
 func (vs *values) constant(c ir.Constant) *value {
@@ -219,13 +237,16 @@ func widenConstants(atoms []Atom) []Atom {
 // trim bounds how many unseen objects a value may be. Following each through each
 // field would take exponential time. One from unseen code leaves its label behind.
 func (vs *values) trim(atoms []Atom) []Atom {
+	atoms = vs.thin(atoms)
 	if len(atoms) <= maxAliases {
 		return atoms
 	}
 	var unseen []Atom
-	for _, a := range atoms {
-		if kind := a.kind(); (kind == refAtom || kind == wholeAtom) && vs.at(a.path()).kind != FreshRoot {
-			unseen = append(unseen, a)
+	for _, kind := range [...]AtomKind{refAtom, wholeAtom} {
+		for _, a := range ofKind(atoms, kind) {
+			if vs.at(a.path()).kind != FreshRoot {
+				unseen = append(unseen, a)
+			}
 		}
 	}
 	if len(unseen) <= maxAliases {

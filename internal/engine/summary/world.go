@@ -14,6 +14,7 @@ type World struct {
 	mu      sync.Mutex
 	frame   *frame
 	frozen  map[sketch.Key]bool
+	writers int // how many summaries have been added
 	answers answers
 	cells   map[sketch.Key]*Cell
 }
@@ -38,10 +39,16 @@ type Source struct {
 	Node    int32
 }
 
-// newWorld applies the writes of some summaries, until one sees those of the others.
-func newWorld(reached []*Summary, frozen map[sketch.Key]bool) *World {
+func newWorld(frozen map[sketch.Key]bool) *World {
 	f := &frame{labels: newLabels()}
 	f.isWorld = true
+	return &World{frame: f, frozen: frozen, answers: answers{}}
+}
+
+// add applies the writes of some summaries, until one sees those of the others.
+func (w *World) add(reached []*Summary) {
+	f := w.frame
+	f.isFinal = false
 	const passes = 4
 	for range passes {
 		before := f.objects
@@ -49,21 +56,23 @@ func newWorld(reached []*Summary, frozen map[sketch.Key]bool) *World {
 			if s.Shared == nil {
 				continue
 			}
-			a := &application{frame: f, key: sketch.Key(i).Mix(0)}
+			a := &application{frame: f, key: sketch.Key(w.writers + i).Mix(0)}
 			a.label = func(index int32) nodeID {
 				return f.define(a.key.Mix(uint64(index)+1), node{kind: worldNode, callee: s, index: s.Published[index]})
 			}
 			f.place = a.key
 			a.reset(s.Shared)
-			for _, w := range s.Shared.Writes {
-				f.store(a.addressOf(w.Path), a.value(w.Value), true)
+			for _, write := range s.Shared.Writes {
+				f.store(a.addressOf(write.Path), a.value(write.Value), true)
 			}
+			f.moveMerged()
 		}
 		if f.objects == before {
 			break
 		}
 	}
-	return &World{frame: f, frozen: frozen, answers: answers{}, cells: map[sketch.Key]*Cell{}}
+	f.isFinal = true // a question must not change the answers to others
+	w.writers, w.answers, w.cells = w.writers+len(reached), answers{}, map[sketch.Key]*Cell{}
 }
 
 func (w *World) read(root sketch.Key, sels []sketch.Sel) *value {

@@ -316,6 +316,22 @@ func (t *Table[T]) publish(source summary.Source, fact T) {
 	}
 }
 
+// Wants returns the small dependencies that a label is passed to, and the functions
+// whose guesses some flows rest on.
+func (t *Table[T]) Wants(flows []Flow[T]) (wants []sketch.Want) {
+	for _, e := range t.live {
+		for id := range e.Nodes {
+			if n := &e.Nodes[id]; n.Kind == summary.UnseenNode && t.Labelled(t.operand(e, n.Operands[0])) {
+				wants = append(wants, *n.Note.Want)
+			}
+		}
+	}
+	for _, flow := range flows {
+		wants = append(wants, flow.wants...)
+	}
+	return wants
+}
+
 // markLive leaves out the evaluations for facts that have risen since.
 func (t *Table[T]) markLive(roots []*evaluation[T]) {
 	add := func(e *evaluation[T]) {

@@ -32,6 +32,9 @@ func flowOf[T comparable](seed *link[T], by way) Flow[T] {
 			if n.Note != nil {
 				t.shown = len(t.steps)
 			}
+			if n.Note != nil && n.Note.Want != nil {
+				flow.wants = append(flow.wants, *n.Note.Want)
+			}
 		}
 		if l.via != nil {
 			t.pass(l.via, l.next.Nodes[l.next.node].Index)

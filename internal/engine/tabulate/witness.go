@@ -22,6 +22,8 @@ type Flow[T comparable] struct {
 	Way int
 	// Callers yields the calls that lead to the sink, the nearest first.
 	Callers iter.Seq[*sketch.Note]
+
+	wants []sketch.Want
 }
 
 // A Step is some text at the place of a note.
@@ -45,6 +47,8 @@ type link[T comparable] struct {
 	// beside is set if the path skips a callee: it is the input of that, on the path of an earlier call.
 	beside *link[T]
 	way    way
+	// spent, for a result, has the inputs of its call that lead to nothing new.
+	spent *bitset.BitSet
 }
 
 // A descent is the search of a callee from one output. It is made once. Further
@@ -107,6 +111,7 @@ type search[T comparable] struct {
 	queue       []*link[T]
 	seen        map[visit[T]]bool
 	descents    map[visit[T]]*descent[T]
+	spent       map[callVisit[T]]*bitset.BitSet
 	found       map[way]bool
 	args, trail []T
 	returns     int // how often it has come back from a callee since it last found a way
@@ -123,8 +128,20 @@ type visit[T comparable] struct {
 	way  way
 }
 
+type callVisit[T comparable] struct {
+	visit[T]
+	within *descent[T]
+}
+
+func (t *Table[T]) newSearch(strict bool, starts ...*link[T]) *search[T] {
+	return &search[T]{
+		Table: t, strict: strict, queue: slices.Clone(starts), seen: map[visit[T]]bool{}, descents: map[visit[T]]*descent[T]{},
+		spent: map[callVisit[T]]*bitset.BitSet{}, found: map[way]bool{},
+	}
+}
+
 func (t *Table[T]) search(starts []*link[T], strict bool) (flows []Flow[T]) {
-	s := &search[T]{Table: t, strict: strict, queue: slices.Clone(starts), seen: map[visit[T]]bool{}, descents: map[visit[T]]*descent[T]{}, found: map[way]bool{}}
+	s := t.newSearch(strict, starts...)
 	for ; len(s.queue) > 0; s.queue = s.queue[1:] {
 		l := s.queue[0]
 		if s.returns > patience {
@@ -175,7 +192,7 @@ func (s *search[T]) throughWorld(read *link[T]) *link[T] {
 			return known.leadingTo(read)
 		}
 	}
-	inner := &search[T]{Table: s.Table, strict: s.strict, queue: []*link[T]{read}, seen: map[visit[T]]bool{}, descents: map[visit[T]]*descent[T]{}}
+	inner := s.newSearch(s.strict, read)
 	for cells := map[*cell[T]]bool{}; len(inner.queue) > 0; inner.queue = inner.queue[1:] {
 		l := inner.queue[0]
 		if inner.isSeed(l) {
@@ -258,17 +275,21 @@ func (s *search[T]) isSeed(l *link[T]) bool {
 	return n.Rule != nil && s.arrives(l, s.alone(l, -1, s.Unknown))
 }
 
-func (s *search[T]) add(l *link[T]) {
+// add goes on to a link, and reports whether its node is done with.
+func (s *search[T]) add(l *link[T]) (isSpent bool) {
 	if l.within != nil && l.within.seen.Test(uint(l.node)) || !s.Labelled(l.facts[l.node]) {
-		return
+		return true
 	}
 	if s.returns > patience {
 		l.way = way{at: l.way.at}
 	}
 	v, next := visit[T]{l.evaluation, l.node, l.way}, cmp.Or(l.beside, l.next)
 	l.fact = l.facts[l.node]
-	if l.within == nil && s.seen[v] || !s.arrives(next, s.alone(next, l.operand, l.fact)) {
-		return
+	if l.within == nil && s.seen[v] {
+		return true
+	}
+	if !s.arrives(next, s.alone(next, l.operand, l.fact)) {
+		return false // it may by another path
 	}
 	if l.within != nil {
 		l.within.seen.Set(uint(l.node))
@@ -276,6 +297,7 @@ func (s *search[T]) add(l *link[T]) {
 		s.seen[v] = true
 	}
 	s.queue = append(s.queue, new(*l))
+	return true
 }
 
 func (s *search[T]) expand(l *link[T]) {
@@ -292,6 +314,11 @@ func (s *search[T]) expand(l *link[T]) {
 		}
 	case summary.ResultNode:
 		from.evaluation = l.callees[n.Operands[0][0]]
+		call := callVisit[T]{visit[T]{l.evaluation, n.Operands[0][0], l.way}, l.within}
+		if s.spent[call] == nil {
+			s.spent[call] = new(bitset.BitSet)
+		}
+		l.spent = s.spent[call]
 		start := visit[T]{evaluation: from.evaluation, node: from.Outputs[n.Index].Node, way: l.way}
 		if d := s.descents[start]; d != nil {
 			d.results = append(d.results, l)
@@ -329,15 +356,21 @@ func (s *search[T]) expand(l *link[T]) {
 
 // resume goes on with what the call of a result passes for an input.
 func (s *search[T]) resume(input, result, beside *link[T]) {
+	index := input.Nodes[input.node].Index
+	if result.spent.Test(uint(index)) {
+		return
+	}
 	call := &result.Nodes[result.Nodes[result.node].Operands[0][0]]
 	from := link[T]{evaluation: result.evaluation, next: input, via: call, within: result.within, way: result.way}
 	if beside != nil {
 		from.next, from.via, from.beside = result, nil, beside
 	}
-	for _, from.node = range call.Operands[input.Nodes[input.node].Index] {
+	isSpent := true
+	for _, from.node = range call.Operands[index] {
 		s.returns++
-		s.add(&from)
+		isSpent = s.add(&from) && isSpent
 	}
+	result.spent.SetTo(uint(index), isSpent)
 }
 
 // through returns the way for data that a call passes. A parameter that is a

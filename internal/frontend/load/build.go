@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/types"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/sparseflow/sparseflow/ir"
@@ -129,7 +128,7 @@ func (l *loader) describe(n *node, files []*ast.File) ir.Source {
 	src := ir.Source{
 		ID: n.ImportPath, Dir: n.Dir, Target: n.isTarget(), Overlay: overlay, Dynamic: l.settings.dynamic,
 		Incomplete: n.incomplete || len(n.lost) > 0, IncompleteImports: n.incompleteImports,
-		Standard:    n.Standard && !strings.HasPrefix(n.ImportPath, "cmd/"),
+		Standard:    n.isStandard(),
 		Foreign:     l.isForeign(n, files),
 		UnseenTests: n.hasUnseenTests(),
 		Linked:      map[string]bool{},

@@ -60,6 +60,9 @@ func (p *listed) isTarget() bool {
 	return !p.DepOnly && (len(p.Match) > 0 || p.ForTest != "" || p.Error != nil)
 }
 
+// isStandard leaves out the toolchain's commands, which go list counts.
+func (p *listed) isStandard() bool { return p.Standard && !strings.HasPrefix(p.ImportPath, "cmd/") }
+
 // testFiles returns the tests that can reach further into p than an importer.
 // Only its external tests can import a command.
 func (p *listed) testFiles() []string {

@@ -18,6 +18,7 @@ import (
 type library struct {
 	loader  *loader
 	links   links
+	byPath  map[string]ir.Dependency
 	volumes sync.Map // from each *types.Package, first or afresh, to its *volume
 }
 
@@ -28,15 +29,31 @@ type volume struct {
 }
 
 func newLibrary(l *loader) *library {
-	lib := &library{loader: l, links: gatherLinks(l.nodes)}
+	lib := &library{loader: l, links: gatherLinks(l.nodes), byPath: map[string]ir.Dependency{}}
 	for _, n := range l.nodes {
 		if n.types != nil {
 			v := &volume{key: sync.OnceValue(func() cache.Key { return lib.keyOf(n) })}
 			v.code = sync.OnceValues(func() (*ir.Package, error) { return lib.lower(n, v) })
 			lib.volumes.Store(n.types, v)
+			if _, listed := lib.byPath[n.path()]; !listed || n.lowered {
+				lib.byPath[n.path()] = n.dependency()
+			}
 		}
 	}
 	return lib
+}
+
+func (n *node) dependency() ir.Dependency {
+	dep := ir.Dependency{Types: n.types, Standard: n.isStandard(), Loaded: n.lowered}
+	for _, file := range n.stamps {
+		dep.Size += file.size
+	}
+	return dep
+}
+
+func (lib *library) Lookup(path string) (dep ir.Dependency, found bool) {
+	dep, found = lib.byPath[path]
+	return dep, found
 }
 
 // adopt tells the code of n about the rest of the program.
@@ -60,7 +77,23 @@ func (lib *library) Code(pkg *types.Package) (*ir.Package, error) {
 	return nil, fmt.Errorf("%v is not part of the program", pkg)
 }
 
-func (lib *library) Key(pkg *types.Package) (key [32]byte, known bool) {
+func (lib *library) Recall(pkg *types.Package, name string, compute func() ([]byte, error)) ([]byte, error) {
+	code, known := lib.key(pkg)
+	if !known {
+		return compute()
+	}
+	key := cache.NewKey("result", string(code[:]), name)
+	if data, found := lib.loader.cache.Get(key); found {
+		return data, nil
+	}
+	data, err := compute()
+	if data != nil && err == nil {
+		lib.loader.cache.Put(key, data)
+	}
+	return data, err
+}
+
+func (lib *library) key(pkg *types.Package) (key cache.Key, known bool) {
 	if v := lib.volume(pkg); v != nil {
 		return v.key(), true
 	}
@@ -103,7 +136,7 @@ func (lib *library) keyOf(n *node) cache.Key {
 		parts = append(parts, slices.Sorted(maps.Keys(n.code.Source.TestNames))...)
 	}
 	for _, path := range slices.Sorted(maps.Keys(n.imports)) {
-		key, _ := lib.Key(n.imports[path].types) // zero if it did not load
+		key, _ := lib.key(n.imports[path].types) // zero if it did not load
 		parts = append(parts, string(key[:]))
 	}
 	return cache.NewKey(parts...)

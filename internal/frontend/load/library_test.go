@@ -83,7 +83,7 @@ func TestLibraryKey(t *testing.T) {
 	seen := map[[32]byte]bool{}
 	isNew := func() bool {
 		lib, mid := firstImport(t, cfg, "./top")
-		key, known := lib.Key(mid)
+		key, known := lib.(*library).key(mid)
 		require.True(t, known)
 		defer func() { seen[key] = true }()
 		return !seen[key]

@@ -17,12 +17,15 @@ func IsStandard(dir, importPath string) bool {
 
 var inModuleCache = regexp.MustCompile(`@v\d+\.\d+\.\d+`)
 
+// InModuleCache reports whether a file or a directory is part of a downloaded module.
+func InModuleCache(name string) bool { return inModuleCache.MatchString(name) }
+
 // IsDownloaded reports whether the package in dir, of a module with that version,
 // is in the module cache or is vendored. A module that is replaced by a directory
 // has a version too, but is the user's own.
 func IsDownloaded(dir, importPath, version string) bool {
 	dir = filepath.ToSlash(dir)
-	return version != "" && (inModuleCache.MatchString(dir) || strings.HasSuffix(dir, "/vendor/"+importPath))
+	return version != "" && (InModuleCache(dir) || strings.HasSuffix(dir, "/vendor/"+importPath))
 }
 
 // Root returns the nearest directory with a go.mod, or else dir.

@@ -1,0 +1,3 @@
+package broken
+
+func Name(s string) string { return undefined }

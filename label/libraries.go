@@ -1,0 +1,89 @@
+package label
+
+import (
+	"context"
+	"go/types"
+	"maps"
+	"slices"
+
+	"github.com/sparseflow/sparseflow/internal/engine/sketch"
+	"github.com/sparseflow/sparseflow/internal/engine/summary"
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
+)
+
+// libraries sketches the dependencies that were loaded without their bodies.
+type libraries struct {
+	ir.Library                 // nil if there is none
+	present    map[string]bool // the packages that are loaded, or known by summaries
+	models     *model.Set
+	key        string // of the analysis; empty if it has none
+	read       map[string]*sketch.Unit
+}
+
+func (l *libraries) lookUp(path string) (dep ir.Dependency, found bool) {
+	if l.Library != nil {
+		dep, found = l.Lookup(path)
+	}
+	return dep, found
+}
+
+// isThirdParty holds for a package that is known not to be the standard library's.
+func (l *libraries) isThirdParty(path string) bool {
+	dep, found := l.lookUp(path)
+	return l.present[path] || found && !dep.Standard
+}
+
+func (l *libraries) SizeOf(pkg *types.Package) (size int, exists bool) {
+	if pkg == nil {
+		return 0, false
+	}
+	dep, found := l.lookUp(pkg.Path())
+	return dep.Size, found && !dep.Standard && !dep.Loaded
+}
+
+// supply adds some functions to a program. A package that does not compile has
+// none, so its calls stay guesses.
+func (l *libraries) supply(ctx context.Context, p *summary.Program, wants []sketch.Want, c *client) error {
+	functions := map[string][]sketch.Key{}
+	for _, want := range wants {
+		if p.Ask(want) && !l.present[want.Package] {
+			functions[want.Package] = append(functions[want.Package], want.Func)
+		}
+	}
+	paths := slices.Sorted(maps.Keys(functions))
+	units, err := sketchAll(ctx, paths, func(i int) (*sketch.Unit, error) {
+		if known := l.read[paths[i]]; known != nil {
+			return known, nil
+		}
+		dep, _ := l.lookUp(paths[i])
+		return l.sketch(dep.Types, c)
+	})
+	for i, path := range paths {
+		l.read[path] = units[i]
+		p.AddLibrary(units[i].Select(functions[path]))
+	}
+	return err
+}
+
+// sketch uses the stored form even if it has just made it, so the cache cannot change a result.
+func (l *libraries) sketch(pkg *types.Package, c *client) (unit *sketch.Unit, err error) {
+	encode := func() (data []byte, err error) {
+		code, broken := l.Code(pkg)
+		if broken != nil || code.Source.Incomplete || len(code.Funcs) == 0 {
+			return nil, nil
+		}
+		return sketch.Encode(sketch.Library(code, c, l.models))
+	}
+	var data []byte
+	if l.key == "" {
+		data, err = encode()
+	} else {
+		digest := l.models.Digest()
+		data, err = l.Recall(pkg, "sketch "+string(digest[:])+l.key, encode)
+	}
+	if data == nil {
+		return new(sketch.Unit), err
+	}
+	return sketch.Decode(data)
+}
