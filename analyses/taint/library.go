@@ -2,6 +2,7 @@ package taint
 
 import (
 	"cmp"
+	"fmt"
 	"go/types"
 	"slices"
 	"strings"
@@ -19,7 +20,8 @@ type analysis struct {
 	models      *model.Set
 	protectors  []*model.Sanitizer // those that protect a writer
 	writerSinks []numbered[model.Sink]
-	numbers     bool // it follows numbers and booleans too
+	numbers     bool         // it follows numbers and booleans too
+	inputs      model.Inputs // see [Options.Sources]
 	// complete has the packages all of whose interfaces have their implementations in sight.
 	complete map[*types.Package]bool
 
@@ -40,8 +42,8 @@ func newAnalysis(models *model.Set) *analysis {
 	return a
 }
 
-// Key adds nothing to the models, which are all of the configuration.
-func (*analysis) Key() string { return "" }
+// Key has what the digest of the models does not cover.
+func (a *analysis) Key() string { return fmt.Sprint(a.numbers, uint64(a.inputs)) }
 
 // A memo remembers the answers of a function, for several goroutines.
 type memo[K comparable, V any] struct{ answers sync.Map }

@@ -106,6 +106,7 @@ func (r *Result) add(ctx context.Context, pkgs []*ir.Package, a *analysis, kinds
 	for _, pkg := range pkgs {
 		a.complete[pkg.Types] = pkg.Source.Target && !opts.Summarize
 	}
+	a.inputs = opts.Sources
 	found, err := label.Analyze(ctx, pkgs, a, label.Options{Models: a.models, Imported: opts.Imported})
 	if found == nil {
 		return nil, err

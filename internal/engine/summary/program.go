@@ -94,7 +94,7 @@ func (p *Program) AddLibrary(unit *sketch.Unit) {
 		p.foreign[t.Key] = p.foreign[t.Key] || p.types[t.Key] == nil
 	}
 	for _, body := range unit.Bodies {
-		if body.Entry != 0 && body.Role == sketch.Exposed && p.bodies[body.Key] == nil {
+		if body.Entry != 0 && body.Role != sketch.Synthetic && p.bodies[body.Key] == nil {
 			p.own = append(p.own, body)
 		}
 	}

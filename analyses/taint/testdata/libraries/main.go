@@ -67,5 +67,6 @@ func routed(w http.ResponseWriter, r *http.Request) {
 func main() {
 	m := router.New()
 	m.Handle("/files/", routed)
-	http.ListenAndServe("", m)
+	server := &http.Server{Handler: m}
+	server.ListenAndServe()
 }
