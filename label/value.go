@@ -153,7 +153,15 @@ func (v Value) Elem() Value {
 }
 
 // Keys returns any key of a map.
-func (v Value) Keys() Value { return v.within(sketch.Keys, nil) }
+func (v Value) Keys() Value {
+	var key types.Type
+	if v.typ != nil {
+		if m, isMap := v.typ.Underlying().(*types.Map); isMap {
+			key = m.Key()
+		}
+	}
+	return v.within(sketch.Keys, key)
+}
 
 // State returns a place in the object that v refers to, for what a library keeps
 // there. It is part of the object's contents.

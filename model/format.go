@@ -104,8 +104,8 @@ func (r *reader) sink(n *yaml.Node) {
 		"function": r.patterns(&s.Function), "args": r.places(&s.Args), "type": r.patterns(&s.Type),
 		"if": r.conditions(&s.If), "unless": r.conditions(&s.Unless),
 		"field": r.patterns(&s.Field), "conversion": r.patterns(&s.Conversion), "writer-with": r.texts(&s.WriterWith),
-		"part": r.text(&s.Part), "within": r.patterns(&s.Within),
-	}, "function kind | args type if unless context", "field kind | part within context", "conversion kind | context", "writer-with kind")
+		"part": r.text(&s.Part), "within": r.patterns(&s.Within), "plain-writer": r.patterns(&s.PlainWriter),
+	}, "function kind | args type if unless context", "field kind | part within context", "conversion kind | context", "writer-with kind", "plain-writer kind")
 	if s.Args == nil {
 		s.Args = []Place{{Index: Every}}
 	}

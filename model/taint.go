@@ -28,7 +28,7 @@ type Kind struct {
 }
 
 // Sink is where untrusted data does harm. It has one of Function, Field,
-// Conversion and WriterWith.
+// Conversion, WriterWith and PlainWriter.
 type Sink struct {
 	Kind int // in Set.Kinds
 	// Context says where the sink puts the data, in the words of docs/taint.md.
@@ -44,6 +44,9 @@ type Sink struct {
 	Within     Patterns // the store is in a function that fits one of these fields
 	Conversion Patterns // converting to the type
 	WriterWith []string // writing to a value that has all these methods
+	// PlainWriter is for types that send plain text unless they are told otherwise.
+	// Writing to one counts once a page has been declared.
+	PlainWriter Patterns
 }
 
 // Sanitizer makes data harmless. It has one of Function, Field and Type.

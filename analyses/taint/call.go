@@ -42,7 +42,7 @@ func (c *call) values(places ...model.Place) (all []label.Value) {
 		for _, v := range c.roots(place) {
 			exists := true
 			for i := 0; exists && i < len(place.Fields); i++ {
-				v, exists = v.Field(place.Fields[i])
+				v, exists = partOf(v, place.Fields[i])
 			}
 			if exists {
 				all = append(all, v)
@@ -50,6 +50,14 @@ func (c *call) values(places ...model.Place) (all []label.Value) {
 		}
 	}
 	return all
+}
+
+// partOf returns a field, or the keys of a map.
+func partOf(v label.Value, name string) (label.Value, bool) {
+	if isKeys(v.Type(), name) {
+		return v.Keys(), true
+	}
+	return v.Field(name)
 }
 
 func (c *call) roots(place model.Place) []label.Value {

@@ -117,7 +117,7 @@ func (a *analysis) convert(s *label.Site) {
 	in := s.Instr()
 	if in.Kind() == ir.KindInterface {
 		if a.typeModel(in.Arg(0).Type()).writerSinks != nil { // the interface must remember what it is
-			s.Result(0).Mark(a.pageOf(s, in.Arg(0).Type()))
+			s.Result(0).Mark(a.pageOf(s, in.Arg(0).Type(), false))
 		}
 		return
 	}

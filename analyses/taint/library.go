@@ -33,7 +33,7 @@ type analysis struct {
 
 func newAnalysis(models *model.Set) *analysis {
 	a := &analysis{kinds: newKinds(models.Kinds), models: models, complete: map[*types.Package]bool{}}
-	a.writerSinks = matching(models.Sinks, func(m *model.Sink) bool { return m.WriterWith != nil })
+	a.writerSinks = oneOfEachKind(matching(models.Sinks, func(m *model.Sink) bool { return m.WriterWith != nil || m.PlainWriter != nil }))
 	for _, s := range models.Sanitizers {
 		if s.Protects != nil {
 			a.protectors = append(a.protectors, s)
@@ -179,6 +179,7 @@ type typeModel struct {
 	names        []string
 	inert        bool                   // it never holds untrusted data
 	writerSinks  []numbered[model.Sink] // that writing to it is
+	isPlain      bool                   // it is those only once a page is declared
 	isBuffer     bool                   // what is written to it stays there
 	holdsPattern bool                   // some method matches or removes by it
 	holdsEntries bool                   // some method puts a value in it
@@ -197,9 +198,10 @@ func (a *analysis) typeModel(t types.Type) *typeModel {
 		m.isBuffer = slices.Contains(m.names, "strings.Builder") || slices.Contains(m.names, "bytes.Buffer")
 		named, _ := t.(*types.Named)
 		m.writerSinks = matching(a.models.Sinks, func(s *model.Sink) bool {
-			return s.WriterWith != nil && (named != nil || structOf(t) != nil || types.IsInterface(t)) &&
+			return s.PlainWriter.Match(m.names...) || s.WriterWith != nil && (named != nil || structOf(t) != nil || types.IsInterface(t)) &&
 				!slices.ContainsFunc(s.WriterWith, func(name string) bool { return !hasMethod(t, name) })
 		})
+		m.isPlain = slices.ContainsFunc(m.writerSinks, func(s numbered[model.Sink]) bool { return s.model.PlainWriter != nil })
 		if named == nil {
 			return m
 		}

@@ -73,6 +73,15 @@ func structOf(t types.Type) *types.Struct {
 	return s
 }
 
+// isKeys reports whether a name within a place stands for the keys of a map.
+func isKeys(t types.Type, name string) bool {
+	if t == nil || name != "keys" {
+		return false
+	}
+	_, isMap := t.Underlying().(*types.Map)
+	return isMap
+}
+
 // fieldPath returns the indices that lead to a field, exported or not, or nil.
 func fieldPath(t types.Type, name string) []int {
 	s := structOf(t)

@@ -13,7 +13,7 @@ import (
 
 // The rules about writers.
 const (
-	page    = "page"    // kinds: a writer that is their sink
+	page    = "page"    // kinds, and 1 if it is plain: a writer that is their sink
 	protect = "protect" // a sanitiser; (state, conditions...)
 	advance = "advance" // (state, what is written)
 	write   = "write"   // a sink; (data, writer, state)
@@ -24,6 +24,8 @@ const (
 type response struct {
 	page     model.Kinds // the sinks that it is
 	guards   uint64      // the sanitisers that surely protect it, by their order among those that can
+	isPlain  bool        // it is those only if isPage
+	isPage   bool        // its type may have been declared to be that of a page
 	isSent   bool        // its header surely is
 	position text.Context
 }
@@ -35,13 +37,14 @@ func (r response) or(other response) response {
 	if r.position != other.position {
 		r.position = r.at().Or(other.at())
 	}
-	return response{r.page | other.page, r.guards & other.guards, r.isSent && other.isSent, r.position}
+	isPlain := (r.isPlain || other.isPlain) && (r.isPlain || r.page == 0) && (other.isPlain || other.page == 0)
+	return response{r.page | other.page, r.guards & other.guards, isPlain, r.isPage || other.isPage, r.isSent && other.isSent, r.position}
 }
 
 func (a *analysis) transferResponse(rule label.Rule, args []fact) fact {
 	switch rule.Name {
 	case page:
-		return fact{text: text.Unknown(), response: response{page: model.Kinds(rule.Bits)}}
+		return fact{text: text.Unknown(), response: response{page: model.Kinds(rule.Bits), isPlain: rule.Bits>>32 != 0}}
 	case encode:
 		if t := texts(args); args[1].constantText() == unescaped {
 			return a.madeFrom(text.RawJSON(t[0]), args[0])
@@ -73,7 +76,7 @@ func (a *analysis) harmsPage(data fact, kind int, writer, state response) bool {
 	if where == text.ContextOf("xss", "") {
 		where = state.at()
 	}
-	return writer.page>>kind&1 != 0 && data.harms(kind, where)
+	return writer.page>>kind&1 != 0 && (!writer.isPlain || state.isPage) && data.harms(kind, where)
 }
 
 func (a *analysis) protected(r response, s *model.Sanitizer, conditions []fact) response {
@@ -83,8 +86,10 @@ func (a *analysis) protected(r response, s *model.Sanitizer, conditions []fact) 
 		r.guards |= guard
 	case len(s.If)+len(s.Unless) > 1 && len(s.If) > 0 && meets(s.If[:1], conditions): // the same header, with another value
 		if r.guards &^= guard; strings.EqualFold(conditions[0].constantText(), "Content-Type") {
-			r.position = text.ContextOf("xss", "")
+			r.isPage, r.position = true, text.ContextOf("xss", "")
 		}
+	case s.If == nil: // it sets nothing but the type
+		r.guards, r.isPage, r.position = r.guards&^guard, true, text.ContextOf("xss", "")
 	}
 	return r
 }
@@ -108,8 +113,14 @@ func (c *call) advance(writer label.Value, data label.Data) {
 	state.Put(c.site.Apply(label.Rule{Name: advance}, "", state.Fact(), data.Steering()))
 }
 
-func (a *analysis) pageOf(s *label.Site, writer types.Type) label.Data {
-	rule := label.Rule{Name: page}
+// oneOfEachKind drops the sinks that would only repeat a test of each write.
+func oneOfEachKind(sinks []numbered[model.Sink]) []numbered[model.Sink] {
+	slices.SortStableFunc(sinks, func(a, b numbered[model.Sink]) int { return a.model.Kind - b.model.Kind })
+	return slices.CompactFunc(sinks, func(a, b numbered[model.Sink]) bool { return a.model.Kind == b.model.Kind })
+}
+
+func (a *analysis) pageOf(s *label.Site, writer types.Type, isPlain bool) label.Data {
+	rule := label.Rule{Name: page, Bits: uint64(truth(isPlain || a.typeModel(writer).isPlain)) << 32}
 	for _, found := range a.typeModel(writer).writerSinks {
 		rule.Bits |= 1 << found.model.Kind
 	}
@@ -144,7 +155,8 @@ func (c *call) pour(writer label.Value, data label.Data) {
 func (c *call) respond(writer label.Value, data label.Data) {
 	identity := writer.Fact()
 	if c.typeModel(writer.Type()).writerSinks != nil {
-		identity = c.pageOf(c.site, writer.Type())
+		// The method of a plain writer may write to a response that it holds.
+		identity = c.pageOf(c.site, writer.Type(), c.receiver != nil && c.typeModel(c.receiver[0].Type()).isPlain)
 	}
 	for _, found := range c.writerSinks {
 		c.reach(c.site, write, found, "in "+c.site.Name(), data, identity.Steering(), writer.Hidden(progress).Fact().Steering())

@@ -43,6 +43,7 @@ func unmatched(models *model.Set, pkgs []*ir.Package) (lines []token.Position) {
 		u.need(s.Field, u.fields)
 		u.need(s.Within, u.fields)
 		u.need(s.Conversion, u.types)
+		u.need(s.PlainWriter, u.types)
 	}
 	for _, s := range models.Sanitizers {
 		u.needFuncs(s.Function, append(conditioned(s.If), given(s.Protects)...)...)
@@ -163,6 +164,9 @@ func hasPlace(sig *types.Signature, place model.Place) bool {
 	}
 	t := v.Type()
 	for _, name := range place.Fields {
+		if name == "keys" && (isKeys(t, name) || types.IsInterface(t)) {
+			return true
+		}
 		path := fieldPath(t, name)
 		if path == nil {
 			return false

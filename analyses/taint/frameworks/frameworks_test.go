@@ -84,7 +84,7 @@ func spelledOut(t *testing.T, file string) []byte {
 	visit = func(n *yaml.Node) {
 		n.Style &^= yaml.FlowStyle
 		for i := 0; n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
-			if slices.Contains([]string{"function", "field", "type", "conversion", "put", "get"}, n.Content[i].Value) {
+			if slices.Contains([]string{"function", "field", "type", "conversion", "plain-writer", "put", "get"}, n.Content[i].Value) {
 				n.Content[i+1] = choicesOf(n.Content[i+1])
 			}
 		}

@@ -62,6 +62,19 @@ sinks:
       - github.com/{astaxie,beego}/beego*/orm.QueryBuilder.{Update,Set,Delete,InsertInto,Values}
 
 sanitizers:
+  - function: github.com/{astaxie,beego}/beego*/context.BeegoOutput.Header
+    protects: receiver.Context.ResponseWriter.ResponseWriter
+    if: {0: '(?i)^content-type$'}
+    unless: {1: '(?i)^[^/]*$|^[^;]*(html|xml|xsl|multipart|unknown|\*)'}
+    kinds: xss
+  - function: github.com/{astaxie,beego}/beego*/context.BeegoOutput.Header
+    protects: receiver.Context.ResponseWriter.ResponseWriter
+    if: {0: '(?i)^content-disposition$', 1: '(?i)^\s*attachment'}
+    kinds: xss
+  - function: github.com/{astaxie,beego}/beego*/context.BeegoOutput.ContentType
+    protects: receiver.Context.ResponseWriter.ResponseWriter
+    unless: {0: '(?i)^$|htm|xml|svg'}
+    kinds: xss
   - type:
       - github.com/{astaxie,beego}/beego*/context.{Context,BeegoInput,BeegoOutput}
       - github.com/{astaxie,beego}/beego*/orm.{Ormer,TxOrmer,QuerySeter,RawSeter,QueryBuilder,Condition}
@@ -75,7 +88,7 @@ propagation:
       - github.com/{astaxie,beego}/beego*/orm.{Ormer,DML,DQL,QuerySeter,RawSeter}.*
   - function: github.com/{astaxie,beego}/beego*/context.Context.WriteString
     from: 0
-    to: receiver.ResponseWriter.ResponseWriter
+    to: receiver.Output.Context.ResponseWriter.ResponseWriter
   - function: github.com/{astaxie,beego}/beego*/context.BeegoOutput.Body
     from: 0
     to: receiver.Context.ResponseWriter.ResponseWriter

@@ -17,6 +17,10 @@ sinks:
   - kind: sql
     function: github.com/Masterminds/squirrel.{,*Builder.,StatementBuilderType.}{Select,Columns,OrderBy,GroupBy,Options,When,Case,ConcatExpr}
     type: [string, "[]string"]
+  # The keys of Eq and its kin are written as they are.
+  - kind: sql
+    function: github.com/Masterminds/squirrel.*Builder{,Type}.{Where,Having,SetMap}
+    args: 0.keys
   - kind: sql
     function: github.com/doug-martin/goqu*.{,Tx}Database.{Exec,Prepare,Query,QueryRow,ScanStruct,ScanStructs,ScanVal,ScanVals}{,Context}
     args: query

@@ -41,12 +41,19 @@ sinks:
     function: github.com/labstack/echo*.Context.{Blob,Stream}
     args: 2
     if: {1: "(?i)^$|html|svg"}
+  - kind: xss
+    plain-writer: github.com/labstack/echo*.Context
 
 sanitizers:
   - type: github.com/labstack/echo*.{Context,ValueBinder}
 
 propagation:
   - function: github.com/labstack/echo*.{Context.*,ValueBinder.*,DefaultBinder.*,Binder.Bind,BindBody,BindQueryParams,BindPathValues,BindHeaders}
+  - function: github.com/labstack/echo*.{Context.Response,Response.Header}
+    wraps: receiver
+  - function: github.com/labstack/echo*.Context.String
+    from: 1
+    to: receiver
   - function: github.com/labstack/echo*.PathValues.Get{,Or}
     from: receiver
     to: result

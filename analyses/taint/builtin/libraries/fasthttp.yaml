@@ -31,14 +31,23 @@ sinks:
     args: url
   - kind: ssrf
     function: github.com/valyala/fasthttp.Request.Set{RequestURI,Host}{,Bytes}
+  - kind: xss
+    plain-writer: github.com/valyala/fasthttp.RequestCtx
 
 sanitizers:
+  - function: github.com/valyala/fasthttp.RequestCtx.SetContentType
+    protects: receiver
+    unless: {0: '(?i)^[^/]*$|^[^;]*(html|xml|xsl|multipart|unknown|\*)'}
+    kinds: xss
   - type: github.com/valyala/fasthttp.{RequestCtx,Request,RequestHeader,Response,ResponseHeader,Client}
   - function: github.com/valyala/fasthttp.AppendHTMLEscape{,Bytes}
     kinds: xss
 
 propagation:
   - function: github.com/valyala/fasthttp.{RequestCtx,Request,RequestHeader,Response,ResponseHeader}.*
+  - function: github.com/valyala/fasthttp.RequestCtx.SetBody{,String,Stream}
+    from: 0
+    to: receiver
   - function: github.com/valyala/fasthttp.{Args.Peek*,URI.Path,URI.PathOriginal,URI.QueryArgs,URI.QueryString,URI.Host}
     from: receiver
     to: result

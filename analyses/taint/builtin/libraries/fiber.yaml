@@ -44,8 +44,23 @@ sinks:
   - kind: ssrf
     function: github.com/gofiber/fiber*/middleware/proxy.{Do,DoRedirects,DoDeadline,DoTimeout,Forward}
     args: addr
+  - kind: xss
+    plain-writer: github.com/gofiber/fiber*.{,Default}{Ctx,Res}
 
 sanitizers:
+  - function: github.com/gofiber/fiber*.{,Default}{Ctx,Res}.Set
+    protects: receiver
+    if: {0: '(?i)^content-type$'}
+    unless: {1: '(?i)^[^/]*$|^[^;]*(html|xml|xsl|multipart|unknown|\*)'}
+    kinds: xss
+  - function: github.com/gofiber/fiber*.{,Default}{Ctx,Res}.Set
+    protects: receiver
+    if: {0: '(?i)^content-disposition$', 1: '(?i)^\s*attachment'}
+    kinds: xss
+  - function: github.com/gofiber/fiber*.{,Default}{Ctx,Res}.Type
+    protects: receiver
+    unless: {0: '(?i)^$|htm|xml|svg'}
+    kinds: xss
   - type: github.com/gofiber/fiber*.{,Default}{Ctx,Req,Res,Bind,Redirect}
 
 propagation:
@@ -53,6 +68,14 @@ propagation:
   - function: github.com/gofiber/fiber/v3.{Params,Query,GetReqHeader}
   - function: github.com/gofiber/fiber*.{,Default}{Ctx,Res}.{Status,Type,Res}
     wraps: receiver
+  - function: github.com/gofiber/fiber*.{,Default}{Ctx,Res}.Send{,String,Stream}
+    from: 0
+    to: receiver
+  - function: github.com/gofiber/fiber*.{,Default}{Ctx,Res}.Writef
+    from: [f, a]
+    to: receiver
+    format: f
+    via: [Error, String]
 
 stores:
   - put: github.com/gofiber/fiber*.{,Default}{Ctx,Req}.Locals

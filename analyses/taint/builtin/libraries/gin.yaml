@@ -48,12 +48,28 @@ sinks:
     function: github.com/gin-gonic/gin.Context.DataFromReader
     args: reader
     if: *page
+  - kind: xss
+    plain-writer: github.com/gin-gonic/gin.Context
 
 sanitizers:
+  - function: github.com/gin-gonic/gin.Context.Header
+    protects: receiver.Writer
+    if: {key: '(?i)^content-type$'}
+    unless: {value: '(?i)^[^/]*$|^[^;]*(html|xml|xsl|multipart|unknown|\*)'}
+    kinds: xss
+  - function: github.com/gin-gonic/gin.Context.Header
+    protects: receiver.Writer
+    if: {key: '(?i)^content-disposition$', value: '(?i)^\s*attachment'}
+    kinds: xss
   - type: github.com/gin-gonic/gin.Context
 
 propagation:
   - function: github.com/gin-gonic/gin.Context.*
+  - function: github.com/gin-gonic/gin.Context.String
+    from: [format, values]
+    to: receiver.Writer
+    format: format
+    via: [Error, String]
   - function: github.com/gin-gonic/gin.Context.Copy
     wraps: receiver
   - function: github.com/gin-gonic/gin.Params.{Get,ByName}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"github.com/spf13/viper"
 	cli1 "github.com/urfave/cli"
 	cli2 "github.com/urfave/cli/v2"
 	cli3 "github.com/urfave/cli/v3"
@@ -14,7 +13,6 @@ import (
 
 func main() {
 	os.Open(*pflag.StringP("in", "i", "", "")) // taint: path
-	os.Open(viper.GetString("in"))             // taint: path
 
 	var out string
 	root := &cobra.Command{Run: func(cmd *cobra.Command, args []string) {

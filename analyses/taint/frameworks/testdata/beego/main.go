@@ -63,3 +63,13 @@ func (c *files) Delete() {
 }
 
 func main() { web.Router("/*", &files{}) }
+
+func (c *files) Options() {
+	c.Ctx.Output.Header("Content-Type", "text/plain")
+	c.Ctx.WriteString(c.GetString("s")) // clean
+}
+
+func (c *files) Head() {
+	c.Ctx.Output.ContentType("json")
+	c.Ctx.Output.Body(c.Ctx.Input.RequestBody) // clean
+}

@@ -10,13 +10,15 @@ import (
 
 func withSquirrel(db *sql.DB, r *http.Request) {
 	s := r.FormValue("s")
-	sq.Select("id").Where("name = '" + s + "'") // taint: sql
-	sq.Select("id", s)                          // taint: sql
-	sq.Select("id").OrderBy("id", s)            // taint: sql
-	sq.Select("id").Where(sq.Expr(s))           // taint: sql
-	sq.Update("pets").Set(s, 1)                 // taint: sql
-	sq.Update("pets").Set("name", s)            // clean
-	sq.Insert("pets").Columns("name").Values(s) // clean
+	sq.Select("id").Where("name = '" + s + "'")    // taint: sql
+	sq.Select("id", s)                             // taint: sql
+	sq.Select("id").OrderBy("id", s)               // taint: sql
+	sq.Select("id").Where(sq.Expr(s))              // taint: sql
+	sq.Select("id").Where(sq.Eq{s: 1})             // taint: sql
+	sq.Update("pets").SetMap(map[string]any{s: 1}) // taint: sql
+	sq.Update("pets").Set(s, 1)                    // taint: sql
+	sq.Update("pets").Set("name", s)               // clean
+	sq.Insert("pets").Columns("name").Values(s)    // clean
 	query, args, _ := sq.Select("id").Where(sq.Eq{"name": s}).Where("kind = ?", s).ToSql()
 	db.Query(query, args...) // clean
 }

@@ -19,7 +19,6 @@ func handle(c echo.Context) error {
 
 	s := c.FormValue("s")
 	c.HTML(http.StatusOK, s)        // taint: xss
-	c.String(http.StatusOK, s)      // clean
 	c.JSON(http.StatusOK, s)        // clean
 	c.Redirect(http.StatusFound, s) // taint: redirect
 	c.Attachment(s, "a.txt")        // taint: path
@@ -63,4 +62,18 @@ func binders(c echo.Context) {
 	var name string
 	echo.QueryParamsBinder(c).String("name", &name).BindError()
 	os.Open(name) // taint: path
+}
+
+func stringAsPage(c echo.Context) error {
+	c.Response().Header().Set("Content-Type", "text/html")
+	return c.String(http.StatusOK, c.QueryParam("s")) // taint: xss
+}
+
+func stringAsText(c echo.Context) error {
+	return c.String(http.StatusOK, c.QueryParam("s")) // clean
+}
+
+func writerAsText(c echo.Context) {
+	c.Response().Header().Set("Content-Type", "text/plain")
+	fmt.Fprint(c.Response(), c.QueryParam("s")) // clean
 }

@@ -19,7 +19,6 @@ func handle(c *echo.Context) error {
 
 	s := c.FormValue("s")
 	c.HTML(http.StatusOK, s)        // taint: xss
-	c.String(http.StatusOK, s)      // clean
 	c.JSON(http.StatusOK, s)        // clean
 	c.Redirect(http.StatusFound, s) // taint: redirect
 	c.Attachment(s, "a.txt")        // taint: path
@@ -61,4 +60,18 @@ func binders(c *echo.Context) {
 	os.Open(query.Body)  // clean
 	user, _ := echo.ContextGet[string](c, "user")
 	os.Open(user) // taint: path
+}
+
+func stringAsPage(c *echo.Context) error {
+	c.Response().Header().Set("Content-Type", "text/html")
+	return c.String(http.StatusOK, c.QueryParam("s")) // taint: xss
+}
+
+func stringAsText(c *echo.Context) error {
+	return c.String(http.StatusOK, c.QueryParam("s")) // clean
+}
+
+func writerAsText(c *echo.Context) {
+	c.Response().Header().Set("Content-Type", "text/plain")
+	fmt.Fprint(c.Response(), c.QueryParam("s")) // clean
 }

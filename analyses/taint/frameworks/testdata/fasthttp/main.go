@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+	"io"
 	"os"
 
 	"github.com/valyala/fasthttp"
@@ -26,3 +28,15 @@ func handle(ctx *fasthttp.RequestCtx) {
 }
 
 func main() { fasthttp.ListenAndServe("127.0.0.1:8080", handle) }
+
+func asPage(ctx *fasthttp.RequestCtx) {
+	ctx.SetContentType("text/html")
+	ctx.SetBody(ctx.PostBody())                // taint: xss
+	fmt.Fprintf(ctx, "<h1>%s", ctx.PostBody()) // taint: xss
+}
+
+func asText(ctx *fasthttp.RequestCtx) { show(ctx, ctx.PostBody()) }
+
+func show(w io.Writer, body []byte) {
+	fmt.Fprintf(w, "<h1>%s", body) // clean
+}

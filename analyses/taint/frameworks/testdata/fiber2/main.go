@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 
 	"github.com/gofiber/fiber/v2"
@@ -49,3 +50,21 @@ func remember(c *fiber.Ctx) error {
 }
 
 func main() { fiber.New().Get("/*", remember, handle) }
+
+func byExtension(c *fiber.Ctx) error {
+	return c.Status(200).Type("html").SendString("<h1>" + c.Query("s")) // taint: xss
+}
+
+func byHeader(c *fiber.Ctx) {
+	c.Set(fiber.HeaderContentType, fiber.MIMETextHTML)
+	c.Writef("<h1>%s", c.Query("s"))       // taint: xss
+	fmt.Fprintf(c, "<h1>%s", c.Query("s")) // taint: xss
+}
+
+func asJSON(c *fiber.Ctx) error {
+	return c.Type("json").Send(c.Body()) // clean
+}
+
+func asText(c *fiber.Ctx) {
+	fmt.Fprintf(c, "<h1>%s", c.Query("s")) // clean
+}

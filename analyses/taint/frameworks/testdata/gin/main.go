@@ -33,12 +33,12 @@ func sinks(c *gin.Context) {
 	c.File(s)                                            // taint: path
 	c.Data(http.StatusOK, "text/html", []byte(s))        // taint: xss
 	c.Data(http.StatusOK, "application/json", []byte(s)) // clean
-	c.String(http.StatusOK, "%s", s)                     // clean
 	c.JSON(http.StatusOK, gin.H{"s": s})                 // clean
 	c.Writer.WriteString(s)                              // taint: xss
 	fmt.Fprint(c.Writer, s)                              // taint: xss
 	file, _ := c.FormFile("f")
-	c.SaveUploadedFile(file, "/srv/"+file.Filename) // taint: path
+	c.SaveUploadedFile(file, "/srv/"+s)             // taint: path
+	c.SaveUploadedFile(file, "/srv/"+file.Filename) // clean
 	c.SaveUploadedFile(file, "/srv/upload")         // clean
 }
 
@@ -83,4 +83,27 @@ func binders(c *gin.Context) {
 func readers(c *gin.Context) {
 	c.DataFromReader(http.StatusOK, -1, "text/html", c.Request.Body, nil) // taint: xss
 	c.DataFromReader(http.StatusOK, -1, "image/png", c.Request.Body, nil) // clean
+}
+
+func stringAsPage(c *gin.Context) {
+	c.Header("Content-Type", "text/html")
+	c.String(http.StatusOK, "<h1>%s</h1>", c.Query("s")) // taint: xss
+}
+
+func stringAsPageByWriter(c *gin.Context) {
+	c.Writer.Header().Set("Content-Type", "text/html")
+	c.String(http.StatusOK, c.Query("s")) // taint: xss
+}
+
+func stringAsText(c *gin.Context) {
+	c.String(http.StatusOK, "<h1>%s</h1>", c.Query("s")) // clean
+}
+
+func writerAsText(c *gin.Context) {
+	c.Header("Content-Type", "text/plain")
+	c.Writer.WriteString(c.Query("s")) // clean
+}
+
+func writerAsPage(c *gin.Context) {
+	fmt.Fprint(c.Writer, c.Query("s")) // taint: xss
 }
