@@ -36,6 +36,8 @@ sinks:
   - kind: sql
     function: github.com/jackc/pgx*.Batch.Queue
     args: 0
+  - kind: sql
+    field: github.com/jackc/pgx*.QueuedQuery.SQL
 
 sanitizers:
   - type:

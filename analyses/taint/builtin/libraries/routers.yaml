@@ -46,7 +46,7 @@ sanitizers:
 propagation:
   - function:
       - github.com/go-chi/chi*.{URLParam,URLParamFromCtx,Context.*}
-      - github.com/gorilla/mux.Vars
+      - github.com/gorilla/mux.{Vars,CurrentRoute}
       - github.com/emicklei/go-restful*.Request.*
       - gopkg.in/macaron.v1.Context.*
   - function: github.com/julienschmidt/httprouter.Params.ByName

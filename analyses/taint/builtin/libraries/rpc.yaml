@@ -13,6 +13,10 @@ sources:
     entry: true
     overrides: "*.Unimplemented*Server"
   - label: request data
+    parameter: req*
+    beside: google.golang.org/grpc.UnaryServerInfo
+    entry: true
+  - label: request data
     type: connectrpc.com/connect.{Request,AnyRequest,ClientStream,BidiStream}
     entry: true
   - label: request data

@@ -66,13 +66,19 @@ func (reflection) ServerReflectionInfo(stream grpc_reflection_v1.ServerReflectio
 	return nil
 }
 
+func intercept(ctx context.Context, req any, info *grpc.UnaryServerInfo, next grpc.UnaryHandler) (any, error) {
+	os.Open(req.(*wrapperspb.StringValue).Value) // taint: path
+	os.Open(info.FullMethod)                     // clean
+	return next(ctx, req)
+}
+
 func client(ctx context.Context, c grpc_health_v1.HealthClient) {
 	out, _ := c.Check(ctx, &grpc_health_v1.HealthCheckRequest{Service: "db"})
 	os.Open(out.String()) // clean
 }
 
 func main() {
-	server := grpc.NewServer()
+	server := grpc.NewServer(grpc.UnaryInterceptor(intercept))
 	server.RegisterService(&grpc.ServiceDesc{}, &files{root: "/srv"})
 	grpc_health_v1.RegisterHealthServer(server, health{})
 	grpc_reflection_v1.RegisterServerReflectionServer(server, reflection{})

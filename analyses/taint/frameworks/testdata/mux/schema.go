@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os"
 
+	"github.com/gorilla/mux"
 	"github.com/gorilla/schema"
 )
 
@@ -14,6 +15,7 @@ func decode(w http.ResponseWriter, r *http.Request) {
 		Name  string `json:"-"`
 		Fixed string `schema:"-"`
 	})
+	os.Open(mux.CurrentRoute(r).GetName()) // clean
 	decoder.Decode(in, r.PostForm)
 	os.Open(in.Name)  // taint: path
 	os.Open(in.Fixed) // clean
