@@ -161,10 +161,8 @@ func (p *Program) Round(ctx context.Context) error {
 		}
 	}
 	p.findRoots(s.topDown)
-	Tick("round", len(p.Reached))
 	p.World, p.rounds = newWorld(p.frozen), p.rounds+1
 	p.World.add(p.Reached)
-	Tick("world", len(p.World.frame.list))
 	return nil
 }
 
