@@ -2,6 +2,7 @@ package analyzers
 
 import (
 	"go/types"
+	"path/filepath"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -31,12 +32,15 @@ func runNil(pass *analysis.Pass) error {
 		}
 		return nil
 	}
-	report, err := run(pass, check.Options{NilSummary: imported}, check.Nil)
+	report, err := run(pass, check.Options{NilSummary: imported}, check.Nil, check.Condition)
 	for fn, summary := range report.NilSummaries {
 		pass.ExportObjectFact(fn, summary)
 	}
 	for _, f := range report.Findings {
-		diagnose(pass, f)
+		// [Condition] has no facts, so it misses a typed nil that another package returns.
+		if f.Rule == check.Nil || len(f.Trace) > 0 && filepath.Dir(f.Trace[0].Position.Filename) != filepath.Dir(f.Position.Filename) {
+			diagnose(pass, f)
+		}
 	}
 	return err
 }

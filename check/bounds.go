@@ -92,14 +92,17 @@ func (p *prover) addSlips(first int) {
 	}
 	for _, slip := range bounds.Slips(relations) {
 		in, cause := slip.Index, "this test lets the length through"
-		if slices.ContainsFunc(p.found[first:], func(f Finding) bool { return f.Pos == in.Pos() }) || p.isExcused(in, in.Arg(1)) {
+		if slices.ContainsFunc(p.found[first:], func(f Finding) bool { return f.Pos == in.Pos() }) || p.excusesHere().coverEvidence(in, in.Arg(1)) {
 			continue
 		}
-		if slip.Cause.Op() == ir.OpSet {
+		wrong := "equal the length"
+		if slip.Negative {
+			wrong, cause = "be -1", "the loop has a trip with 0"
+		} else if slip.Cause.Op() == ir.OpSet {
 			cause = "the loop starts at the length"
 		}
 		p.found = append(p.found, Finding{
-			Rule: Bounds, Pos: in.Pos(), Place: placeOf(in, "index out of range: it is off by one, and may equal the length"),
+			Rule: Bounds, Pos: in.Pos(), Place: placeOf(in, "index out of range: it is off by one, and may "+wrong),
 			Trace: []Place{placeOf(slip.Cause, cause)},
 		})
 	}

@@ -108,7 +108,9 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 		running.Go(func() { found[0], gaps, errs[0] = result.taint(ctx, prog, opts.Taint) })
 	}
 	if result.runs(DivZero, Bounds, Nil, Condition) {
-		running.Go(func() { found[1], errs[1] = panics(ctx, prog, opts.engine(), exits, &nilRule{result, opts.NilSummary}) })
+		running.Go(func() {
+			found[1], errs[1] = panics(ctx, prog, opts.engine(), exits, &nilRule{result, opts.engine().Models, opts.NilSummary})
+		})
 	}
 	if result.runs(Condition) {
 		running.Go(func() { found[2], errs[2] = conditions(ctx, prog, exits) })

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/evidence"
 	"github.com/sparseflow/sparseflow/internal/engine/guard"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
@@ -15,24 +16,14 @@ import (
 
 // exits answers for one goroutine.
 type exits struct {
-	bodies func() map[types.Object]*ir.Func
+	bodies func() evidence.Bodies
 	// neverReturns reports whether in is a call that control does not get past.
 	neverReturns func(in ir.Instr) bool
 }
 
 // newExits returns a source of exits that share one index of the program.
 func newExits(prog *sparseflow.Program, models *model.Set) func() *exits {
-	bodies := sync.OnceValue(func() map[types.Object]*ir.Func {
-		bodies := map[types.Object]*ir.Func{}
-		for _, pkg := range prog.Packages {
-			for _, fn := range pkg.Funcs {
-				if fn.Role == ir.Declared && fn.HasBody() {
-					bodies[fn.Object] = fn
-				}
-			}
-		}
-		return bodies
-	})
+	bodies := sync.OnceValue(func() evidence.Bodies { return evidence.BodiesOf(prog.Packages) })
 	return func() *exits {
 		e := &exits{bodies: bodies}
 		e.neverReturns = guard.NewExits(models, e.callee).NeverReturns
@@ -50,15 +41,10 @@ func calleeName(in ir.Instr) string {
 
 // callee returns the one body that in runs now, or nil.
 func (e *exits) callee(in ir.Instr) *ir.Func {
-	switch {
-	case in.Op() == ir.OpCall && in.Mode() == ir.Now:
-		return e.bodies()[in.Object().(*types.Func).Origin()]
-	case in.Op() == ir.OpCallValue && in.Mode() == ir.Now:
-		if made := in.Arg(0).Origin(); made.Op() == ir.OpClosure && made.Closure().HasBody() {
-			return made.Closure()
-		}
+	if !in.Op().IsCall() || in.Mode() != ir.Now {
+		return nil
 	}
-	return nil
+	return e.bodies().Of(in)
 }
 
 // asserts reports whether in stops the program, or calls a function that itself may.

@@ -9,11 +9,13 @@ import (
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/model"
 )
 
 // nilRule reads the nil half of the facts that the rules about panics share.
 type nilRule struct {
 	result   *Result
+	models   *model.Set
 	imported func(*types.Func) *nilness.Summary
 }
 
@@ -28,7 +30,7 @@ func (n *nilRule) find(ctx context.Context, prog *sparseflow.Program, newSolver 
 			return flow.Result[nilness.Fact]{} // solveEach names the function
 		}
 		return nilHalf(r)
-	}, n.imported)
+	}, nilness.Options{Models: n.models, Imported: n.imported})
 
 	visit := func(r flow.Result[proof]) {
 		var excuses *excuses

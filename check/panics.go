@@ -65,7 +65,7 @@ func (p *prover) visit(r flow.Result[proof]) {
 			continue
 		}
 		for in := range r.Func.Code(block) {
-			if rule, message, culprit := p.judge(in); message != "" && !p.isExcused(in, culprit) {
+			if rule, message, culprit := p.judge(in); message != "" && !p.excusesHere().cover(in, culprit) {
 				if rule != Bounds {
 					message += fromWhom(culprit)
 				}
@@ -76,11 +76,11 @@ func (p *prover) visit(r flow.Result[proof]) {
 	}
 }
 
-func (p *prover) isExcused(in, culprit ir.Instr) bool {
+func (p *prover) excusesHere() *excuses {
 	if p.excuses == nil {
 		p.excuses = excusesIn(p.Result, p.exits)
 	}
-	return p.excuses.cover(in, culprit)
+	return p.excuses
 }
 
 func (p *prover) judge(in ir.Instr) (rule, message string, culprit ir.Instr) {

@@ -42,6 +42,7 @@ type program struct {
 	bodies  map[*ir.Func]*body
 	started map[*ir.Func]started
 	answers map[question][]outcome
+	makers  map[*ir.Func]ir.Instr // of closures
 }
 
 // started is what becomes of the objects that a function starts.
@@ -62,6 +63,7 @@ func newProgram(pkgs []*ir.Package, protocol Protocol, opts Options) *program {
 	p := &program{
 		protocol: protocol, opts: opts, declared: map[types.Object]*ir.Func{}, solve: solveSparsely,
 		names: map[*ir.Func]*access.Names{}, bodies: map[*ir.Func]*body{}, started: map[*ir.Func]started{}, answers: map[question][]outcome{},
+		makers: map[*ir.Func]ir.Instr{},
 	}
 	if sharer, ok := protocol.(Sharer); ok {
 		p.shared = sharer.Shared()
@@ -74,6 +76,9 @@ func newProgram(pkgs []*ir.Package, protocol Protocol, opts Options) *program {
 		}
 	}
 	p.exits = guard.NewExits(opts.Models, p.callee)
+	if opts.Imported != nil {
+		p.exits.Imported = func(fn *types.Func) bool { return opts.Imported(fn) != nil && opts.Imported(fn).halts }
+	}
 	return p
 }
 
@@ -105,29 +110,12 @@ func (p *program) analyze(ctx context.Context, pkgs []*ir.Package) (*Report, err
 	return report, errlist.Join(errs...)
 }
 
-// closureOf returns the closure that a call surely runs, if there is one.
-func (p *program) closureOf(call ir.Instr) (closure ir.Instr, found bool) {
-	if call.Op() != ir.OpCallValue {
-		return closure, false
-	}
-	for closure = call.Arg(0); access.PassesOn(closure); {
-		closure = closure.Arg(0)
-	}
-	if closure.Op() == ir.OpPhi { // most functions are never named, which this needs
-		closure = p.namesOf(call.Func()).Origin(closure)
-	}
-	return closure, closure.Op() == ir.OpClosure && closure.Closure().HasBody()
-}
-
 // callee returns the one body that a call runs, or nil.
 func (p *program) callee(call ir.Instr) *ir.Func {
 	if call.Op() == ir.OpCall {
 		return p.declared[call.Object().(*types.Func).Origin()]
 	}
-	if closure, found := p.closureOf(call); found {
-		return closure.Closure()
-	}
-	return nil
+	return p.closureOf(call).fn
 }
 
 func (p *program) namesOf(fn *ir.Func) *access.Names {

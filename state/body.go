@@ -1,6 +1,7 @@
 package state
 
 import (
+	"github.com/sparseflow/sparseflow/evidence"
 	"github.com/sparseflow/sparseflow/graph"
 	"github.com/sparseflow/sparseflow/internal/engine/guard"
 	"github.com/sparseflow/sparseflow/ir"
@@ -18,6 +19,8 @@ type body struct {
 	sites    map[ir.Value]*site
 	packed   map[ir.Value]bool // the slices that lowering made of variadic arguments
 	escaping []ir.Instr        // the closures that are stored or passed on
+	movers   []*site           // that have moves
+	known    *evidence.Func    // once it is needed
 
 	components graph.Components[ir.BlockID]
 	lastUse    []int32 // by root: the last component that mentions it
@@ -55,6 +58,9 @@ func newBody(names *access.Names, halts guard.Halts, siteOf func(ir.Instr) (site
 func (b *body) addSite(s *site) {
 	in := s.Instr
 	b.sites[in.Value()] = s
+	if s.moves != nil && len(b.movers) < maxObjects {
+		b.movers = append(b.movers, s)
+	}
 	if earlier, found := b.AskedBefore(in); found {
 		b.mention(earlier, in, 0)
 	}
@@ -120,6 +126,26 @@ func (b *body) expectsChange(branch ir.Instr) bool {
 			}
 		}
 		block = b.Dominators.Idom(block)
+	}
+	return false
+}
+
+func (b *body) ways() *evidence.Func {
+	if b.known == nil {
+		b.known = evidence.Of(b.Func)
+	}
+	return b.known
+}
+
+// reliesOn reports whether the function has used a pointer in a way that needs it, on every way to an instruction.
+func (b *body) reliesOn(pointer access.Place, at ir.Instr) bool {
+	for in := range b.Func.Instrs() {
+		isMethodCall := in.Op() == ir.OpInvoke || in.Op() == ir.OpCall && b.sites[in.Value()] != nil && b.sites[in.Value()].Callee.Signature().Recv() != nil
+		if (isMethodCall || in.Op() == ir.OpFieldAddr) && in.Value() < at.Value() && b.Dominators.Reached(in.Block()) && b.Dominators.Dominates(in.Block(), at.Block()) {
+			if source, _ := b.Source(b.Of(in.Arg(0))); source == pointer {
+				return true
+			}
+		}
 	}
 	return false
 }

@@ -14,27 +14,12 @@ import (
 	"github.com/sparseflow/sparseflow/state/internal/belief"
 )
 
-// An input is a parameter or a binding of a callee, and the value that it gets.
-type input struct {
-	formal access.Place
-	actual ir.Instr
-}
-
-func (w *walk) bindings(closure ir.Instr) (inputs []input) {
-	for i := range closure.Args() {
-		inputs = append(inputs, input{access.Place{Root: access.Captured, Index: int32(i)}, closure.Arg(i)})
-	}
-	return inputs
-}
-
 func (w *walk) inputs(call ir.Instr) (inputs []input) {
 	first := 0
 	if call.Op() == ir.OpCallValue {
 		first = 1
 	}
-	if closure, found := w.program.closureOf(call); found {
-		inputs = w.bindings(closure)
-	}
+	inputs = w.program.closureOf(call).inputs()
 	for i := first; i < len(call.Args()); i++ {
 		inputs = append(inputs, input{access.Place{Root: access.Param, Index: int32(i - first)}, call.Arg(i)})
 	}
@@ -262,6 +247,7 @@ func (w *walk) accept(at way, s *site, o outcome) (_ way, possible bool) {
 			f.Trust = belief.Sure // the callee did find it so, and the caller knows best who else writes it
 		}
 		f.X, f.Y = x, y
+		at.doubtful = at.doubtful || o.State == Broken && f.Holds && y == access.Nil && w.reliesOn(x, s.Instr)
 		if at, possible = w.assume(at, f); !possible {
 			return at, false
 		}
@@ -289,7 +275,8 @@ func (w *walk) lend(at way, s *site, first int) way {
 			continue
 		}
 		exact := slices.ContainsFunc(paths, func(p access.Path) bool { return !p.IsHidden() })
-		switch w.terms(s, Loan{Call: s.Call, Arg: i, State: at.state, Direct: slices.Contains(paths, access.Deref), Wrapped: !exact}) {
+		loan := Loan{Call: s.Call, Arg: i, State: at.state, Direct: slices.Contains(paths, access.Deref), Wrapped: !exact, MovedLater: w.isMovedLater(at, s, i)}
+		switch w.terms(s, loan) {
 		case Takes:
 			at = w.publish(at, paths)
 		case Wraps:
@@ -301,6 +288,17 @@ func (w *walk) lend(at way, s *site, first int) way {
 		}
 	}
 	return at
+}
+
+// isMovedLater is [Loan.MovedLater].
+func (w *walk) isMovedLater(at way, s *site, arg int) bool {
+	passed := w.Of(s.Args[arg]).Then(access.Deref)
+	return s.Instr.Mode() == ir.Now && slices.ContainsFunc(w.movers, func(later *site) bool {
+		return later.Instr.Value() > s.Instr.Value() && slices.ContainsFunc(later.moves, func(m Move) bool {
+			object, found := w.object(later, m.Object)
+			return found && object == passed && m.From == at.state && !m.Starts && m.If == Always && w.ways().IsOnMainPath(later.Instr)
+		})
+	})
 }
 
 func mayWrap(t types.Type) bool {
@@ -343,11 +341,9 @@ func (w *walk) afterwards(at way, s *site) way {
 		alloc, isLocal := w.Variable(f.X)
 		return isLocal && w.IsForeign(alloc) && f.X.Path == access.Deref
 	})
-	if closure, found := w.program.closureOf(s.Instr); found {
-		for i := range closure.Args() {
-			if w.program.namesOf(closure.Closure()).Rebinds(i) {
-				at.facts = at.facts.Forget(w.Of(closure.Arg(i)).Then(access.Deref))
-			}
+	for _, in := range w.program.closureOf(s.Instr).inputs() {
+		if w.program.namesOf(s.body).Rebinds(int(in.formal.Index)) {
+			at.facts = at.facts.Forget(w.Of(in.actual).Then(access.Deref))
 		}
 	}
 	if len(at.holders) > 0 && mayNotReturn(s) {

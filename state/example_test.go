@@ -25,5 +25,7 @@ func Example() {
 			fmt.Printf("%s on line %d, %s on line %d\n", object.State, object.Start.Position().Line, end.State, end.At.Position().Line)
 		}
 	}
-	// Output: open on line 15, misused on line 16
+	// Output:
+	// open on line 15, misused on line 16
+	// open on line 21, open on line 23
 }

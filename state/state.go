@@ -12,9 +12,9 @@ package state
 
 import (
 	"cmp"
-	"go/token"
 	"go/types"
 
+	"github.com/sparseflow/sparseflow/evidence"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
@@ -116,6 +116,8 @@ type Loan struct {
 	// Direct says that the argument refers to the object itself, and Wrapped that
 	// it got the object on the terms [Wraps]. With neither, a field leads there.
 	Direct, Wrapped bool
+	// MovedLater says that the caller goes on to move the object itself, whenever it succeeds.
+	MovedLater bool
 }
 
 // Terms say what a call does with a [Loan].
@@ -183,11 +185,7 @@ type End struct {
 }
 
 // A Step is something that happens to an object.
-type Step struct {
-	Position token.Position
-	Func     string
-	Message  string
-}
+type Step = evidence.Step
 
 // A Finding is a fault that a client has read off a [Report].
 type Finding struct {

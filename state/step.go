@@ -114,11 +114,13 @@ func (w *walk) composite(at way, in ir.Instr) way {
 // capture deals with a closure that may run at any time. If it would do something
 // to the object, it is the owner. If not, it only keeps the object in use.
 func (w *walk) capture(at way, closure ir.Instr) way {
-	holders := w.passed(at, w.bindings(closure))
+	holders := w.passed(at, closureMadeBy(closure).inputs())
 	switch {
+	case !closure.Closure().HasBody():
+		return w.publishOperands(at, closure)
 	case holders == nil:
 		return at
-	case !closure.Closure().HasBody() || changes(w.program.ask(closure.Closure(), at.state, holders), at.state):
+	case changes(w.program.ask(closure.Closure(), at.state, holders), at.state):
 		return at.giveUp()
 	case w.program.shared:
 		return at

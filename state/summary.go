@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/sparseflow/sparseflow/internal/engine/guard"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/state/internal/access"
 )
@@ -15,6 +16,7 @@ import (
 type Summary struct {
 	answers []answer
 	left    []outcome
+	halts   bool // it never returns
 }
 
 type answer struct {
@@ -38,16 +40,19 @@ func (s *Summary) String() string {
 type stored struct {
 	Answers []answer  `json:",omitempty"`
 	Left    []outcome `json:",omitempty"`
+	Halts   bool      `json:",omitempty"`
 }
 
 // MarshalBinary writes JSON, since gob would describe its types again for each summary.
-func (s *Summary) MarshalBinary() ([]byte, error) { return json.Marshal(stored{s.answers, s.left}) }
+func (s *Summary) MarshalBinary() ([]byte, error) {
+	return json.Marshal(stored{s.answers, s.left, s.halts})
+}
 
 // UnmarshalBinary undoes [Summary.MarshalBinary].
 func (s *Summary) UnmarshalBinary(data []byte) error {
 	var read stored
 	err := json.Unmarshal(data, &read)
-	s.answers, s.left = read.Answers, read.Left
+	s.answers, s.left, s.halts = read.Answers, read.Left, read.Halts
 	return err
 }
 
@@ -59,7 +64,7 @@ const (
 
 // summarize asks in advance what callers would: about each object that the type of a parameter can lead to.
 func (p *program) summarize(fn *ir.Func) *Summary {
-	s := &Summary{left: p.startedBy(fn).left}
+	s := &Summary{left: p.startedBy(fn).left, halts: guard.FindHalts(fn, p.exits.NeverReturns, true).Always}
 	typer, ok := p.protocol.(Typer)
 	if !ok {
 		return s

@@ -3,6 +3,7 @@ package state
 import (
 	"slices"
 
+	"github.com/sparseflow/sparseflow/evidence"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/state/internal/access"
 	"github.com/sparseflow/sparseflow/state/internal/belief"
@@ -139,7 +140,7 @@ const maxTrace = 12
 
 func (t *trail) steps() (steps []Step) {
 	for ; t != nil; t = t.before {
-		steps = slices.Concat([]Step{{t.at.Position(), t.at.Func().Name(), t.message}}, t.inside, steps)
+		steps = slices.Concat(evidence.Trace{}.Then(t.at, t.message), t.inside, steps)
 		if len(steps) > maxTrace {
 			steps = slices.Delete(steps, 1, len(steps)-maxTrace+1)
 		}

@@ -129,6 +129,8 @@ func related(in ir.Instr, args []Fact) Fact {
 		return x.shifted(same)
 	case op == ir.OpConvert && in.Kind().IsInteger() && x.Range.Meet(interval.Whole(in.Kind())) == x.Range:
 		return x
+	case op == ir.OpConvert && in.Kind().IsInteger(): // to drop high bits makes nothing larger
+		return upTo(x, natural(x))
 	case op == ir.OpCap:
 		return x.shifted(atLeast)
 	case op == ir.OpAdd, op == ir.OpBuiltin && in.Builtin() == ir.BuiltinAppend && len(args) == 2:

@@ -171,7 +171,7 @@ func (p *protocol) Guess(call flow.Call) []state.Move {
 func (p *protocol) Lends(loan state.Loan) state.Terms {
 	param, isReceiver, hasResults := parameterOf(loan)
 	switch {
-	case isReceiver && loan.Direct:
+	case isReceiver && loan.Direct, loan.MovedLater:
 		return state.Borrows
 	case isReceiver && loan.Wrapped:
 		return state.Wraps

@@ -10,6 +10,7 @@ import (
 	"context"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 
 	"github.com/sparseflow/sparseflow/flow"
@@ -98,7 +99,7 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, opts state.Options) ([]sta
 func keptByMistake(object state.Object, u usage) (_ state.Finding, found bool) {
 	var kept, rest []state.End
 	for _, e := range object.Ends {
-		if e.State == object.State && !e.Doubtful {
+		if e.State == object.State && !e.Doubtful && !shutsDown(e.At, object.Start) {
 			kept = append(kept, e)
 		} else if e.State != object.State && e.State != state.Broken {
 			rest = append(rest, e)
@@ -126,6 +127,20 @@ func keptByMistake(object state.Object, u usage) (_ state.Finding, found bool) {
 		return f, !another // it keeps the lock just when it succeeds
 	}
 	return f, slices.ContainsFunc(rest, func(e state.End) bool { return e.State == unlocked }) || !another || slices.ContainsFunc(kept, failed)
+}
+
+var farewell = regexp.MustCompile(`^(?i:exit|quit|shutdown|terminate)($|[A-Z])`)
+
+// shutsDown reports whether a way out follows a call that, by its name, ends what the lock is part
+// of. Such code keeps a lock on purpose, so that nothing else runs meanwhile.
+func shutsDown(end, start ir.Instr) bool {
+	for in := range end.Func().Code(end.Block()) {
+		call, isCall := flow.CallOf(in)
+		if isCall && in.Value() > start.Value() && (call.Callee != nil && farewell.MatchString(call.Callee.Name()) || call.Callee == nil && farewell.MatchString(in.Arg(0).VarName())) {
+			return true
+		}
+	}
+	return false
 }
 
 // guardsWork reports whether a function goes on to do anything but take more locks.
@@ -187,8 +202,8 @@ func usageOf(pkg *ir.Package) usage {
 // declarationOf names the receiver of a call. It has no name if a caller or a callee supplies it.
 func declarationOf(call ir.Instr, held state.State) declaration {
 	for in := call.Arg(0); ; in = in.Arg(0) {
-		switch in.Op() {
-		case ir.OpGet, ir.OpSet, ir.OpAssume, ir.OpCopy, ir.OpLoad, ir.OpIndexAddr, ir.OpLookup:
+		switch in = in.Origin(); in.Op() {
+		case ir.OpLoad, ir.OpIndexAddr, ir.OpLookup:
 			continue
 		case ir.OpGlobal:
 			return declaration{object: in.Object(), held: held}

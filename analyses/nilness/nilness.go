@@ -19,7 +19,8 @@
 //
 // A [Finder] then asks of each origin at a use whether it is evidence. A literal
 // is. A result is if the [Summary] of the callee says that it returns nil. So no
-// caller sees the nil of another, and a summary can stand for a package.
+// caller sees the nil of another, and a summary can stand for a package. Package
+// evidence judges the way from the origin to the use.
 package nilness
 
 import (
@@ -43,6 +44,10 @@ func (f Fact) IsNil() bool {
 	return known && c.IsNil()
 }
 
+func (f Fact) mayBeNil() bool {
+	return constants.Contains(f.Value, ir.Constant{Kind: ir.KindInterface})
+}
+
 func (f Fact) String() string { return f.Value.String() }
 
 // An origin is an instruction whose value may be nil.
@@ -57,7 +62,7 @@ type cause uint8
 
 const (
 	literal  cause = iota // nil, or the zero value of a variable
-	failure               // of a call, a lookup or an assertion
+	failure               // of a call, a lookup, an assertion or a receive
 	returned              // by a call that succeeds
 	tested                // the literal in "p == nil"
 	loaded                // from memory; equal loads have one origin
@@ -196,7 +201,7 @@ func (Analysis) Names(in ir.Instr) bool {
 	switch op := in.Op(); {
 	case !isFollowed(in.Kind()):
 		return false
-	case op == ir.OpLookup, op == ir.OpTypeAssert:
+	case op == ir.OpLookup, op == ir.OpTypeAssert, op == ir.OpRecv:
 		return in.CommaOK()
 	case op == ir.OpExtract:
 		return in.Arg(0).Op().IsCall()
@@ -210,7 +215,7 @@ func (Analysis) Name(symbol flow.Symbol, found Fact) Fact {
 	in := symbol.Instr
 	var from origins
 	switch in.Op() {
-	case ir.OpLookup, ir.OpTypeAssert:
+	case ir.OpLookup, ir.OpTypeAssert, ir.OpRecv:
 		from = origins{{cause: failure, at: in}}
 	case ir.OpParam:
 		from = origins{{cause: passed, at: in}}

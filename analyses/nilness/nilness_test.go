@@ -29,7 +29,7 @@ func Example() {
 	finder := nilness.NewFinder(prog.Packages, func(fn *ir.Func) flow.Result[nilness.Fact] {
 		facts, _ := solution.Solve(ctx, fn) // SolveProgram has reported any error
 		return facts
-	}, nil)
+	}, nilness.Options{})
 	for fn := range prog.Funcs() {
 		for _, f := range finder.Findings(fn) {
 			for _, step := range f.Trace {

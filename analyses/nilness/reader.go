@@ -1,8 +1,11 @@
 package nilness
 
+// This file finds the uses that need a value, and asks of each origin there whether it is evidence.
+
 import (
 	"cmp"
 
+	"github.com/sparseflow/sparseflow/evidence"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
 )
@@ -11,12 +14,16 @@ import (
 type reader struct {
 	*Finder
 	*outcome
-	paths
+	flow.Result[Fact]
+	ways      *evidence.Func
 	blamed    map[ir.Instr]bool     // origins, and the definitions of what is always nil
-	firstSeen map[ir.Instr]ir.Value // by [identity]
-	tests     map[ir.Instr]ir.Instr // by the origin of a load: the latest test of it for nil
-	targets   map[ir.Instr]ir.Instr // by variable: the call of errors.As that sets it
-	counted   map[ir.Instr]bool     // the calls that are part of a habit
+	firstSeen map[origin]ir.Value // by [reader.identity]
+	tests     map[ir.Instr]ir.Instr // by the origin of a load or a parameter: the latest test of it for nil
+	counted   map[origin]bool       // in a habit
+}
+
+func newReader(f *Finder, found *outcome, facts flow.Result[Fact]) *reader {
+	return &reader{f, found, facts, evidence.In(f.program, facts), map[ir.Instr]bool{}, map[origin]ir.Value{}, map[ir.Instr]ir.Instr{}, map[origin]bool{}}
 }
 
 // A use is an instruction that panics if a value is nil.
@@ -28,47 +35,19 @@ type use struct {
 
 func (r *reader) read() {
 	for in := range r.Func.Instrs() {
-		switch {
+		switch harm := harmOf(in); {
 		case !r.Executable[in.Block()]:
+			continue
 		case in.Op() == ir.OpReturn:
 			r.summarize(in)
 		case in.Op().IsComparison() && r.Fact(in.Args()[1]).IsNil():
 			r.noteTest(in)
-		case fullName(in) == "errors.As" && len(r.targets) < maxOrigins:
-			r.noteTarget(in)
-		case harmOf(in) != "" && in.Arg(0).Op() == ir.OpConst: // "*(*int)(nil) = 0" is meant to crash
-			r.MayStop = true
-		case harmOf(in) != "":
-			r.check(in, in.Arg(0), use{in, in.Arg(0), harmOf(in)}, nil)
+			r.checkBox(in)
+		case harm != "" && in.Arg(0).Op() != ir.OpConst: // "*(*int)(nil) = 0" is meant to crash
+			r.check(in, in.Arg(0), use{in, in.Arg(0), harm}, Need{})
 		}
-		if r.Executable[in.Block()] && (in.Op() == ir.OpCall || in.Op() == ir.OpCallValue) {
+		if in.Op() == ir.OpCall || in.Op() == ir.OpCallValue {
 			r.checkArguments(in)
-		}
-		if in.Op().IsCall() && r.Executable[in.Block()] && !r.MayStop && r.Func.Sig.Results().Len() == 0 {
-			r.MayStop = r.mayStop(in)
-		}
-	}
-}
-
-// noteTest learns from a comparison with nil.
-func (r *reader) noteTest(test ir.Instr) {
-	x := test.Arg(0)
-	r.see(identity(r.originsOf(x), x), test)
-	for _, o := range r.originsOf(x) {
-		if o.cause == loaded && x.Origin().Op() == ir.OpLoad && (test.Op() == ir.OpEq || x.VarName() == "" && !r.guardsTest(test)) {
-			r.tests[o.at] = test
-		}
-		if h := r.habitOf(o); h != nil && !r.counted[o.at] {
-			r.counted[o.at] = true
-			h.tested++
-		}
-	}
-	if result, isResult := flow.ResultOf(x.Origin()); isResult && x.Kind() == ir.KindInterface && r.callee(result.Instr) != nil {
-		boxed := r.callee(result.Instr).Results[result.Index].Boxed
-		if isConstant(r.Fact(test.Value())) && boxed != nil && !r.counted[result.Instr] {
-			r.counted[result.Instr] = true
-			message := nameOf(x) + " is never nil: it holds a pointer, even if that is nil"
-			r.findings = append(r.findings, Finding{At: test, Message: message, From: test, Value: x, Trace: boxed, TypedNil: true})
 		}
 	}
 }
@@ -94,6 +73,42 @@ func harmOf(in ir.Instr) string {
 	return ""
 }
 
+// noteTest learns from a comparison with nil.
+func (r *reader) noteTest(test ir.Instr) {
+	x := test.Arg(0)
+	r.see(r.identity(x), test)
+	for _, o := range r.originsOf(x) {
+		if o.cause == passed || o.cause == loaded && x.Origin().Op() == ir.OpLoad && (test.Op() == ir.OpEq || x.VarName() == "") {
+			r.tests[o.at] = test
+		}
+		r.count(o, func(h *habit) { h.tested, h.test = h.tested+1, cmp.Or(h.test, test) })
+	}
+}
+
+// count returns the habit that an origin is part of, or nil. Only the first thing that is done with a result counts.
+func (r *reader) count(o origin, add func(*habit)) *habit {
+	h := r.habitOf(o)
+	if h != nil && !r.counted[o] {
+		r.counted[o] = true
+		add(h)
+	}
+	return h
+}
+
+// checkBox reports a test for nil of a result that holds a pointer, nil or not.
+func (r *reader) checkBox(test ir.Instr) {
+	x := test.Arg(0)
+	call, isResult := flow.ResultOf(x.Origin())
+	if !isResult || x.Kind() != ir.KindInterface || r.callee(call.Instr) == nil || r.blamed[x.Origin()] {
+		return
+	}
+	if result := r.callee(call.Instr).Results[call.Index]; result.Boxed != nil && !result.Plain {
+		r.blamed[x.Origin()] = true
+		message := nameOf(x) + " is never nil: it holds a pointer, even if that is nil"
+		r.findings = append(r.findings, Finding{At: test, Message: message, From: test, Value: x, Trace: result.Boxed, TypedNil: true})
+	}
+}
+
 // checkArguments treats a call as a use of each argument that its callee needs.
 func (r *reader) checkArguments(call ir.Instr) {
 	args, callee := call.Args(), r.callee(call)
@@ -105,10 +120,12 @@ func (r *reader) checkArguments(call ir.Instr) {
 		arg := r.Func.Instr(v)
 		here := use{call, arg, "nil dereference in " + calleeName(call)}
 		switch {
+		case i+1 < len(args) && evidence.AreSiblings(arg, r.Func.Instr(args[i+1])): // its error goes with it
 		case callee == nil && i == 0 && needsReceiver(call):
-			r.check(call, arg, here, nil)
-		case i+1 < len(args) && areSiblings(arg, r.Func.Instr(args[i+1])): // its error goes with it
-		case callee == nil || i >= len(callee.Needs) || callee.Needs[i] == nil:
+			r.check(call, arg, here, Need{})
+		case callee == nil && needsArgument(call, i):
+			r.check(call, arg, here, Need{Sometimes: true})
+		case callee == nil || i >= len(callee.Needs) || callee.Needs[i].Use == nil:
 		case callee.needs != nil && callee.needs[i].at.Func().Pkg.Source.Target:
 			r.check(call, arg, callee.needs[i], callee.Needs[i])
 		default:
@@ -122,14 +139,16 @@ func (r *reader) checkCaptures(call ir.Instr, callee *outcome) {
 	for i := 0; callee != nil && i < len(callee.captures); i++ {
 		u := callee.captures[i]
 		binding := call.Arg(0).Origin().Arg(u.value.Origin().Arg(0).Index())
-		if value, found := written(binding, call); found && (call.Mode() == ir.Now || binding.Origin().Block() == call.Block() && value.Op() != ir.OpConst) {
-			r.check(call, value, u, Trace{}.then(u.at, "it is used here"))
+		for _, p := range r.ways.Precedents(binding, call, ir.Instr{}) {
+			if p.Value.Func() != nil && p.At.Block() == call.Block() && (call.Mode() == ir.Now || binding.Origin().Block() == call.Block() && p.Value.Op() != ir.OpConst) {
+				r.check(call, p.Value, u, Need{Use: evidence.Trace{}.Then(u.at, "it is used here")})
+			}
 		}
 	}
 }
 
 // see notes a use or a test of a value, and reports whether it is the first.
-func (r *reader) see(value, at ir.Instr) bool {
+func (r *reader) see(value origin, at ir.Instr) bool {
 	_, seen := r.firstSeen[value]
 	if !seen {
 		r.firstSeen[value] = at.Value()
@@ -137,65 +156,60 @@ func (r *reader) see(value, at ir.Instr) bool {
 	return !seen
 }
 
-// check looks for evidence that x is nil at in. If that is a call, onward leads from there to the use.
-func (r *reader) check(in, x ir.Instr, u use, onward Trace) {
-	fact := r.Fact(x.Value())
-	if len(fact.origins) == 0 && !fact.IsNil() {
+// check looks for evidence that x is nil at in. If that is a call, the need leads from there to the use.
+func (r *reader) check(in, x ir.Instr, u use, need Need) {
+	isNil := r.Fact(x.Value()).IsNil()
+	if len(r.originsOf(x)) == 0 && !isNil {
 		return
 	}
-	wayOn := func(t Trace) Trace {
-		if onward == nil {
-			return t
-		}
-		return append(t.then(in, "it is passed to "+calleeName(in)), onward...)
+	if !need.Sometimes {
+		r.see(r.identity(x), in)
 	}
-	r.see(identity(r.originsOf(x), x), in)
-	if x.Op() == ir.OpLoad && x.Arg(0).Op() == ir.OpFreeVar && r.see(x.Arg(0), in) && u.at == in && r.isOnMainPath(in) && len(otherUses(x.Arg(0))) == 0 {
-		r.captures = append(r.captures, u)
-	}
+	r.noteNeed(in, x, u, need)
 	for _, o := range r.originsOf(x) {
-		if o.cause == passed && r.Needs[o.at.Index()] == nil && x.Origin() == o.at && r.isOnMainPath(in) {
-			r.needs[o.at.Index()], r.Needs[o.at.Index()] = u, wayOn(nil)
-			if onward == nil {
-				r.Needs[o.at.Index()] = Trace{}.then(in, "it is used here")
-			}
-		}
 		if r.blamed[o.at] {
 			return
 		}
-		h := r.habitOf(o)
-		if h != nil && !r.counted[o.at] {
-			r.counted[o.at] = true
-			h.trusted++
+		if need.Sometimes && o.cause != returned && (o.cause != failure || r.ways.FateOf(o.at) == evidence.Dropped || !o.at.Op().IsCall()) {
+			continue // any other nil may be meant for the ways that do not use it
 		}
-		if fact.IsNil() {
-			h = nil
+		c := r.follow(o, in, x)
+		found := Finding{At: u.at, From: in, Value: x, Always: isNil && u.value == x, origin: cmp.Or(c.origin, o)}
+		found.Trace, found.weak = c.trace, c.weak || need.Sometimes && o.cause == returned
+		if !isNil {
+			found.habit = r.count(found.origin, func(h *habit) { h.trusted++ })
 		}
-		if trace := r.evidence(o, in, x); trace != nil {
+		if found.Trace == nil || found.weak && found.habit == nil {
+			continue
+		}
+		if found.Trace = need.after(found.Trace, in); need.Use != nil && u.at != in {
+			found.Trace = found.Trace[:len(found.Trace)-1] // the last step is the finding itself
+		}
+		r.report(u, found)
+		if !found.weak {
 			r.blamed[o.at] = true
-			trace = wayOn(trace)
-			if onward != nil && u.at != in {
-				trace = trace[:len(trace)-1] // the last step is the finding itself
-			}
-			r.report(u, in, x, trace, fact.IsNil() && u.value == x, h)
 			return
 		}
 	}
-	if def := x.Definition(); fact.IsNil() && u.at == in && !r.blamed[def] {
+	if def := x.Definition(); isNil && u.at == in && !need.Sometimes && !r.blamed[def] {
 		r.blamed[def] = true
-		r.report(u, in, x, nil, true, nil)
+		r.report(u, Finding{At: in, From: in, Value: x, Always: true})
 	}
 }
 
-func (r *reader) report(u use, in, x ir.Instr, trace Trace, always bool, h *habit) {
-	if r.waitsForever(in) {
-		return
+func (r *reader) report(u use, found Finding) {
+	for cond, truth := range r.ways.Conditions(found.From.Block()) {
+		if truth && cond.Op() == ir.OpEq && cond.Arg(0).Op() == ir.OpSelect {
+			if chosen := int(cond.Arg(1).Const().Int()); chosen >= 0 && r.Fact(cond.Arg(0).Arg(chosen).Args()[0]).IsNil() {
+				return // a case on a nil channel never runs
+			}
+		}
 	}
-	state := " may be nil here"
-	if always {
-		state = " is always nil here"
+	found.Message = u.harm + ": " + cmp.Or(u.value.VarName(), "it") + " may be nil here"
+	if found.Always {
+		found.Message = u.harm + ": " + cmp.Or(u.value.VarName(), "it") + " is always nil here"
 	}
-	r.findings = append(r.findings, Finding{u.at, u.harm + ": " + cmp.Or(u.value.VarName(), "it") + state, in, x, trace, always, false, h})
+	r.findings = append(r.findings, found)
 }
 
 func (r *reader) originsOf(x ir.Instr) origins {
@@ -203,4 +217,27 @@ func (r *reader) originsOf(x ir.Instr) origins {
 		return all
 	}
 	return nil
+}
+
+// identity returns one key for all the reads of a value.
+func (r *reader) identity(x ir.Instr) origin {
+	if from := r.originsOf(x); len(from) > 0 && from[len(from)-1].cause != anyNil {
+		return origin{result: from[len(from)-1].result, at: from[len(from)-1].at}
+	}
+	return origin{at: x.Origin()}
+}
+
+// nameOf returns the variable that in reads, or that it is assigned to.
+func nameOf(in ir.Instr) string {
+	if next := in.Func().Instr(in.Next()); in.VarName() == "" && len(next.Args()) > 0 && next.Arg(len(next.Args())-1) == in {
+		in = next
+	}
+	return cmp.Or(in.VarName(), "the value")
+}
+
+func calleeName(call ir.Instr) string {
+	if call.Op() == ir.OpCallValue {
+		return "the function"
+	}
+	return call.Object().Name()
 }

@@ -117,7 +117,7 @@ func (n *Names) name(in ir.Instr) Place {
 	case ir.OpFieldAddr:
 		return n.Of(in.Arg(0)).Then(Deref + FieldOf(in) + Address)
 	case ir.OpAlloc:
-		if n.isFixed(in) {
+		if n.IsFixed(in) {
 			return n.Of(in.Arg(0)).Then(Address)
 		}
 	case ir.OpLoad:

@@ -121,8 +121,8 @@ func (u *Uses) target(address ir.Instr) Place {
 	return Place{Root: Constant}
 }
 
-// isFixed reports whether a variable in memory keeps the value that it starts with.
-func (u *Uses) isFixed(alloc ir.Instr) bool {
+// IsFixed reports whether a variable in memory keeps the value that it starts with.
+func (u *Uses) IsFixed(alloc ir.Instr) bool {
 	return len(alloc.Args()) == 1 && !u.written[alloc.Value()] && !alloc.Arg(0).Kind().IsAggregate() && u.Origin(alloc.Arg(0)).Op() != ir.OpConst
 }
 
