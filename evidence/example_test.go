@@ -23,12 +23,12 @@ func Example() {
 				way.From = in
 			} else if in.IsIndexing() {
 				way.To = in
-				fmt.Println(fn.Name(), [...]string{"no doubt", "slight doubt", "strong doubt"}[evidence.Of(fn).Doubt(way)])
+				fmt.Println(fn.Object.Name(), [...]string{"no doubt", "slight doubt", "strong doubt"}[evidence.Of(fn).Doubt(way)])
 			}
 		}
 	}
 	// Output:
-	// pick.Always no doubt
-	// pick.UnderAnotherTest slight doubt
-	// pick.UnderARelatedTest strong doubt
+	// Always no doubt
+	// UnderAnotherTest slight doubt
+	// UnderARelatedTest strong doubt
 }
