@@ -2,12 +2,16 @@
 version: 1
 
 sources:
+  # A browser sends the host that it is visiting, so that harms no redirect and no page.
+  - label: request data
+    function: github.com/{astaxie,beego}/beego*/context.BeegoInput.{Site,Domain,Host,SubDomains}
+    kinds: [sql, command, path, ssrf]
   - label: request data
     function:
       - github.com/{astaxie,beego}/beego*.Controller.{GetString,GetStrings,GetInt*,GetUint*,GetFloat,GetBool,GetFiles,Input}
       - github.com/{astaxie,beego}/beego*/context.Context.GetCookie
       - github.com/{astaxie,beego}/beego*/context.BeegoInput.{Param,Params,Query,Header,Cookie,CopyBody,URI,URL}
-      - github.com/{astaxie,beego}/beego*/context.BeegoInput.{Site,Domain,Host,SubDomains,IP,Proxy,Refer,Referer,UserAgent}
+      - github.com/{astaxie,beego}/beego*/context.BeegoInput.{IP,Proxy,Refer,Referer,UserAgent}
   - label: request data
     function: github.com/{astaxie,beego}/beego*.Controller.GetFile
     to: [result, result1]

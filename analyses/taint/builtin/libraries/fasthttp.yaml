@@ -1,15 +1,19 @@
 version: 1
 
 sources:
+  # A browser sends the host that it is visiting, so that harms no redirect and no page.
+  - label: request data
+    function: github.com/valyala/fasthttp.{RequestCtx,Request,RequestHeader}.Host
+    kinds: [sql, command, path, ssrf]
   - label: request data
     function:
       - github.com/valyala/fasthttp.RequestCtx.{FormValue,FormFile,MultipartForm,QueryArgs,PostArgs,PostBody,RequestBodyStream}
-      - github.com/valyala/fasthttp.RequestCtx.{URI,RequestURI,Path,Host,Referer,UserAgent}
+      - github.com/valyala/fasthttp.RequestCtx.{URI,RequestURI,Path,Referer,UserAgent}
       # Routers keep the parameters of a path there.
       - github.com/valyala/fasthttp.RequestCtx.UserValue{,Bytes}
       # A client has no need to read these from a request of its own.
-      - github.com/valyala/fasthttp.Request.{Body,BodyStream,BodyUncompressed,URI,RequestURI,Host,PostArgs,MultipartForm}
-      - github.com/valyala/fasthttp.RequestHeader.{Peek*,Cookie,CookieBytes,Host,Referer,UserAgent,ContentType,RequestURI}
+      - github.com/valyala/fasthttp.Request.{Body,BodyStream,BodyUncompressed,URI,RequestURI,PostArgs,MultipartForm}
+      - github.com/valyala/fasthttp.RequestHeader.{Peek*,Cookie,CookieBytes,Referer,UserAgent,ContentType,RequestURI}
 
 sinks:
   - kind: redirect

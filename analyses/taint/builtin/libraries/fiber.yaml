@@ -2,11 +2,15 @@
 version: 1
 
 sources:
+  # A browser sends the host that it is visiting, so that harms no redirect and no page.
+  - label: request data
+    function: github.com/gofiber/fiber*.{,Default}{Ctx,Req}.{BaseURL,Host,Hostname,Subdomains}
+    kinds: [sql, command, path, ssrf]
   - label: request data
     function:
       - github.com/gofiber/fiber*.{,Default}{Ctx,Req}.{Params,AllParams,Query,Queries,FormValue,FormFile,MultipartForm,Body,BodyRaw}
       - github.com/gofiber/fiber*.{,Default}{Ctx,Req}.{Get,GetHeaders,GetReqHeaders,Cookies,UserAgent,Referer,AcceptLanguage,IPs}
-      - github.com/gofiber/fiber*.{,Default}{Ctx,Req}.{Path,OriginalURL,FullURL,BaseURL,Host,Hostname,Subdomains}
+      - github.com/gofiber/fiber*.{,Default}{Ctx,Req}.{Path,OriginalURL,FullURL}
       - github.com/gofiber/fiber/v2.Ctx.{ParamsInt,QueryInt,QueryFloat,QueryBool}
       - github.com/gofiber/fiber/v3.{Params,Query,GetReqHeader}
   # Each binder skips the fields that have "-" under its own key.

@@ -27,16 +27,18 @@ func handle(c *fiber.Ctx) error {
 	os.Open(query.Query) // taint: path
 
 	s := c.Query("s")
-	c.Redirect(s)           // taint: redirect
-	c.Set("Location", s)    // taint: redirect
-	c.Set("X-Name", s)      // clean
-	c.SendFile(s)           // taint: path
-	c.Download("/srv/a", s) // clean
-	c.SendString(s)         // clean
-	c.JSON(s)               // clean
-	c.Format(s)             // taint: xss
-	proxy.Do(c, s)          // taint: ssrf
-	fiber.Get(s)            // taint: ssrf
+	c.Redirect(s)                  // taint: redirect
+	c.Redirect(c.BaseURL() + "/a") // clean
+	fiber.Get(c.BaseURL())         // taint: ssrf
+	c.Set("Location", s)           // taint: redirect
+	c.Set("X-Name", s)             // clean
+	c.SendFile(s)                  // taint: path
+	c.Download("/srv/a", s)        // clean
+	c.SendString(s)                // clean
+	c.JSON(s)                      // clean
+	c.Format(s)                    // taint: xss
+	proxy.Do(c, s)                 // taint: ssrf
+	fiber.Get(s)                   // taint: ssrf
 
 	os.Open(c.Locals("user").(string)) // taint: path
 	os.Open(c.Locals("zone").(string)) // clean
