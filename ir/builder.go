@@ -3,6 +3,7 @@ package ir
 import (
 	"go/token"
 	"go/types"
+	"slices"
 )
 
 // Builder adds instructions to a function at an insertion point, and changes
@@ -265,8 +266,14 @@ func (b *Builder) MarkUnordered(read, lo, hi Value) {
 	b.fn.unordered = append(b.fn.unordered, unordered{read, lo, hi})
 }
 
-// MarkImplicit makes [Instr.IsIndexing] fail for v, an OpIndex or an OpIndexAddr.
+// MarkImplicit makes [Instr.IsIndexing] fail for v, an OpIndex, an OpIndexAddr or an OpSlice.
 func (b *Builder) MarkImplicit(v Value) { b.fn.instrs[v].sub = marked }
+
+// SetSequencePoints does at once what [Builder.MarkSequencePoint] would have done
+// just before each of some values was added.
+func (b *Builder) SetSequencePoints(values []Value) {
+	b.fn.sequence = slices.Compact(slices.Sorted(slices.Values(values)))
+}
 
 // MarkSequencePoint records that every bounds check so far precedes all that
 // is added from now on.

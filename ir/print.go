@@ -48,6 +48,7 @@ type printer struct {
 	varNames  []string // by VarID, once it has been printed
 	namesakes map[string]int
 	assigned  []bool // by VarID: a parameter or a set of it has been printed
+	ordered   bool   // a bounds check depends on the numbers of the instructions
 }
 
 func newPrinter(pkg *Package) *printer {
@@ -89,6 +90,10 @@ func (p *printer) body() {
 	f := p.fn
 	p.typeNames, p.namesakes = map[TypeID]string{}, map[string]int{}
 	p.varNames, p.assigned = make([]string, len(f.vars)), make([]bool, len(f.vars))
+	p.ordered = false
+	for in := range f.Instrs() {
+		p.ordered = p.ordered || in.IsIndexing() && in.CheckedBefore() != NoValue
+	}
 	for b := range f.Blocks() {
 		p.block(b).text(":")
 		for i, pred := range f.Preds(b) {
@@ -223,6 +228,18 @@ func (p *printer) marks(in Instr) {
 		first := !p.assigned[v]
 		p.assigned[v] = true
 		p.mark(!first && in.Declares(), "declares").mark(first && op == OpSet && !in.Declares(), "assigns")
+	}
+	switch op := in.Op(); {
+	case op != OpIndex && op != OpIndexAddr && op != OpSlice:
+	case !in.IsIndexing():
+		p.mark(true, "implicit")
+	case in.CheckedBefore() == NoValue:
+		p.mark(true, "until _")
+	case in.CheckedBefore() != in.id+1:
+		p.mark(true, "until ").number(int(in.CheckedBefore()))
+	}
+	if p.ordered && in.Kind() == KindVoid && (in.Prev() == NoValue || in.Prev()+1 != in.id) {
+		p.mark(true, "number ").number(int(in.id))
 	}
 	if lo, hi := p.unorderedRange(in); lo < hi {
 		p.mark(true, "unordered ").value(lo).text(" ").value(hi)

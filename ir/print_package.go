@@ -53,7 +53,11 @@ func (p *Package) Listing(show func(*Func) bool) []byte {
 	}
 	own, foreign := l.declarations()
 	l.preamble(!whole)
-	sections := slices.DeleteFunc([][]byte{l.take(), own, bytes.TrimSuffix(code, []byte("\n")), foreign}, func(s []byte) bool { return len(s) == 0 })
+	preamble := l.take()
+	if whole {
+		l.tested()
+	}
+	sections := slices.DeleteFunc([][]byte{preamble, own, bytes.TrimSuffix(code, []byte("\n")), foreign, l.take()}, func(s []byte) bool { return len(s) == 0 })
 	return bytes.Join(sections, []byte("\n"))
 }
 
@@ -175,6 +179,17 @@ func (l *lister) preamble(partial bool) {
 	}
 	l.symbols("linked", src.Linked)
 	l.symbols("noescape", src.NoEscape)
+}
+
+// tested lists the names that the tests which are left out use, if those are known.
+func (l *lister) tested() {
+	if src := &l.pkg.Source; src.UnseenTests && src.TestNames != nil {
+		l.text("tested")
+		for _, name := range slices.Sorted(maps.Keys(src.TestNames)) {
+			l.text(" ").text(name)
+		}
+		l.text("\n")
+	}
 }
 
 func (l *lister) clause(keyword string, pkg *types.Package, withPath bool) *printer {

@@ -91,6 +91,8 @@ type symbol struct {
 	sig       *types.Signature // of object, with typeArgs in place
 	closure   *funcDecl
 	unordered [2]word
+	until     word // the number of the first value that follows its bounds check, or _
+	number    word // its own, if it has no value to be named by
 }
 
 type block struct {

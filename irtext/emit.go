@@ -14,8 +14,10 @@ import (
 // their ids, outside any block, and then puts each in its place.
 type emitter struct {
 	*body
-	out  ir.Builder
-	args []ir.Value
+	out        ir.Builder
+	args       []ir.Value
+	sequence   []ir.Value
+	renumbered bool
 }
 
 func (b *body) emit() {
@@ -33,7 +35,9 @@ func (b *body) emit() {
 		}
 	}
 	e.out.Point = ir.Detached(b.fn)
-	for _, id := range b.numberSteps() {
+	order, renumbered := b.numberSteps()
+	e.renumbered = renumbered
+	for _, id := range order {
 		if id == none {
 			e.out.Emit(ir.OpInvalid, ir.NoType)
 		} else {
@@ -44,6 +48,7 @@ func (b *body) emit() {
 		e.out.SetEnd(b.blocks[b.steps[i].block].id)
 		e.out.Insert(b.steps[i].id)
 	}
+	e.out.SetSequencePoints(e.sequence)
 	e.link()
 	for id, block := range blocks {
 		if block == none {
@@ -140,8 +145,23 @@ func (e *emitter) create(s *step) {
 	if s.marks&spelled != 0 || in.LooksSpelled() && s.marks&implicit == 0 {
 		e.markSpelled(in)
 	}
+	if in.IsIndexing() {
+		e.markIndexing(s, id)
+	}
 	if ends := e.symbols[s.symbol].unordered; ends[0].text != "" {
 		e.out.MarkUnordered(id, e.steps[e.valueNamed(ends[0])].id, e.steps[e.valueNamed(ends[1])].id)
+	}
+}
+
+// markIndexing takes the bounds to be checked at once, unless the text says otherwise.
+func (e *emitter) markIndexing(s *step, id ir.Value) {
+	switch until := e.symbols[s.symbol].until; {
+	case s.marks&implicit != 0:
+		e.out.MarkImplicit(id)
+	case until.text == "":
+		e.sequence = append(e.sequence, id+1)
+	case until.text != "_" && !e.renumbered:
+		e.sequence = append(e.sequence, max(ir.Value(numberIn(until)), id+1))
 	}
 }
 

@@ -35,7 +35,7 @@ func (b *body) expand(s *statement) {
 		test := b.addImplied(step{op: s.relation, pos: s.pos}, s.operands...)
 		s.operands = append(s.operands[:0], operand{step: test})
 	}
-	if s.extra.literal.text != "" || s.extra.object != nil || s.extra.closure != nil || s.extra.unordered[0].text != "" {
+	if s.extra.literal.text != "" || s.extra.object != nil || s.extra.closure != nil || s.extra.unordered[0].text != "" || s.extra.until.text != "" || s.extra.number.text != "" {
 		s.symbol = b.addSymbol(s.extra)
 	}
 	if toVariable && definesVariable(s.op) {

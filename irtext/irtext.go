@@ -198,7 +198,7 @@ func (f *file) units() []*unit {
 func (f *file) keyword() word {
 	start := f.at
 	switch w := f.ident(); w.text {
-	case "package", "import", "type", "var", "func", "linked", "noescape":
+	case "package", "import", "type", "var", "func", "linked", "noescape", "tested":
 		if next := f.peek(); next != '=' && next != ':' && next != '.' {
 			return w
 		}

@@ -73,6 +73,14 @@ func (b *body) line() {
 			s.extra.unordered = [2]word{b.required(b.name(), "a value"), b.required(b.name(), "a value")}
 			return true
 		}
+		if name == "until" {
+			s.extra.until = b.operand().word
+			return s.op == ir.OpIndex || s.op == ir.OpIndexAddr || s.op == ir.OpSlice
+		}
+		if name == "number" {
+			s.extra.number = b.operand().word
+			return s.target.text == ""
+		}
 		s.marks |= markNames[name]
 		return markNames[name] != 0
 	})

@@ -73,6 +73,15 @@ func wantedNumber(prefix byte, text string) int {
 	return none
 }
 
+// numberIn returns the number that a mark gives.
+func numberIn(w word) int {
+	n, ok := numberAfter('v', "v"+w.text)
+	if !ok {
+		failAt(w.pos, "%s is not the number of an instruction", w.text)
+	}
+	return n
+}
+
 func (b *body) numberBlocks() numbering {
 	ids := make([]int, len(b.blocks))
 	for i := 1; i < len(ids); i++ {
@@ -99,12 +108,14 @@ func (b *body) numberVars() numbering {
 
 // numberSteps puts a step without a name next to its neighbour if it can, which
 // is where a store or a call was before it was printed.
-func (b *body) numberSteps() numbering {
+func (b *body) numberSteps() (_ numbering, renumbered bool) {
 	ids := make([]int, len(b.steps))
 	for i := range ids {
 		name := b.steps[i].name.text
 		if dot := strings.IndexByte(name, '.'); dot >= 0 {
 			ids[i] = wantedNumber('.', name[dot:])
+		} else if number := b.symbols[b.steps[i].symbol].number; number.text != "" {
+			ids[i] = numberIn(number)
 		} else {
 			ids[i] = wantedNumber('v', name)
 		}
@@ -113,12 +124,17 @@ func (b *body) numberSteps() numbering {
 	if !b.shorthand {
 		n = b.keep(b.fn.Pos, ids)
 	}
-	if n == nil {
+	renumbered = n == nil
+	if renumbered {
 		n = inOrder(ids)
 	}
 	beside := func(i, neighbour int) {
-		if ids[i] == none && ids[neighbour] != none && b.steps[i].block == b.steps[neighbour].block && !b.steps[i].op.IsTerminator() {
-			n.claim(ids[neighbour]+i-neighbour, i, ids)
+		if ids[i] == none && ids[neighbour] != none && b.steps[i].block == b.steps[neighbour].block {
+			id := ids[neighbour] + i - neighbour
+			if id == len(n) {
+				n = append(n, none)
+			}
+			n.claim(id, i, ids)
 		}
 	}
 	for i := 1; i < len(ids); i++ {
@@ -131,5 +147,5 @@ func (b *body) numberSteps() numbering {
 	for i, id := range ids {
 		b.steps[i].id = ir.Value(id)
 	}
-	return n
+	return n, renumbered
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sparseflow/sparseflow"
+	"github.com/sparseflow/sparseflow/analyses/bounds"
 	"github.com/sparseflow/sparseflow/analyses/constprop"
 	"github.com/sparseflow/sparseflow/analyses/interval"
 	"github.com/sparseflow/sparseflow/flow"
@@ -64,7 +65,8 @@ type visible struct {
 	kind                           ir.Kind
 	variable                       ir.Var
 	read, write, declares, isNamed bool
-	commaOK                        bool
+	commaOK, indexes               bool
+	checkedBefore                  ir.Value
 	constant                       ir.Constant
 	callee                         string
 	typeArgs, args, unordered      int
@@ -75,6 +77,9 @@ func look(in ir.Instr) visible {
 	if in.Var() != ir.NoVar {
 		v.variable = in.Func().Vars()[in.Var()]
 		v.variable.Type = ir.TypeID(in.Func().Pkg.Kind(v.variable.Type))
+	}
+	if in.IsIndexing() {
+		v.indexes, v.checkedBefore = true, in.CheckedBefore()
 	}
 	for range in.UnorderedWith() {
 		v.unordered++
@@ -179,6 +184,16 @@ func TestCornersOfTheLanguageSurvive(t *testing.T) {
 	}
 }
 
+func TestBoundsSurvive(t *testing.T) {
+	for _, name := range []string{"../analyses/bounds/testdata/idioms.go", "../analyses/bounds/testdata/relations.go", "strconv"} {
+		prog, err := sparseflow.Load(t.Context(), sparseflow.Config{}, name)
+		require.NoError(t, err)
+		parsed, err := irtext.Parse(token.NewFileSet(), "printed.ir", prog.Packages[0].Listing(nil))
+		require.NoError(t, err)
+		assert.Equal(t, programFacts(t, prog.Packages[0]), programFacts(t, parsed[0]), name)
+	}
+}
+
 func TestGeneratedProgramsSurvive(t *testing.T) {
 	for seed := range uint64(seeded.Cases(*programs)) {
 		pkg, err := source.Lower(gen.New(gen.Config{}, seed).Source())
@@ -205,16 +220,27 @@ func TestGeneratedProgramsSurvive(t *testing.T) {
 	}
 }
 
-// programFacts returns the constant at each read, in the order of the listing.
-func programFacts(t *testing.T, pkg *ir.Package) (facts []string) {
+// programFacts returns the constant and the relations at each read, and the
+// verdicts about bounds, in the order of the listing.
+func programFacts(t *testing.T, pkg *ir.Package) []string {
 	t.Helper()
-	solution, err := sparseflow.SolveProgram(t.Context(), &sparseflow.Program{Packages: []*ir.Package{pkg}}, constprop.Analysis{}, sparseflow.Options{})
+	return append(factsOf(t, pkg, constprop.Analysis{}), factsOf(t, pkg, bounds.Analysis{})...)
+}
+
+func factsOf[T any](t *testing.T, pkg *ir.Package, a flow.Analysis[T]) (facts []string) {
+	t.Helper()
+	solution, err := sparseflow.SolveProgram(t.Context(), &sparseflow.Program{Packages: []*ir.Package{pkg}}, a, sparseflow.Options{})
 	require.NoError(t, err)
 	for _, fn := range bodies(pkg) {
 		r, err := solution.Solve(t.Context(), fn)
 		require.NoError(t, err)
 		for in, fact := range r.Reads() {
-			facts = append(facts, fmt.Sprint(fn.Name(), " ", in.Name(), " ", fact))
+			facts = append(facts, fmt.Sprint(fn.Name(), " ", in.Name(), " ", flow.Format(a, fact, in.Kind())))
+		}
+		if relations, ok := any(r).(flow.Result[bounds.Fact]); ok {
+			for _, v := range bounds.Verdicts(relations) {
+				facts = append(facts, fmt.Sprint(fn.Name(), " ", v.Instr.Name(), " ", v.Safe))
+			}
 		}
 	}
 	return facts

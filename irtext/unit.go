@@ -94,6 +94,16 @@ func (u *unit) note(keyword word) *funcDecl {
 		u.addSymbol(u.pkg.Source.Linked)
 	case "noescape":
 		u.addSymbol(u.pkg.Source.NoEscape)
+	case "tested":
+		u.pkg.Source.TestNames = map[string]bool{}
+		for !u.atEnd() {
+			name := u.required(u.ident(), "a name").text
+			if u.touches('.') {
+				u.at++
+				name += "." + u.required(u.ident(), "a method").text
+			}
+			u.pkg.Source.TestNames[name] = true
+		}
 	case "type":
 		u.typeList = append(u.typeList, &typeDecl{line: u.rest()})
 	case "var":
