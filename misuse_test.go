@@ -10,16 +10,22 @@ import (
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/analyses/constprop"
 	"github.com/sparseflow/sparseflow/analyses/taint"
+	"github.com/sparseflow/sparseflow/backward"
 	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/dense"
+	"github.com/sparseflow/sparseflow/examples/demandedbits"
+	"github.com/sparseflow/sparseflow/examples/sealed"
+	"github.com/sparseflow/sparseflow/examples/secrets"
 	"github.com/sparseflow/sparseflow/explain"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/label"
 	"github.com/sparseflow/sparseflow/pointer"
 	"github.com/sparseflow/sparseflow/report"
 	"github.com/sparseflow/sparseflow/rewrite"
 	"github.com/sparseflow/sparseflow/sparse"
 	"github.com/sparseflow/sparseflow/ssa"
+	"github.com/sparseflow/sparseflow/state"
 	"github.com/sparseflow/sparseflow/verify"
 )
 
@@ -45,6 +51,9 @@ func TestMisuseIsAnError(t *testing.T) {
 			errorOf(dense.New(a, flow.Options{}).Solve(ctx, nil)),
 			errorOf(check.Run(ctx, nil, check.Options{})),
 			errorOf(explain.New(ctx, nil, a, sparseflow.Options{})),
+			errorOf(label.Analyze[bool](ctx, prog.Packages, nil, label.Options{})),
+			errorOf(state.Analyze(ctx, prog.Packages, nil, state.Options{})),
+			errorOf(backward.Analyze[bool](ctx, prog.Packages, nil, backward.Options{})),
 			errorOf(report.New(ctx, nil, a, report.Options{})),
 		},
 		"nil|Unix": {
@@ -60,6 +69,9 @@ func TestMisuseIsAnError(t *testing.T) {
 			errorOf(sparseflow.Analyze(ctx, &sparseflow.Program{Packages: raw.Packages}, a, sparseflow.Options{})),
 			errorOf(pointer.Analyze(ctx, raw.Packages, pointer.Options{})),
 			errorOf(taint.Analyze(ctx, raw.Packages, taint.Options{Summarize: true})),
+			errorOf(label.Analyze(ctx, raw.Packages, secrets.Analysis{}, label.Options{})),
+			errorOf(state.Analyze(ctx, raw.Packages, sealed.Protocol{}, state.Options{})),
+			errorOf(backward.Analyze(ctx, raw.Packages, demandedbits.Analysis{}, backward.Options{})),
 			errorOf(rewrite.AnalyzeMemory(ctx, raw.Packages, rewrite.MemoryOptions{})),
 		},
 		"no target": {
@@ -70,7 +82,11 @@ func TestMisuseIsAnError(t *testing.T) {
 			errorOf(report.New(ctx, empty, a, report.Options{})),
 			errorOf(report.New(ctx, unmarked, a, report.Options{})),
 			errorOf(taint.Analyze(ctx, unmarked.Packages, taint.Options{})),
+			errorOf(label.Analyze(ctx, unmarked.Packages, secrets.Analysis{}, label.Options{})),
+			errorOf(state.Analyze(ctx, unmarked.Packages, sealed.Protocol{}, state.Options{})),
+			errorOf(explain.New(ctx, empty, a, sparseflow.Options{})),
 		},
+		"no package":             {errorOf(backward.Analyze(ctx, nil, demandedbits.Analysis{}, backward.Options{}))},
 		"not loaded together":    {errorOf(pointer.Analyze(ctx, slices.Concat(prog.Packages, loadText(t, text).Packages), pointer.Options{}))},
 		`unknown solver "quick"`: {errorOf(sparseflow.Analyze(ctx, prog, a, sparseflow.Options{Solver: "quick"}))},
 		`unknown scope "world"`: {

@@ -35,6 +35,9 @@ func New[T any](ctx context.Context, prog *sparseflow.Program, a flow.Analysis[T
 	if prog == nil || a == nil {
 		return nil, errors.New("the program or the analysis is nil")
 	}
+	if len(prog.Packages) == 0 {
+		return nil, ir.RequireTarget(nil)
+	}
 	e := &Explainer[T]{prog: prog, analysis: a, options: opts.Options}
 	switch cmp.Or(opts.Scope, sparseflow.ProgramScope) {
 	case sparseflow.FuncScope:

@@ -64,6 +64,9 @@ func (c *checker[T]) check(src string) (covered Coverage, found *fault) {
 			return covered, found
 		}
 	}
+	if found := c.checkNames(pkg, solutions); found != nil {
+		return covered, found
+	}
 	covered = c.cover(pkg, solutions[0][0])
 	return covered, c.checkRun(pkg, solutions, &covered)
 }

@@ -47,6 +47,7 @@ type settings struct {
 	programs uint64
 	engine   sparseflow.Options
 	build    sparseflow.Config
+	library  []any
 }
 
 func settingsOf(options []Option) (s settings) {
@@ -73,6 +74,9 @@ func Programs(n uint64) Option { return func(s *settings) { s.programs = n } }
 // fault with the shortest program that it could find to show it. It checks the
 // same programs every time.
 //
+// It also calls the plain functions of the standard library, and those that
+// [Functions] names, and compares their results with the analysis's model of them.
+//
 // Values are compared with facts only if the analysis is a [flow.Matcher].
 func Check[T any](t TB, analysis flow.Analysis[T], options ...Option) Coverage {
 	t.Helper()
@@ -83,6 +87,10 @@ func Check[T any](t TB, analysis flow.Analysis[T], options ...Option) Coverage {
 	coverage, failure := search(func() *checker[T] { return newChecker(analysis) }, programsToCheck(options))
 	if failure != nil {
 		assert.Fail(t, failure.String())
+		return coverage
+	}
+	if found := checkLibrary(analysis, settingsOf(options).library); found != nil {
+		assert.Fail(t, found.String())
 		return coverage
 	}
 	t.Logf("%s", coverage)

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +13,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/sparseflow/sparseflow/internal/frontend/load"
+	"github.com/sparseflow/sparseflow/internal/testkit/marks"
 	"github.com/sparseflow/sparseflow/internal/testkit/release"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
@@ -26,7 +26,7 @@ import (
 //	f()         // calls: main.g       the callees of the line's dynamic calls
 //	f()         // writes: x           its effect, with "+outside" if it calls there; reads too
 //	func f() {  // entered: outside    or "called back", "inside" or "never"
-var mark = regexp.MustCompile(`// (pointsto|calls|reads|writes|entered): (.*)`)
+var verbs = []string{"pointsto", "calls", "reads", "writes", "entered"}
 
 // Each archive in testdata is a module. Its name starts with the setting.
 var markSettings = map[string]pointer.Options{
@@ -64,11 +64,11 @@ func TestMarks(t *testing.T) {
 
 			got := answers(r, pkgs)
 			for _, file := range archive.Files {
-				for i, line := range strings.Split(string(file.Data), "\n") {
-					if m := mark.FindStringSubmatch(line); m != nil {
-						assert.ElementsMatch(t, strings.Split(strings.TrimPrefix(m[2], "nothing"), ", "),
-							orBlank(slices.Collect(maps.Keys(got[markKey{filepath.Base(file.Name), i + 1, m[1]}]))),
-							"%s:%d: %s", file.Name, i+1, line)
+				for _, m := range marks.Parse(file.Name, string(file.Data)) {
+					if slices.Contains(verbs, m.Key) {
+						assert.ElementsMatch(t, strings.Split(strings.TrimPrefix(m.Text, "nothing"), ", "),
+							orBlank(slices.Collect(maps.Keys(got[markKey{filepath.Base(file.Name), m.Number, m.Key}]))),
+							"%s: %s", m.Line, m.Code)
 					}
 				}
 			}

@@ -3,8 +3,6 @@ package rewrite_test
 import (
 	"context"
 	"flag"
-	"os"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -16,6 +14,7 @@ import (
 	"github.com/sparseflow/sparseflow/dense"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/internal/frontend/source"
+	"github.com/sparseflow/sparseflow/internal/testkit/marks"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/rewrite"
 	"github.com/sparseflow/sparseflow/sparse"
@@ -59,28 +58,29 @@ func depths(pkg *ir.Package, line int, op, variable string) (found []int) {
 
 // A comment such as "// hoisted: load x" says what becomes of those operations on its line.
 func TestPassesDoWhatTheCommentsSay(t *testing.T) {
-	mark := regexp.MustCompile(`// ([a-z ]+): (\w+) ?(\w*)$`)
-	for file, passes := range map[string][]rewrite.Pass{"licm.go": {rewrite.LICM}, "library.go": {rewrite.LICM}, "dce.go": {rewrite.Fold, rewrite.DCE}} {
-		text, err := os.ReadFile("testdata/" + file)
+	for file, passes := range map[string][]rewrite.Pass{"licm.ir": {rewrite.LICM}, "library.ir": {rewrite.LICM}, "dce.ir": {rewrite.Fold, rewrite.DCE}} {
+		load := func() []*ir.Package {
+			prog, err := sparseflow.Load(t.Context(), sparseflow.Config{Dir: "testdata"}, file)
+			require.NoError(t, err)
+			return prog.Packages
+		}
+		original, edited := load(), load()
+		memory, err := rewrite.AnalyzeMemory(t.Context(), edited, rewrite.MemoryOptions{})
 		require.NoError(t, err)
-		original, pkg := build(t, string(text)), build(t, string(text))
-		memory, err := rewrite.AnalyzeMemory(t.Context(), []*ir.Package{pkg}, rewrite.MemoryOptions{})
-		require.NoError(t, err)
-		run(t, pkg, memory, passes...)
+		run(t, edited[0], memory, passes...)
 
-		for i, line := range strings.Split(string(text), "\n") {
-			m := mark.FindStringSubmatch(strings.TrimSpace(line))
-			if m == nil {
-				continue
-			}
-			before := depths(original, i+1, m[2], m[3])
-			require.NotEmpty(t, before, line)
+		all := marks.Read(t, original)
+		require.NotEmpty(t, all)
+		for _, m := range all {
+			op, variable, _ := strings.Cut(m.Text, " ")
+			before := depths(original[0], m.Number, op, variable)
+			require.NotEmpty(t, before, m.Line)
 			want, known := map[string][]int{
 				"kept": before, "erased": nil,
 				"stays": before, "hoisted": make([]int, len(before)), "hoisted once": {before[0] - 1},
-			}[m[1]]
-			require.True(t, known, line)
-			assert.Equal(t, want, depths(pkg, i+1, m[2], m[3]), "%s:%d: %s", file, i+1, line)
+			}[strings.TrimSpace(m.Key+" "+m.Name)]
+			require.True(t, known, m.Line)
+			assert.Equal(t, want, depths(edited[0], m.Number, op, variable), "%s: %s", m.Line, m.Code)
 		}
 	}
 }

@@ -56,6 +56,9 @@ type Facts = sparseflow.Result[struct{}]
 // Custom returns the tool's rules for [check.Run]. The store may be nil.
 func (k *Kit) Custom(opts sparseflow.Options, store Store) check.Custom {
 	return check.Custom{Rules: k.Rules, Flows: k.Flows, Find: func(ctx context.Context, prog *sparseflow.Program) ([]check.Finding, error) {
+		if err := ir.RequireTarget(prog.Packages); err != nil {
+			return nil, err
+		}
 		return k.Find(ctx, prog, opts, store)
 	}}
 }
