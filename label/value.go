@@ -224,11 +224,13 @@ func (v Value) Mark(data Data) {
 	}
 }
 
-// Put overwrites a place with a value that has some data.
+// Put overwrites a result or a place with a value that has some data.
 func (v Value) Put(data Data) { v.overwrite(v.site.node(data)) }
 
 func (v Value) overwrite(with sketch.Reg) {
-	if v.address != nil {
+	if v.result != nil {
+		*v.result = with
+	} else if v.address != nil {
 		v.site.raw.Store(v.address(), with, 0)
 	}
 }
@@ -266,7 +268,7 @@ func (v Value) Add(other Value) {
 	}
 }
 
-// Set overwrites a place with another value.
+// Set overwrites a result or a place with another value.
 func (v Value) Set(other Value) { v.overwrite(other.reg()) }
 
 // Reset zeroes what an operand refers to. A result comes to refer to a new, zero object.

@@ -17,6 +17,7 @@ func (a *analysis) Describe(s *label.Site) {
 			a.newCall(s).describe()
 		}
 		a.unwrap(s)
+		a.narrowVariable(s)
 	case ir.OpParam:
 		a.seedParameter(s, false)
 	case ir.OpField:
@@ -52,6 +53,7 @@ func (a *analysis) Describe(s *label.Site) {
 			s.Result(0).Fill(s.Apply(label.Rule{Name: concat}, "is concatenated", s.Operand(0).Fact(), s.Operand(1).Fact()))
 		}
 	case ir.OpLookup:
+		a.narrowVariable(s)
 		a.lookUp(s)
 	case ir.OpEq, ir.OpNe, ir.OpLt, ir.OpLe, ir.OpGt, ir.OpGe:
 		a.compare(s, s.Operand(0), in.Op(), s.Operand(1))

@@ -22,6 +22,7 @@ type analysis struct {
 	writerSinks []numbered[model.Sink]
 	numbers     bool         // it follows numbers and booleans too
 	inputs      model.Inputs // see [Options.Sources]
+	routes      func() routes
 	// complete has the packages all of whose interfaces have their implementations in sight.
 	complete map[*types.Package]bool
 
@@ -82,8 +83,9 @@ type callee struct {
 	clears     model.Kinds
 	gives      string // an expression that its result matches
 	// Unless the user says how data flows through it, one of these may.
-	edit, test string
-	described  func(*call)
+	edit, test    string
+	described     func(*call)
+	givesVariable bool // of a route
 	// replaced is set if the models take the place of the function's body.
 	replaced bool
 }
@@ -112,6 +114,7 @@ func (a *analysis) callee(fn *types.Func) *callee {
 		c.puts = matching(a.models.Stores, func(s *model.Store) bool { return matches(s.Put) })
 		c.gets = matching(a.models.Stores, func(s *model.Store) bool { return matches(s.Get) })
 		c.flows = matching(a.models.Propagation, func(p *model.Propagation) bool { return !p.Function[0].Origin.Builtin && matches(p.Function) })
+		c.givesVariable = routers.MatchString(names[0])
 		if name := textName(fn); text.Tests[name] != nil {
 			c.test, c.replaced = name, true
 		}

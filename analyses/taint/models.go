@@ -1,7 +1,10 @@
 package taint
 
 import (
+	"cmp"
 	"embed"
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/text"
 	"github.com/sparseflow/sparseflow/model"
 )
 
@@ -49,7 +53,28 @@ func (m Models) Set() *model.Set {
 // docs/taint.md describes. The name is for messages.
 func (m Models) With(name string, yaml []byte) (Models, error) {
 	set, err := m.Set().With(name, yaml)
-	return Models{set}, err
+	if err != nil {
+		return Models{}, err
+	}
+	return Models{set}, checkNames(set)
+}
+
+// checkNames refuses the contexts and the functions that package text does not know.
+func checkNames(set *model.Set) error {
+	var errs []error
+	for _, s := range set.Sinks {
+		kind := set.Kinds[s.Kind].Name
+		if names := text.ContextNames(kind); s.Context != "" && !slices.Contains(names, s.Context) {
+			origin := slices.Concat(s.Function, s.Field, s.Conversion)[0].Origin
+			errs = append(errs, fmt.Errorf("%s: unknown context %q: the kind %s has %s", origin, s.Context, kind, cmp.Or(strings.Join(names, ", "), "none")))
+		}
+	}
+	for _, p := range set.Propagation {
+		if names := text.Unary(); p.Like != "" && !slices.Contains(names, p.Like) {
+			errs = append(errs, fmt.Errorf("%s: unknown function %q: the choices are %s", p.Function[0].Origin, p.Like, strings.Join(names, ", ")))
+		}
+	}
+	return errors.Join(errs...)
 }
 
 // A Kind is a kind of harm.

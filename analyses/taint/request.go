@@ -13,7 +13,7 @@ const requestData = "request data" // the label of the sources that are requests
 // The rules about them.
 const (
 	received = "received" // (a field); Text names it
-	segment  = "segment"  // (a variable of a route); Text is an expression that it matches
+	segment  = "segment"  // 1 if the path was cleaned; (a variable of a route); Text is an expression that it matches
 	parsed   = "parsed"   // a part; (URL)
 	address  = "address"  // a part; (path, query, host, mark of parsing)
 )
@@ -51,6 +51,8 @@ var guarantees = map[string]guarantee{
 func (a *analysis) transferRequest(rule label.Rule, args []fact) fact {
 	f, t := args[0], texts(args)
 	switch g := guarantees[rule.Text]; {
+	case rule.Name == segment && rule.Bits != 0:
+		return a.madeFrom(t[0].Matching(rule.Text, true).Matching(`(^|/)\.\.(/|$)`, false), f)
 	case rule.Name == segment:
 		return a.madeFrom(t[0].Matching(rule.Text, true), f)
 	case rule.Name == received && (f.received || g.always):

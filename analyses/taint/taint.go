@@ -13,6 +13,7 @@ import (
 	"context"
 	"go/token"
 	"slices"
+	"sync"
 
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/label"
@@ -107,6 +108,7 @@ func (r *Result) add(ctx context.Context, pkgs []*ir.Package, a *analysis, kinds
 		a.complete[pkg.Types] = pkg.Source.Target && !opts.Summarize
 	}
 	a.inputs = opts.Sources
+	a.routes = sync.OnceValue(func() routes { return findRoutes(pkgs) })
 	found, err := label.Analyze(ctx, pkgs, a, label.Options{Models: a.models, Imported: opts.Imported})
 	if found == nil {
 		return nil, err

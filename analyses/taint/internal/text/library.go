@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"html"
+	"maps"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -15,7 +17,8 @@ import (
 // A Function is one of the standard library, on facts. Its operands are its receiver
 // and its arguments. Each of its results that is text has an edit.
 type Function struct {
-	Edits []Edit
+	Edits   []Edit
+	isUnary bool // one operand is enough
 	// Vouch, if set, narrows an operand by what a check has left of the first result.
 	Vouch   func(operand, result Fact) Fact
 	Vouched int // that operand; the last if there are fewer
@@ -29,11 +32,16 @@ type Edit func(operands []Fact) Fact
 type Test func(operands []Fact, outcome bool) Fact
 
 func of(edit func(Fact) Fact) Function {
-	return Function{Edits: []Edit{func(x []Fact) Fact { return edit(x[0]) }}}
+	return Function{Edits: []Edit{func(x []Fact) Fact { return edit(x[0]) }}, isUnary: true}
 }
 
 func ofTwo(edit func(Fact, Fact) Fact) Function {
 	return Function{Edits: []Edit{func(x []Fact) Fact { return edit(x[0], x[1]) }}}
+}
+
+// ofLast is for a function that takes a directory or a writer first.
+func ofLast(edit func(Fact) Fact) Function {
+	return Function{Edits: []Edit{func(x []Fact) Fact { return edit(x[len(x)-1]) }}, isUnary: true}
 }
 
 func ofAll(edits ...Edit) Function { return Function{Edits: edits} }
@@ -75,7 +83,6 @@ var (
 	Quote       = quoting(strconv.Quote)
 	JSON        = quoting(jsonString(true))
 	RawJSON     = quoting(jsonString(false))
-	xmlEscape   = escaping(xmlText)
 	queryEscape = escaping(url.QueryEscape)
 )
 
@@ -92,7 +99,6 @@ func trim(f, cutset Fact) Fact { return f.TrimLeft(cutset).TrimRight(cutset) }
 
 func cutBefore(x []Fact) Fact { return x[0].Start().Without(x[1]) }
 func cutAfter(x []Fact) Fact  { return x[0].Part() }
-func directory(x []Fact) Fact { return x[0].Dir() }
 func base(x []Fact) Fact      { return x[0].Base() }
 
 func joined(x []Fact) Fact {
@@ -143,16 +149,16 @@ var Functions = map[string]Function{
 	"path.Localize":     of(Fact.Local),
 	"path.ToSlash":      of(same).vouching(0, Meet),
 	"path.FromSlash":    of(same).vouching(0, Meet),
-	"path.Dir":          ofAll(directory),
-	"path.Base":         ofAll(base),
+	"path.Dir":          of(Fact.Dir),
+	"path.Base":         of(Fact.Base),
 	"path.Split":        ofAll(func(x []Fact) Fact { return Concat(x[0].Dir(), slash()) }, base),
 	"path.Ext":          of(Fact.Ext),
-	"os.MkdirTemp":      ofAll(func(x []Fact) Fact { return temporaryName(x[len(x)-1]) }),
+	"os.MkdirTemp":      ofLast(temporaryName),
 
 	"strconv.Quote":                of(Quote),
 	"encoding/json.Marshal":        of(JSON),
 	"encoding/json.MarshalIndent":  of(JSON),
-	"encoding/xml.EscapeText":      ofAll(func(x []Fact) Fact { return xmlEscape(x[len(x)-1]) }),
+	"encoding/xml.EscapeText":      ofLast(escaping(xmlText)),
 	"html.EscapeString":            of(escaping(html.EscapeString)),
 	"regexp.QuoteMeta":             of(escaping(regexp.QuoteMeta)),
 	"net/url.QueryEscape":          of(queryEscape),
@@ -160,6 +166,11 @@ var Functions = map[string]Function{
 	"net/url.Values.Encode":        of(func(f Fact) Fact { return Concat(Constant("key="), queryEscape(f)) }),
 	"net/url.JoinPath":             ofAll(joinedURL),
 	"text/template.JSEscapeString": of(escaping(template.JSEscapeString)),
+}
+
+// Unary returns the names of the [Functions] that a model can be like.
+func Unary() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(Functions)), func(name string) bool { return !Functions[name].isUnary })
 }
 
 func unless(narrow func(f, part Fact) Fact) Test {
