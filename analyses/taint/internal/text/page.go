@@ -113,8 +113,8 @@ func readValue(s state, c byte, isUntrusted bool) state {
 		return harmIf(isUntrusted, state{at: inText})
 	case s.quote == 0 && isSpace(c), s.quote != 0 && c == s.quote:
 		return harmIf(isUntrusted, state{at: inTag})
-	case s.quote == 0:
-		return state{at: inValue}
+	case s.quote == 0: // old browsers end it at more characters
+		return harmIf(isUntrusted && strings.ContainsRune("\"'`<=", rune(c)), state{at: inValue})
 	case s.name == link, s.name == linkScheme:
 		return readLink(s, c, isUntrusted)
 	case s.name == "":

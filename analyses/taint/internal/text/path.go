@@ -100,12 +100,14 @@ func (f Fact) Clean() Fact {
 	}
 	// Nothing is left of the trusted directory, but for the slash at its start.
 	f.chars.add('/')
+	made := f.remade(shape)
 	if shape.isWithin(rooted()) && f.prefix != "" {
-		f = Concat(slash(), f.remade(shape.between(shape.after(1, '/'), shape.accepts, allChars)))
-		f.shape = shape
-		return f
+		made = Concat(slash(), f.remade(shape.between(shape.after(1, '/'), shape.accepts, allChars)))
 	}
-	return f.remade(shape)
+	if made.IsUntrusted() && made.shape != shape { // its trusted parts have other characters
+		made.shape, made.mixed = shape, true
+	}
+	return made
 }
 
 // JoinPath follows path.Join.

@@ -35,6 +35,9 @@ func urlRules(isBrowser bool) rules {
 		if next, isLocal := readLocalPath(s.at, c, isUntrusted); isLocal {
 			return state{at: next}
 		}
+		if c == ' ' && s.at == atStart { // a header loses it
+			return s
+		}
 		if c == '\\' && isBrowser {
 			c = '/'
 		}
