@@ -23,7 +23,7 @@ func whereAccepted(t *testing.T, c Context, frames [][2]string, isHarmless func(
 	t.Helper()
 	real, accepted := realFunctions(t), 0
 	// These add text of their own, whose harm is not the sender's.
-	own := regexp.MustCompile(`Join|Replace|Abs|path.Split|Ext|Temp|Encode|Marshal|Quote`)
+	own := regexp.MustCompile(`Join|Replace|Abs|path.Split|Ext|Temp|Encode|Marshal|Quote|JSEscape`)
 	maps.DeleteFunc(real, func(name string, _ realFunction) bool { return own.MatchString(name) })
 	seeded.Check(t, 4000, func(t *rapid.T) {
 		s, frame := checked(t), rapid.SampledFrom(frames).Draw(t, "frame")
@@ -56,7 +56,9 @@ func TestAcceptedPathsStayInTheirDirectory(t *testing.T) {
 }
 
 func isOurs(host string) bool {
-	return host == "" || strings.TrimRight(host, ".") == "a.test" || strings.HasSuffix(host, ".a.test")
+	host = strings.TrimRight(host, ".")
+
+	return host == "" || host == "a.test" || strings.HasSuffix(host, ".a.test")
 }
 
 func TestAcceptedRequestsKeepTheirHost(t *testing.T) {
@@ -107,14 +109,18 @@ func TestAcceptedTextKeepsItsPlaceInAPage(t *testing.T) {
 	})
 }
 
-func TestJSONIsOneValueOfAScript(t *testing.T) {
+func TestEscapedTextIsOneValueOfAScript(t *testing.T) {
 	const before, after = "<script>f(", ")</script>"
 	assert.False(t, Concat(Constant(before), JSON(Any()), Constant(after)).Harms(ContextOf("xss", "")))
+	inString := Functions["text/template.JSEscapeString"].Edits[0]([]Fact{Any()})
+	assert.False(t, Concat(Constant(before+"'"), inString, Constant("'"+after)).Harms(ContextOf("xss", "")))
 	assert.True(t, Concat(Constant(before), RawJSON(Any()), Constant(after)).Harms(ContextOf("xss", "")))
 	seeded.Check(t, 500, func(t *rapid.T) {
 		value, err := marshal(strings.ReplaceAll(texts(6).Draw(t, "text"), "{", ""))
 		require.NoError(t, err)
 		require.Equal(t, escapesAs(before+"1", after), escapesAs(before+value, after))
+		escaped := template.JSEscapeString(strings.ReplaceAll(texts(6).Draw(t, "string"), "{", ""))
+		require.Equal(t, escapesAs(before+"'", "'"+after), escapesAs(before+"'"+escaped, "'"+after))
 	})
 }
 

@@ -133,7 +133,7 @@ func readLocalPath(at place, c byte, isUntrusted bool) (next place, isLocal bool
 		return at, false
 	case c == '?':
 		return isSettled, true
-	case at == atUpSegment && c == '\\' && isUntrusted:
+	case at == atUpSegment && c == '\\':
 		return cleanedToHost, true
 	case c == '/' && (at == afterUp || at == atUpSegment):
 		return atUpSegment, true
