@@ -32,16 +32,6 @@ const (
 	Tested                // a comparison that has found the value equal to the bad one
 )
 
-// A Doubt says how likely it is that no run takes a way.
-type Doubt uint8
-
-// The degrees, from the least.
-const (
-	None   Doubt = iota
-	Slight       // it passes a branch of which nothing can be told
-	Strong       // something on it seems to depend on whether the value is bad
-)
-
 // A route is a way, and the blocks that it may pass.
 type route struct {
 	Way
@@ -54,8 +44,8 @@ type route struct {
 	decisive       []ir.VarID // what the value may depend on
 }
 
-// Doubt judges a way.
-func (f *Func) Doubt(w Way) Doubt {
+// IsDoubtful reports whether there is a sign that no run takes a way, or a branch on it of which nothing can be told.
+func (f *Func) IsDoubtful(w Way) bool {
 	r := &route{Way: w, Func: f, start: w.From.Block()}
 	if branch := f.last(r.start); w.Cause == Tested && branch.Op() == ir.OpIf && branch.Arg(0).Origin() == w.From {
 		r.start = ifEqual(branch)
@@ -64,20 +54,13 @@ func (f *Func) Doubt(w Way) Doubt {
 	}
 	r.blocks = f.between(r.start, w.To.Block(), r.failed)
 	if r.blocks == nil || w.Cause != Tested && w.From.Value() > w.To.Value() { // or it takes another trip of a loop
-		return Strong
+		return true
 	}
 	if w.Cause == Failed && f.FateOf(w.From) == Forgotten || r.isOnlyWay() { // so nothing can depend on it
-		return None
+		return false
 	}
 	r.sortBranches()
-	if r.mayStop() || r.isForeseen() || w.Cause == Assigned && r.isContrived() {
-		return Strong
-	}
-	doubt := None
-	for _, exit := range r.exits {
-		doubt = max(doubt, r.judge(exit))
-	}
-	return doubt
+	return r.mayStop() || r.isForeseen() || w.Cause == Assigned && r.isContrived() || slices.ContainsFunc(r.exits, r.mayAvoid)
 }
 
 // isOnlyWay reports whether every run that gets to the use has seen the operation fail.
@@ -166,29 +149,28 @@ func (r *route) isPrepared() bool {
 	return false
 }
 
-func (r *route) judge(exit ir.Instr) Doubt {
+// mayAvoid reports whether an exit may be taken whenever the value is bad.
+func (r *route) mayAvoid(exit ir.Instr) bool {
 	subject := Subject(exit.Arg(0))
 	switch {
 	case r.Cause == Failed && picksErrorOf(exit, r.From) && !r.Partial && !r.isRelated(exit):
 	case r.Cause == Tested && exit.Arg(0).Op().IsComparison() && AreSiblings(subject, Subject(r.From)):
-		return Strong
+		return true
 	case isErrorTest(exit), r.Cause == Returned && testsTwin(exit, r.From), r.Cause == Tested && r.isAlternative(exit):
-		return None
+		return false
 	case r.testsOtherOK(exit), r.isFollowedFlag(subject.Origin()):
-		return None
+		return false
 	case r.isRelated(exit), r.Cause == Tested && len(r.choices) > 0:
-		return Strong
-	case subject.Origin().Op() == ir.OpExtract && subject.Origin().Arg(0) == r.From: // another result may tell
-		return Strong
+		return true
 	case r.isUpToCaller(exit):
 	case isFlag(subject.Origin()) && r.isUpToCaller(r.setter(subject.Origin())) && !r.isRelated(r.setter(subject.Origin())):
 	case r.Cause == Failed && r.isIndependent(exit):
-		return None
+		return false
 	default:
-		return Slight
+		return true
 	}
 	r.decisive = mentioned(exit, r.decisive)
-	return None
+	return false
 }
 
 // testsOtherOK reports whether a branch tests an assertion of another value than the one that has failed.

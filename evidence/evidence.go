@@ -13,7 +13,7 @@
 //
 // the first branch is a choice: it decides whether there is a -1. The second is an
 // exit: it decides whether that is used. Both read n, so they probably go together,
-// and [Func.Doubt] says so. Correct programs keep bad values from their uses in a few
+// and [Func.IsDoubtful] says so. Correct programs keep bad values from their uses in a few
 // such ways, and these are the same whether the value is a nil, a zero or a -1.
 //
 // Nothing here is sound, and no fact may rest on it. It only tells which of the

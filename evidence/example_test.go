@@ -23,12 +23,11 @@ func Example() {
 				way.From = in
 			} else if in.IsIndexing() {
 				way.To = in
-				fmt.Println(fn.Object.Name(), [...]string{"no doubt", "slight doubt", "strong doubt"}[evidence.Of(fn).Doubt(way)])
+				fmt.Println(fn.Object.Name(), "is doubtful:", evidence.Of(fn).IsDoubtful(way))
 			}
 		}
 	}
 	// Output:
-	// Always no doubt
-	// UnderAnotherTest slight doubt
-	// UnderARelatedTest strong doubt
+	// Always is doubtful: false
+	// UnderARelatedTest is doubtful: true
 }

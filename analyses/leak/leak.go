@@ -15,6 +15,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/sparseflow/sparseflow/evidence"
 	"github.com/sparseflow/sparseflow/flow"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
@@ -49,7 +50,7 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, opts state.Options) ([]sta
 
 func findingOf(object state.Object) (_ state.Finding, leaks bool) {
 	isLeak := func(e state.End) bool {
-		return e.State == object.State && !e.Returned && !e.Doubtful && !endsProcess(e.At)
+		return e.State == object.State && !e.Returned && !e.Doubtful && !endsProcess(e.At) && !closesSource(e.At, object.Start)
 	}
 	at := slices.IndexFunc(object.Ends, isLeak)
 	if at < 0 || object.State == released {
@@ -75,6 +76,21 @@ func endsProcess(at ir.Instr) bool {
 		}
 	}
 	return !seen[at.Block()]
+}
+
+// closesSource reports whether a way out closes what the resource came from, as a
+// session closes its streams. A listener of the standard library does no such thing.
+func closesSource(end, start ir.Instr) bool {
+	source, _ := flow.CallOf(start)
+	if source.Callee == nil || source.Callee.Signature().Recv() == nil || evidence.IsStandard(source.Callee) {
+		return false
+	}
+	for in := range end.Func().Code(end.Block()) {
+		if call, _ := flow.CallOf(in); call.Callee != nil && call.Callee.Name() == "Close" && len(call.Args) == 1 && call.Args[0].Origin() == source.Args[0].Origin() {
+			return true
+		}
+	}
+	return false
 }
 
 // Protocol returns that of the built-in resources and those of models, which may

@@ -99,7 +99,7 @@ func Analyze(ctx context.Context, pkgs []*ir.Package, opts state.Options) ([]sta
 func keptByMistake(object state.Object, u usage) (_ state.Finding, found bool) {
 	var kept, rest []state.End
 	for _, e := range object.Ends {
-		if e.State == object.State && !e.Doubtful && !shutsDown(e.At, object.Start) {
+		if e.State == object.State && !e.Doubtful && !shutsDown(e.At, object.Start) && !(e.Returned && returnsLock(e.At)) {
 			kept = append(kept, e)
 		} else if e.State != object.State && e.State != state.Broken {
 			rest = append(rest, e)
@@ -127,6 +127,10 @@ func keptByMistake(object state.Object, u usage) (_ state.Finding, found bool) {
 		return f, !another // it keeps the lock just when it succeeds
 	}
 	return f, slices.ContainsFunc(rest, func(e state.End) bool { return e.State == unlocked }) || !another || slices.ContainsFunc(kept, failed)
+}
+
+func returnsLock(ret ir.Instr) bool {
+	return slices.ContainsFunc(ret.Args(), func(v ir.Value) bool { return Protocol{}.States(ret.Func().Instr(v).Type()) != nil })
 }
 
 var farewell = regexp.MustCompile(`^(?i:exit|quit|shutdown|terminate)($|[A-Z])`)

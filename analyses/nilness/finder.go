@@ -27,9 +27,7 @@ type Finding struct {
 	// holds a pointer, and that it is the pointer that may be nil.
 	TypedNil bool
 
-	origin origin
-	habit  *habit // of the callee that returned the nil, if one did
-	weak   bool   // it stands only if the other callers are wary
+	habit *habit // of the callee that returned the nil, if one did
 }
 
 // Options configures a [Finder].
@@ -80,22 +78,13 @@ func NewFinder(pkgs []*ir.Package, solve func(*ir.Func) flow.Result[Fact], opts 
 }
 
 // Findings returns a finding for each nil that fn has evidence of, at its first use.
-func (f *Finder) Findings(fn *ir.Func) (findings []Finding) {
+func (f *Finder) Findings(fn *ir.Func) []Finding {
 	for ; len(f.unread) > 0; f.unread = f.unread[1:] { // the habits are those of all the targets
 		f.visit(f.unread[0])
 	}
-	for _, found := range f.visit(fn).findings {
-		switch h := found.habit; {
-		case h != nil && slices.ContainsFunc(findings, func(earlier Finding) bool { return earlier.origin == found.origin }):
-			continue
-		case h != nil && h.isWary():
-			found.Trace = slices.Insert(slices.Clone(found.Trace), 1, evidence.Trace{}.Then(h.test, "another caller tests for nil here")...)
-		case found.weak, h != nil && h.isKnowing(f.program.IsOpen(fn)):
-			continue
-		}
-		findings = append(findings, found)
-	}
-	return findings
+	return slices.DeleteFunc(slices.Clone(f.visit(fn).findings), func(found Finding) bool {
+		return found.habit != nil && found.habit.isKnowing(f.program.IsOpen(fn))
+	})
 }
 
 // Summary returns the summary of fn.
@@ -133,10 +122,7 @@ func (f *Finder) callee(call ir.Instr) *outcome {
 }
 
 // A habit counts the callers of a function that test one of its results for nil, and those that use it blindly.
-type habit struct {
-	tested, trusted int
-	test            ir.Instr // the first
-}
+type habit struct{ tested, trusted int }
 
 type resultOfFunc struct {
 	fn    *types.Func
@@ -145,7 +131,7 @@ type resultOfFunc struct {
 
 // habitOf returns that of the callers, if an origin is a call that may return nil without failing.
 func (f *Finder) habitOf(o origin) *habit {
-	if o.cause != returned || o.at.Op() != ir.OpCall && o.at.Op() != ir.OpInvoke {
+	if o.cause != returned || o.at.Op() != ir.OpCall || f.callee(o.at) == nil {
 		return nil
 	}
 	key := resultOfFunc{o.at.Object().(*types.Func).Origin(), o.result}
@@ -154,9 +140,6 @@ func (f *Finder) habitOf(o origin) *habit {
 	}
 	return f.habits[key]
 }
-
-// isWary reports whether so many callers test the result that one who does not has forgotten to.
-func (h *habit) isWary() bool { return h.trusted > 0 && h.tested >= 3*h.trusted }
 
 // isKnowing reports whether so many callers trust the result that they must know why.
 func (h *habit) isKnowing(open bool) bool {

@@ -17,7 +17,6 @@ import (
 type clue struct {
 	trace  evidence.Trace
 	origin origin // behind any store and load
-	weak   bool   // it counts only if the other callers are wary
 }
 
 // follow returns the clue that leads from an origin to x, an operand of in.
@@ -35,24 +34,12 @@ func (r *reader) follow(o origin, in, x ir.Instr) clue {
 		return r.stored(o.at.Arg(0), in, x)
 	case o.cause == passed:
 		return clue{trace: r.unreadEntry(o.at, in)}
-	case o.cause == returned:
+	case o.cause == returned && r.result(o).OnSuccess != nil && r.mayFindNothing(o.at, x):
 		way.Cause, c.trace = evidence.Returned, r.result(o).OnSuccess
-		c.weak = c.trace == nil || !r.mayFindNothing(o, x)
-		if c.weak && !r.isQuery(o, x) {
-			return clue{}
-		} else if c.trace == nil {
-			c.trace = c.trace.Then(o.at, calleeName(o.at)+" is called")
-		}
 	case o.cause == failure && r.mayFail(o.at, in):
 		way.Cause, way.Partial, c.trace = evidence.Failed, r.result(o).Partial, r.result(o).OnFailure
 	}
-	if c.trace == nil || r.Fact(x.Value()).IsNil() {
-		return c
-	}
-	switch doubt := r.ways.Doubt(way); {
-	case doubt == evidence.Slight && o.cause == returned && r.isQuery(o, x):
-		c.weak = true
-	case doubt != evidence.None:
+	if c.trace != nil && !r.Fact(x.Value()).IsNil() && r.ways.IsDoubtful(way) {
 		return clue{}
 	}
 	return c
@@ -63,11 +50,21 @@ func (r *reader) follow(o origin, in, x ir.Instr) clue {
 func (r *reader) test(test, in, x ir.Instr) evidence.Trace {
 	subject := evidence.Subject(test)
 	first, used := r.firstSeen[r.identity(subject)]
-	needless := used && first < test.Value() || r.isCautious(test) || !r.ways.IsOpen() && test.Op() != ir.OpEq
-	if !r.Fact(x.Value()).IsNil() && (needless || r.ways.Doubt(evidence.Way{Cause: evidence.Tested, From: test, To: in}) != evidence.None) {
+	needless := used && first < test.Value() || r.isCautious(test) || test.Op() != ir.OpEq && (!r.ways.IsOpen() || r.guardsTest(test))
+	if !r.Fact(x.Value()).IsNil() && (needless || r.ways.IsDoubtful(evidence.Way{Cause: evidence.Tested, From: test, To: in})) {
 		return nil
 	}
 	return evidence.Trace{}.Then(subject, nameOf(subject)+" is tested here")
+}
+
+// guardsTest reports whether a test is the first half of "s.p != nil && s.p.ok", for a field that no caller supplies.
+func (r *reader) guardsTest(test ir.Instr) bool {
+	branch := r.Func.Instr(r.Func.Last(test.Block()))
+	if branch.Op() != ir.OpIf || test.Arg(0).Op() != ir.OpLoad || r.ways.TakesInput(test) {
+		return false
+	}
+	next := r.Func.Instr(r.Func.Last(branch.Succs()[0]))
+	return next.Op() == ir.OpIf && next.Arg(0).Position().Line == test.Position().Line
 }
 
 // isCautious reports whether a test only guards a use of a result, which is not
@@ -85,7 +82,7 @@ func (r *reader) stored(address, in, x ir.Instr) (c clue) {
 			return slices.Contains(r.ways.Precedents(address, x.Origin(), failed), p)
 		}
 		isClear := func(cause evidence.Cause) bool {
-			return r.ways.Doubt(evidence.Way{Cause: cause, From: p.At, To: in}) == evidence.None
+			return !r.ways.IsDoubtful(evidence.Way{Cause: cause, From: p.At, To: in})
 		}
 		switch {
 		case r.blamed[p.At]:
@@ -132,12 +129,16 @@ func (r *reader) unreadEntry(param, in ir.Instr) evidence.Trace {
 
 // mayFindNothing reports whether a call has arguments that its function does not
 // control, or returns a kind of error, of which nil is the usual one.
-func (r *reader) mayFindNothing(o origin, x ir.Instr) bool {
-	call := o.at
+func (r *reader) mayFindNothing(call, x ir.Instr) bool {
+	isFlag := func(v ir.Value) bool {
+		return r.Func.Instr(v).Op() == ir.OpConst && r.Func.Instr(v).Kind() == ir.KindBool
+	}
 	isComputed := func(x ir.Instr) bool { return x.Op() != ir.OpConst && (x.Op() != ir.OpLoad || r.ways.TakesInput(x)) }
 	switch {
 	case r.Fact(x.Value()).IsNil(), isKindOfError(x.Type()):
 		return true
+	case slices.ContainsFunc(call.Args(), isFlag): // such as "required"
+		return false
 	case r.callee(call) == nil:
 		return r.ways.TakesInput(call) || len(call.Args()) > 0 && call.Arg(0).Origin().Op() == ir.OpExtract && call.Arg(0).Origin().Arg(0).Op().IsCall()
 	case !r.ways.IsOpen():
@@ -145,16 +146,7 @@ func (r *reader) mayFindNothing(o origin, x ir.Instr) bool {
 	case r.Func.Sig.Recv() == nil && r.Func.Sig.Params().Len() == 0: // a program in itself
 		return takesKey(call, func(key ir.Instr) bool { return !r.isKnownKey(call, key) })
 	}
-	return r.ways.TakesInput(call) || takesKey(call, isComputed) || call.Kind() == ir.KindTuple && r.isQuery(o, x) && r.ways.ComesFromInput(call)
-}
-
-// isQuery reports whether a call looks something up, as against a getter of what
-// its caller may have set, or a call that is told by a flag what to return.
-func (r *reader) isQuery(o origin, x ir.Instr) bool {
-	call, _ := flow.CallOf(o.at)
-	isFlag := func(arg ir.Instr) bool { return arg.Op() == ir.OpConst && arg.Kind() == ir.KindBool }
-	return r.callee(o.at) != nil && !ir.IsError(x.Type()) && !slices.ContainsFunc(call.Args, isFlag) &&
-		(o.at.Kind() == ir.KindTuple || takesKey(o.at, func(key ir.Instr) bool { return key.Op() != ir.OpConst && key.Op() != ir.OpLoad }))
+	return r.ways.TakesInput(call) || takesKey(call, isComputed) || call.Kind() == ir.KindTuple && r.ways.ComesFromInput(call)
 }
 
 // isKnownKey reports whether a constant is one that the callee tests for.

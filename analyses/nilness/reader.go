@@ -17,7 +17,7 @@ type reader struct {
 	flow.Result[Fact]
 	ways      *evidence.Func
 	blamed    map[ir.Instr]bool     // origins, and the definitions of what is always nil
-	firstSeen map[origin]ir.Value // by [reader.identity]
+	firstSeen map[origin]ir.Value   // by [reader.identity]
 	tests     map[ir.Instr]ir.Instr // by the origin of a load or a parameter: the latest test of it for nil
 	counted   map[origin]bool       // in a habit
 }
@@ -81,7 +81,7 @@ func (r *reader) noteTest(test ir.Instr) {
 		if o.cause == passed || o.cause == loaded && x.Origin().Op() == ir.OpLoad && (test.Op() == ir.OpEq || x.VarName() == "") {
 			r.tests[o.at] = test
 		}
-		r.count(o, func(h *habit) { h.tested, h.test = h.tested+1, cmp.Or(h.test, test) })
+		r.count(o, func(h *habit) { h.tested++ })
 	}
 }
 
@@ -170,26 +170,23 @@ func (r *reader) check(in, x ir.Instr, u use, need Need) {
 		if r.blamed[o.at] {
 			return
 		}
-		if need.Sometimes && o.cause != returned && (o.cause != failure || r.ways.FateOf(o.at) == evidence.Dropped || !o.at.Op().IsCall()) {
+		if need.Sometimes && (o.cause != failure || !o.at.Op().IsCall() || r.ways.FateOf(o.at) == evidence.Dropped) {
 			continue // any other nil may be meant for the ways that do not use it
 		}
 		c := r.follow(o, in, x)
-		found := Finding{At: u.at, From: in, Value: x, Always: isNil && u.value == x, origin: cmp.Or(c.origin, o)}
-		found.Trace, found.weak = c.trace, c.weak || need.Sometimes && o.cause == returned
+		found := Finding{At: u.at, From: in, Value: x, Trace: need.after(c.trace, in), Always: isNil && u.value == x}
 		if !isNil {
-			found.habit = r.count(found.origin, func(h *habit) { h.trusted++ })
+			found.habit = r.count(cmp.Or(c.origin, o), func(h *habit) { h.trusted++ })
 		}
-		if found.Trace == nil || found.weak && found.habit == nil {
+		if c.trace == nil {
 			continue
 		}
-		if found.Trace = need.after(found.Trace, in); need.Use != nil && u.at != in {
+		if need.Use != nil && u.at != in {
 			found.Trace = found.Trace[:len(found.Trace)-1] // the last step is the finding itself
 		}
+		r.blamed[o.at] = true
 		r.report(u, found)
-		if !found.weak {
-			r.blamed[o.at] = true
-			return
-		}
+		return
 	}
 	if def := x.Definition(); isNil && u.at == in && !need.Sometimes && !r.blamed[def] {
 		r.blamed[def] = true

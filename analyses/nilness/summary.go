@@ -113,7 +113,7 @@ func (r *reader) summarize(ret ir.Instr) {
 
 func (r *reader) returned(o origin, ret, x ir.Instr) evidence.Trace {
 	switch c := r.follow(o, ret, x); {
-	case c.trace == nil || c.weak:
+	case c.trace == nil:
 		return nil
 	case o.cause == literal && o.at.Position().Line == ret.Position().Line:
 		return evidence.Trace{}.Then(o.at, "nil is returned")

@@ -8,17 +8,6 @@ func Always(s []int, n int) int {
 	return s[at]
 }
 
-func UnderAnotherTest(s []int, n int, wanted bool) int {
-	at := -1
-	if n > 0 {
-		at = n
-	}
-	if wanted {
-		return s[at]
-	}
-	return 0
-}
-
 func UnderARelatedTest(s []int, n int) int {
 	at := -1
 	if n > 0 {

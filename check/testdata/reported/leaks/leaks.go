@@ -473,3 +473,20 @@ func Logged(path string) {
 	}
 	log.Printf("opened %v", f)
 }
+
+type session interface {
+	Stream() (net.Conn, error)
+	Close() error
+}
+
+func SessionClosed(s session) (net.Conn, error) {
+	stream, err := s.Stream()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := stream.Write(nil); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return stream, nil
+}

@@ -423,3 +423,16 @@ func (s *Session) Render(last bool, exit func()) {
 	}
 	s.mu.Unlock()
 }
+
+func (s *Session) Await(ready func() (bool, error)) (held *sync.Mutex, err error) {
+	for done := false; ; {
+		s.mu.Lock()
+		if done, err = ready(); done {
+			return &s.mu, err
+		}
+		s.mu.Unlock()
+		if err != nil {
+			return nil, err
+		}
+	}
+}

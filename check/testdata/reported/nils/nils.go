@@ -605,28 +605,3 @@ func RequestForUnseenCode(c *http.Client, url string) (*http.Response, error) {
 	}
 	return c.Do(q) // bug: value/nil
 }
-
-func (r *Registry) newest() (*Config, error) {
-	for _, c := range r.entries {
-		return c, nil
-	}
-	return nil, nil
-}
-
-func (r *Registry) threeTestAndOneForgets() (n int) {
-	if c, err := r.newest(); err == nil && c != nil {
-		n++
-	}
-	if c, err := r.newest(); err == nil && c != nil {
-		n++
-	}
-	if c, err := r.newest(); err == nil && c != nil {
-		n++
-	}
-	if c, err := r.newest(); err == nil {
-		n += len(c.Name) // bug: value/nil
-	}
-	return n
-}
-
-func (r *Registry) Count() int { return r.threeTestAndOneForgets() }
