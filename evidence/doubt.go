@@ -158,7 +158,7 @@ func (r *route) mayAvoid(exit ir.Instr) bool {
 		return true
 	case isErrorTest(exit), r.Cause == Returned && testsTwin(exit, r.From), r.Cause == Tested && r.isAlternative(exit):
 		return false
-	case r.testsOtherOK(exit), r.isFollowedFlag(subject.Origin()):
+	case r.testsOtherOK(exit), r.isFollowedFlag(exit):
 		return false
 	case r.isRelated(exit), r.Cause == Tested && len(r.choices) > 0:
 		return true
@@ -184,17 +184,42 @@ func isFlag(in ir.Instr) bool {
 	return in.Op() == ir.OpPhi && !slices.ContainsFunc(in.Args(), func(v ir.Value) bool { return in.Func().Instr(v).Origin().Op() != ir.OpConst })
 }
 
-// isFollowedFlag reports whether a flag is set with the value, on the same edges. The guards tie the two together.
-func (r *route) isFollowedFlag(flag ir.Instr) bool {
-	if r.Cause != Assigned || r.Carries == nil || !isFlag(flag) {
+// isFollowedFlag reports whether an exit tests a flag that is set with the value, and lets it by.
+func (r *route) isFollowedFlag(exit ir.Instr) bool {
+	test, flag := exit.Arg(0).Origin(), Subject(exit.Arg(0).Origin()).Origin()
+	if r.Cause != Assigned || r.Carries == nil || flag.Op() != ir.OpPhi {
 		return false
 	}
+	wanted, isEqual := ir.Bool(true), slices.Contains(r.blocks, exit.Succs()[0])
+	if test != flag && (test.Op() != ir.OpEq && test.Op() != ir.OpNe || test.Arg(1).Op() != ir.OpConst) {
+		return false
+	} else if test != flag {
+		wanted, isEqual = test.Arg(1).Const(), slices.Contains(r.blocks, ifEqual(exit))
+	}
 	for phi := range r.fn.Phis(flag.Block()) {
-		if r.Carries(phi.Value()) && !slices.ContainsFunc(phi.Args(), func(v ir.Value) bool { return r.fn.Instr(v).Origin().Op() == ir.OpPhi }) {
-			return true
+		if r.Carries(phi.Value()) {
+			return slices.ContainsFunc(r.flagsWith(phi, flag, map[ir.Instr]bool{}), func(c ir.Constant) bool { return (c == wanted) == isEqual })
 		}
 	}
 	return false
+}
+
+// flagsWith returns the constants that a flag has on the edges that bring the bad value.
+func (r *route) flagsWith(value, flag ir.Instr, seen map[ir.Instr]bool) (constants []ir.Constant) {
+	value, flag = value.Origin(), flag.Origin()
+	if flag.Op() == ir.OpConst {
+		return []ir.Constant{flag.Const()}
+	}
+	if flag.Op() != ir.OpPhi || value.Op() != ir.OpPhi || value.Block() != flag.Block() || seen[flag] || len(seen) > maxBlocks {
+		return nil
+	}
+	seen[flag] = true
+	for k, v := range value.Args() {
+		if r.Carries(v) {
+			constants = append(constants, r.flagsWith(value.Arg(k), flag.Arg(k), seen)...)
+		}
+	}
+	return constants
 }
 
 // setter returns the branch that decides a flag.
@@ -213,7 +238,7 @@ func (r *route) isAlternative(branch ir.Instr) bool {
 	return branch.Block() == first.Succs()[1] && slices.Contains(r.blocks, body)
 }
 
-// isUpToCaller reports whether a branch only compares a parameter with a constant.
+// isUpToCaller reports whether a branch only compares a parameter, or its length, with a constant or a counter.
 func (r *route) isUpToCaller(branch ir.Instr) bool {
 	if branch.Op() != ir.OpIf {
 		return false
@@ -221,8 +246,13 @@ func (r *route) isUpToCaller(branch ir.Instr) bool {
 	test := branch.Arg(0).Origin()
 	if test.Op().IsComparison() && test.Arg(1).Op() == ir.OpConst {
 		test = test.Arg(0).Origin()
+	} else if test.Op() == ir.OpLt && test.Arg(0).VarName() == "" && test.Arg(0).Origin().Op() == ir.OpPhi { // a range
+		test = test.Arg(1).Origin()
 	}
-	return test.Op() == ir.OpParam && r.IsOpen()
+	if test.Op() == ir.OpLen && r.Cause == Assigned {
+		test = test.Arg(0).Origin()
+	}
+	return test.Op() == ir.OpParam && (r.IsOpen() || r.isInput(test))
 }
 
 // isIndependent reports whether a branch is that of a counting loop, which no failure can steer.
@@ -249,17 +279,29 @@ func testsTwin(branch, call ir.Instr) bool {
 // isContrived reports whether a constant gets to its use only if several branches
 // pass it by, or if a loop never runs, and no caller can arrange that.
 func (r *route) isContrived() bool {
-	if len(r.choices) > 1 && !slices.ContainsFunc(r.choices, r.TakesInput) {
+	// What a function returns for some arguments is judged where it is called.
+	isOpen := func(branch ir.Instr) bool {
+		return r.TakesInput(branch) || r.To.Op() == ir.OpReturn && rangesOverParameter(branch)
+	}
+	if len(r.choices) > 1 && !slices.ContainsFunc(r.choices, isOpen) {
 		return true
 	}
 	for _, b := range r.blocks {
 		for phi := range r.fn.Phis(b) {
-			if r.Carries != nil && r.Carries(phi.Value()) && r.needsNoTrip(phi) && !r.TakesInput(r.last(b)) {
+			if r.Carries != nil && r.Carries(phi.Value()) && r.needsNoTrip(phi) && !isOpen(r.last(b)) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func rangesOverParameter(branch ir.Instr) bool {
+	if branch.Op() != ir.OpIf || branch.Arg(0).Op() != ir.OpLt {
+		return false
+	}
+	limit := branch.Arg(0).Arg(1).Origin()
+	return limit.Op() == ir.OpLen && limit.Arg(0).Origin().Op() == ir.OpParam
 }
 
 func (r *route) needsNoTrip(phi ir.Instr) bool {

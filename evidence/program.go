@@ -48,8 +48,8 @@ type Program struct {
 	imported func(*types.Func) (mayStop, known bool)
 	exits    *guard.Exits
 	loaded   map[*types.Package]bool
-	called   map[*types.Func]bool
-	invoked  map[string]bool // the names of methods of interfaces
+	called   map[*types.Func][]ir.Instr // and mentioned
+	invoked  map[string]bool            // the names of methods of interfaces
 	stops    map[*ir.Func]bool
 }
 
@@ -58,7 +58,7 @@ type Program struct {
 func NewProgram(pkgs []*ir.Package, models *model.Set, imported func(*types.Func) (mayEnd, known bool)) *Program {
 	p := &Program{
 		Bodies: BodiesOf(pkgs), imported: imported,
-		loaded: map[*types.Package]bool{}, called: map[*types.Func]bool{}, invoked: map[string]bool{}, stops: map[*ir.Func]bool{},
+		loaded: map[*types.Package]bool{}, called: map[*types.Func][]ir.Instr{}, invoked: map[string]bool{}, stops: map[*ir.Func]bool{},
 	}
 	p.exits = guard.NewExits(cmp.Or(models, model.Standard()), p.Bodies.Of)
 	for _, pkg := range pkgs {
@@ -78,7 +78,8 @@ func (p *Program) noteCalls(fn *ir.Func) {
 		case op == ir.OpInvoke:
 			p.invoked[in.Object().Name()] = true
 		case op == ir.OpCall, op == ir.OpFunc && !isHandler(in.Object().(*types.Func)):
-			p.called[in.Object().(*types.Func).Origin()] = true
+			callee := in.Object().(*types.Func).Origin()
+			p.called[callee] = append(p.called[callee], in)
 		}
 	}
 }
@@ -95,10 +96,10 @@ func (p *Program) IsOpen(fn *ir.Func) bool {
 	}
 	if receiver := fn.Sig.Recv(); receiver != nil && !isHandler(fn.Object) {
 		if named := namedOf(receiver.Type()); named != nil && !named.Exported() {
-			return !p.called[fn.Object] && !p.invoked[fn.Object.Name()]
+			return p.called[fn.Object] == nil && !p.invoked[fn.Object.Name()]
 		}
 	}
-	return fn.Object.Exported() || !p.called[fn.Object]
+	return fn.Object.Exported() || p.called[fn.Object] == nil
 }
 
 // namedOf returns the name of a type, or of what it points to, or nil.
@@ -175,7 +176,8 @@ func (p *Program) returns(call flow.Call) bool {
 			return !mayEnd
 		}
 	}
-	return IsStandard(call.Callee) && !p.loaded[call.Callee.Pkg()] && !isOfTests(call.Callee) // the contracts name its exits
+	// The contracts name the exits of the standard library, but for those behind an interface.
+	return IsStandard(call.Callee) && !p.loaded[call.Callee.Pkg()] && !(call.Instr.Op() == ir.OpInvoke && p.exits.NeverReturns(call.Instr))
 }
 
 func isOfTests(object types.Object) bool {

@@ -217,9 +217,9 @@ func (w *walk) apply(at way, s *site, outcomes []outcome) (ways []way) {
 			ways, fitting = append(ways, after), append(fitting, o)
 		}
 	}
-	// If the callee may move the object, and nothing tells the caller whether it has, it is the callee's business.
+	// If the callee may move the object, and no result tells the caller that it has not, it is the callee's business.
 	for i, o := range fitting {
-		if o.State == at.state && slices.ContainsFunc(fitting, func(other outcome) bool {
+		if o.State == at.state && !o.Failed && slices.ContainsFunc(fitting, func(other outcome) bool {
 			return other.State != at.state && other.State != Broken && !other.Doubtful && !o.toldFrom(other)
 		}) {
 			ways[i].doubtful = true

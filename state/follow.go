@@ -18,6 +18,7 @@ type outcome struct {
 	Holders  []access.Place // the names that it gives the object
 	Facts    belief.Facts
 	Doubtful bool
+	Failed   bool // its error is surely not nil
 	Trace    []Step
 }
 
@@ -54,7 +55,7 @@ func followInput(p *program, b *body, state State, holders []access.Place) (outc
 
 func addOutcome(outcomes []outcome, o outcome) []outcome {
 	for i, old := range outcomes {
-		if old.State == o.State && old.Doubtful == o.Doubtful && slices.Equal(old.Holders, o.Holders) {
+		if old.State == o.State && old.Doubtful == o.Doubtful && old.Failed == o.Failed && slices.Equal(old.Holders, o.Holders) {
 			outcomes[i].Facts, _ = old.Facts.Meet(o.Facts)
 			return outcomes
 		}
@@ -71,6 +72,11 @@ func (w *walk) outcomeOf(e end) outcome {
 	}
 	if e.at.Op() != ir.OpReturn {
 		return o
+	}
+	if last := len(e.at.Args()) - 1; w.given && e.state == w.first && !w.program.shared && last >= 0 && ir.IsError(e.at.Arg(last).Type()) {
+		isNil, trust := w.judge(e.way).Decide(belief.Is(w.Of(e.at.Arg(last)), access.Nil))
+		isOfArgument := func(f belief.Fact) bool { return f.Less && f.X.Root == access.Param } // which the caller may rule out
+		o.Failed = !isNil && trust == belief.Sure && !slices.ContainsFunc(o.Facts, isOfArgument)
 	}
 	for i := range e.at.Args() {
 		value, formal := e.at.Arg(i), access.Place{Root: access.Result, Index: int32(i)}

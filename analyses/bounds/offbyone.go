@@ -55,11 +55,15 @@ func (s suspect) equals(in ir.Instr, f Fact) bool {
 
 // causeAtLength returns the test or the assignment that lets the index be the length, or the zero Instr.
 func (s suspect) causeAtLength() ir.Instr {
+	bound := s.index // or what it may equal by a nearer test, such as i <= last
 	for cond, truth := range s.ways.Conditions(s.in.Block()) {
 		low, high, strict, isOrder := ordered(cond, truth)
 		isGuard := isOrder && namesLength(high, s.in) && s.equals(high, s.length)
-		if isGuard && !strict && s.equals(low, s.index) {
-			return cond
+		if isOrder && !strict && (s.equals(low, s.index) || s.equals(low, bound)) {
+			if isGuard {
+				return cond
+			}
+			bound = s.Fact(high.Value())
 		}
 		// A constant often follows from the data, as a character's second byte does
 		// from its first. So only the nearest branch counts as its guard.

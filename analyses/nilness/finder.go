@@ -144,7 +144,7 @@ func (f *Finder) habitOf(o origin) *habit {
 // isKnowing reports whether so many callers trust the result that they must know why.
 func (h *habit) isKnowing(open bool) bool {
 	if open {
-		return h.trusted > max(5, h.tested)
+		return h.trusted > max(4, h.tested)
 	}
 	return h.trusted > 1
 }
