@@ -7,14 +7,15 @@
 // The other packages, by what you want to do:
 //
 //	Run a ready-made analysis   analyses/constprop, analyses/sign, analyses/interval
-//	Write your own              flow, lattice, ir; examples/parity is a model
-//	Test it                     flowtest on generated programs, verify on real ones
-//	Run it under go vet         analyzers
+//	Write your own              flow, label, state or backward, with lattice and ir
+//	Give it a name and rules    tool
+//	Test it                     flowtest, and verify against real runs
+//	Run it                      command, or analyzers under go vet
 //	See why a fact holds        explain, report
 //	Find bugs                   check, analyses/taint
 //	Follow pointers and calls   pointer
 //	Edit the IR                 rewrite
 //
 // The rest are the stages of the engine, for those who drive it themselves:
-// graph, lower, ssa, memory, defuse, sparse and dense.
+// graph, lower, ssa, defuse, sparse and dense.
 package sparseflow

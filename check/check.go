@@ -90,6 +90,9 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 	if err := ir.RequireTarget(prog.Packages); err != nil {
 		return new(Result), err
 	}
+	if (opts.Custom.Find == nil) != (len(opts.Custom.Rules) == 0) {
+		return new(Result), errors.New("custom rules need both Rules and Find")
+	}
 	known := append(Rules(opts.Taint.Models), opts.Custom.Rules...)
 	if opts.Rules == nil {
 		var err error

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -59,13 +60,15 @@ func (c Custom) flowRules() []string {
 }
 
 func (c Custom) find(ctx context.Context, prog *sparseflow.Program) (found []Finding, _ error) {
-	if c.Find == nil {
-		return nil, errors.New("the custom rules have no Find")
-	}
 	err := rules.Guard(nil, func() (err error) {
 		found, err = c.Find(ctx, prog)
 		return err
 	})
+	for _, f := range found {
+		if !slices.ContainsFunc(c.Rules, func(r Rule) bool { return r.Name == f.Rule }) {
+			err = errlist.Join(err, fmt.Errorf("a finding has the rule %q, which is not among the custom ones", f.Rule))
+		}
+	}
 	return found, err
 }
 

@@ -77,7 +77,7 @@ func (n *Needs[T]) text(need T, kind ir.Kind) string {
 // addReasons leaves out each use that needs no more than the earlier ones do.
 func (n *Needs[T]) addReasons(step *Step) {
 	covered, seen := n.analysis.Bottom(), map[ir.Instr]bool{}
-	for uses := slices.Clone(n.usesOf(step.At)); len(uses) > 0; uses = uses[1:] {
+	for uses := slices.Clone(n.usesOf(step.At)); len(uses) > 0 && !n.analysis.Equal(covered, n.result.Need(step.At)); uses = uses[1:] {
 		user, need := uses[0].of, n.result.Operand(uses[0].of, uses[0].index)
 		switch op := user.Op(); {
 		case seen[user] && op == ir.OpPhi, lattice.Leq(n.analysis, need, covered):

@@ -160,8 +160,10 @@ func (e *emitter) markIndexing(s *step, id ir.Value) {
 		e.out.MarkImplicit(id)
 	case until.text == "":
 		e.sequence = append(e.sequence, id+1)
-	case until.text != "_" && !e.renumbered:
-		e.sequence = append(e.sequence, max(ir.Value(numberIn(until)), id+1))
+	case until.text != "_":
+		if number := ir.Value(numberIn(until)); !e.renumbered {
+			e.sequence = append(e.sequence, max(number, id+1))
+		}
 	}
 }
 

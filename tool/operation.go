@@ -14,7 +14,8 @@ import (
 )
 
 // An Operation is an instruction that may run. In a [Backward] tool its facts are
-// needs. The trace of a finding explains the last fact that its rule asked for.
+// needs. The trace of a finding explains the last fact that its rule asked for, in
+// at most 100 steps.
 type Operation[T any] struct {
 	ir.Instr
 	asker *asker[T]
@@ -90,10 +91,13 @@ func judge[T any](rules []Rule[Operation[T]], in ir.Instr, fact func(ir.Instr) T
 	return found
 }
 
+// maxChain keeps the cost linear where each of many findings rests on the one before.
+const maxChain = 100
+
 // chain follows the first reason of each step, to a cause or once round a loop.
 func chain(step *explain.Step, verb string) (places []check.Place) {
 	seen := map[*explain.Step]bool{}
-	for step != nil {
+	for step != nil && len(seen) < maxChain {
 		seen[step] = true
 		if step.Position.IsValid() {
 			place := check.Place{Position: step.Position, Message: step.Text(verb)}

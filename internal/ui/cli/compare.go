@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -26,10 +25,10 @@ func compareCommand(kits []*kit.Kit) *cobra.Command {
 		Short: "Run every solver, and show their work and any mismatch",
 		Long: `Run every solver on each function, and show their work and any mismatch.
 
-The sparse and dense solvers must agree at every definition and use. The solver
-over reaching definitions may be less precise, but must agree too when all edges
-are taken as executable. An analysis that widens is only counted, since its
-result depends on the order of work. A mismatch gives exit status 1.
+The sparse and dense solvers must agree at every definition and use. A value
+analysis also has a solver over reaching definitions. That may be less precise, but
+must agree too when all edges are taken as executable. An analysis that widens is only
+counted, since its result depends on the order of work. A mismatch gives exit status 1.
 
 Edges are def-use edges, or control-flow edges for the dense solver. Values are
 the facts stored. Transfers are calls of the analysis. Time leaves out loading
@@ -44,9 +43,7 @@ and SSA construction.`,
 	if kits[0].Solves {
 		choiceFlag(cmd, &flags.scope, "scope", "how far values are followed", sparseflow.FuncScope, sparseflow.ProgramScope)
 	}
-	names := slices.Sorted(maps.Keys(comparers))
-	cmd.Flags().StringSliceVar(&flags.analyses, "analysis", names, "the `names` of the analyses to run")
-	_ = cmd.RegisterFlagCompletionFunc("analysis", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+	analysesFlag(cmd, &flags.analyses, comparers, "the `names` of the analyses to run")
 	cmd.Flags().BoolVar(&flags.each, "each", false, "show the work for each function")
 	return cmd
 }

@@ -38,6 +38,16 @@ func (c choice[S]) Set(word string) error {
 	return nil
 }
 
+// analysesFlag picks among the known analyses, if there are several. The default is all.
+func analysesFlag[A any](cmd *cobra.Command, chosen *[]string, known map[string]A, usage string) {
+	names := slices.Sorted(maps.Keys(known))
+	*chosen = names
+	if len(names) > 1 {
+		cmd.Flags().StringSliceVar(chosen, "analysis", names, usage)
+		_ = cmd.RegisterFlagCompletionFunc("analysis", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+	}
+}
+
 // checkAnalyses refuses a name that is not among the known ones.
 func checkAnalyses[A any](names []string, known map[string]A) error {
 	for _, name := range names {

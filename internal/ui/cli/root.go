@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -94,10 +95,13 @@ func completeRoot(root *cobra.Command) {
 	root.Long += `
 
 A target is whatever go vet takes: import paths, patterns such as ./... or std,
-directories, or .go files. The default is the package in the current directory.
+directories, or .go files. The default is the package in the current directory.`
+	if !strings.Contains(root.Long, "Exit status:") { // a command for findings has its own
+		root.Long += `
 
 Exit status: 0 done; 1 findings, a mismatch or a broken fact; 2 bad usage or
 input, or not everything was analysed.`
+	}
 	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
 	var dir string
 	root.PersistentPreRunE = func(*cobra.Command, []string) error {

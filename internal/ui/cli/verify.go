@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -65,9 +63,7 @@ For the analysis "calls", a fact is a call seen from a line of the targets to a
 function of the targets. It breaks if the call graph lacks it.`
 	}
 	flags.addFlags(cmd, kits[0])
-	names := slices.Sorted(maps.Keys(claimers))
-	cmd.Flags().StringSliceVar(&flags.analyses, "analysis", names, "the `names` of the analyses to check")
-	_ = cmd.RegisterFlagCompletionFunc("analysis", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+	analysesFlag(cmd, &flags.analyses, claimers, "the `names` of the analyses to check")
 	cmd.Flags().BoolVar(&flags.config.Main, "main", false, "run main functions, and no tests")
 	cmd.Flags().BoolVar(&flags.short, "short", false, "tell the tests to be short")
 	cmd.Flags().StringVar(&flags.run, "run", "", "run only the tests that match the `regexp`")
