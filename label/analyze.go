@@ -82,14 +82,9 @@ func Analyze[T comparable](ctx context.Context, pkgs []*ir.Package, a Analysis[T
 		return nil, err
 	}
 	r := &Result[T]{program: summary.NewProgram(), pkgs: chooseBuilds(pkgs), reported: map[sketch.Key]bool{}}
-	libs := &libraries{Library: pkgs[0].Source.Library, present: map[string]bool{}, models: cmp.Or(opts.Models, model.Standard()), read: map[string]*sketch.Unit{}}
+	libs := newLibraries(r.pkgs, cmp.Or(opts.Models, model.Standard()))
 	if keyer, ok := a.(Keyer); ok {
 		libs.key = fmt.Sprintf("%T %s", a, keyer.Key())
-	}
-	for _, pkg := range r.pkgs {
-		if !pkg.Source.Standard {
-			libs.present[pkg.Types.Path()] = true
-		}
 	}
 	for _, imported := range opts.Imported {
 		r.program.Import(imported.archive)
@@ -105,10 +100,11 @@ func Analyze[T comparable](ctx context.Context, pkgs []*ir.Package, a Analysis[T
 	c := newClient(a, libs)
 	leftOut := r.addPackages(ctx, c)
 	err := rules.Guard(nil, func() error {
-		flows, unread, err := solve(ctx, r.program, algebraOf(a), c)
+		algebra, factOf := tabulate.Number(algebraOf(a))
+		flows, unread, err := solve(ctx, r.program, algebra, c)
 		if err == nil {
 			leftOut = errlist.Join(leftOut, unread)
-			r.collect(flows, opts.Imported != nil)
+			r.collect(flows, factOf, opts.Imported != nil)
 		}
 		return err
 	})
@@ -134,12 +130,12 @@ func (r *Result[T]) addPackages(ctx context.Context, c *client) error {
 
 // solve summarises a program in rounds. Each has the answers of the world that the
 // one before has made, and the bodies of the dependencies that it has wanted.
-func solve[T comparable](ctx context.Context, p *summary.Program, algebra tabulate.Algebra[T], c *client) (flows []tabulate.Flow[T], unread, err error) {
+func solve(ctx context.Context, p *summary.Program, algebra tabulate.Algebra[tabulate.Fact], c *client) (flows []tabulate.Flow, unread, err error) {
 	for {
 		if err := p.Round(ctx); err != nil {
 			return nil, nil, err
 		}
-		mayRead := c.Library != nil && p.MayGrow()
+		mayRead := c.mayRead && p.MayGrow()
 		if !mayRead && p.MayGoOn() && p.DropStale() {
 			continue
 		}
@@ -196,10 +192,10 @@ func sketchAll(ctx context.Context, paths []string, sketchOne func(i int) (*sket
 	return units, errlist.Join(errlist.Join(errs...), cancelled)
 }
 
-func (r *Result[T]) collect(flows []tabulate.Flow[T], isLink bool) {
+func (r *Result[T]) collect(flows []tabulate.Flow, factOf func(tabulate.Fact) T, isLink bool) {
 	var known []sketch.Key
 	for _, found := range flows {
-		flow := Flow[T]{Seed: Rule(*found.Seed), Fact: found.Fact, At: -1}
+		flow := Flow[T]{Seed: Rule(*found.Seed), Fact: factOf(found.Fact), At: -1}
 		if len(found.Steps) == 0 {
 			continue
 		}
@@ -267,7 +263,7 @@ func (r *Result[T]) step(s tabulate.Step) Step {
 }
 
 // nameOf returns what a flow is known by in every package: where it ends, and how.
-func nameOf[T comparable](flow tabulate.Flow[T]) sketch.Key {
+func nameOf(flow tabulate.Flow) sketch.Key {
 	last := flow.Steps[len(flow.Steps)-1]
 	return sketch.Hash(portable(last.At).Position.String(), last.Text)
 }

@@ -12,13 +12,33 @@ import (
 	"github.com/sparseflow/sparseflow/model"
 )
 
+// maxInstructions is the size of the largest program whose dependencies are read. Reading
+// takes one more round, which in a larger one summarises nearly everything again.
+const maxInstructions = 750_000
+
 // libraries sketches the dependencies that were loaded without their bodies.
 type libraries struct {
 	ir.Library                 // nil if there is none
 	present    map[string]bool // the packages that are loaded, or known by summaries
+	mayRead    bool
 	models     *model.Set
 	key        string // of the analysis; empty if it has none
 	read       map[string]*sketch.Unit
+}
+
+func newLibraries(pkgs []*ir.Package, models *model.Set) *libraries {
+	l := &libraries{Library: pkgs[0].Source.Library, present: map[string]bool{}, models: models, read: map[string]*sketch.Unit{}}
+	instructions := 0
+	for _, pkg := range pkgs {
+		if !pkg.Source.Standard {
+			l.present[pkg.Types.Path()] = true
+		}
+		for _, fn := range pkg.Funcs {
+			instructions += fn.NumValues()
+		}
+	}
+	l.mayRead = l.Library != nil && instructions <= maxInstructions
+	return l
 }
 
 func (l *libraries) lookUp(path string) (dep ir.Dependency, found bool) {
@@ -39,19 +59,19 @@ func (l *libraries) SizeOf(pkg *types.Package) (size int, exists bool) {
 		return 0, false
 	}
 	dep, found := l.lookUp(pkg.Path())
-	return dep.Size, found && !dep.Standard && !dep.Loaded
+	return dep.Size, found && l.mayRead && !dep.Standard && !dep.Loaded
 }
 
 // supply adds some functions to a program. A package that does not compile has
 // none, so its calls stay guesses.
 func (l *libraries) supply(ctx context.Context, p *summary.Program, wants []sketch.Want, c *client) error {
-	functions := map[string][]sketch.Key{}
+	wanted := map[string][]sketch.Want{}
 	for _, want := range wants {
 		if p.Ask(want) && !l.present[want.Package] {
-			functions[want.Package] = append(functions[want.Package], want.Func)
+			wanted[want.Package] = append(wanted[want.Package], want)
 		}
 	}
-	paths := slices.Sorted(maps.Keys(functions))
+	paths := slices.Sorted(maps.Keys(wanted))
 	units, err := sketchAll(ctx, paths, func(i int) (*sketch.Unit, error) {
 		if known := l.read[paths[i]]; known != nil {
 			return known, nil
@@ -61,7 +81,9 @@ func (l *libraries) supply(ctx context.Context, p *summary.Program, wants []sket
 	})
 	for i, path := range paths {
 		l.read[path] = units[i]
-		p.AddLibrary(units[i].Select(functions[path]))
+		if part := units[i].Select(wanted[path]); part != nil {
+			p.AddLibrary(part)
+		}
 	}
 	return err
 }

@@ -23,6 +23,8 @@ const (
 type Want struct {
 	Package string
 	Func    Key
+	// IfSink asks for all of them, but only if Func may lead to a sink.
+	IfSink bool
 }
 
 // want returns what to ask for in order to follow a function, or nil if that cannot be had.
@@ -33,7 +35,17 @@ func (c *Catalog) want(fn types.Object) *Want {
 	case size <= maxSmallSize || types.IsInterface(receiverOf(fn.(*types.Func))):
 		return &Want{Package: fn.Pkg().Path()}
 	}
-	return &Want{fn.Pkg().Path(), FuncKey(fn.(*types.Func))}
+	return &Want{Package: fn.Pkg().Path(), Func: FuncKey(fn.(*types.Func))}
+}
+
+// wantPassed returns what to ask for if a label is passed to a function of a small
+// package. One that seems only to compute its results is served by the guess, until a flow rests on that.
+func (c *Catalog) wantPassed(fn *types.Func, results []types.Type) *Want {
+	_, isValue := receiverOf(fn).Underlying().(*types.Struct)
+	if (isValue || fn.Signature().Recv() == nil) && slices.ContainsFunc(results, func(t types.Type) bool { return !IsError(t) }) {
+		return &Want{fn.Pkg().Path(), FuncKey(fn), true}
+	}
+	return c.want(fn)
 }
 
 func (c *Catalog) isSmall(pkg *types.Package) bool {
@@ -88,18 +100,29 @@ func (u *Unit) index() map[Key]*Body {
 	return bodies
 }
 
-// Select returns what some functions need of a library. Zero stands for all of them.
-func (u *Unit) Select(functions []Key) *Unit {
-	if slices.Contains(functions, 0) {
-		return u
-	}
+// Select returns the part of a library that is wanted, or nil if none is.
+func (u *Unit) Select(wants []Want) *Unit {
 	part, bodies := &Unit{Types: u.Types}, u.index()
-	for _, key := range functions {
-		if bodies[key] != nil {
-			part.Bodies = append(part.Bodies, reach(bodies[key], bodies)...)
+	for _, want := range wants {
+		var needed []*Body
+		if bodies[want.Func] != nil {
+			needed = reach(bodies[want.Func], bodies)
+		}
+		switch {
+		case want.Func == 0, want.IfSink && slices.ContainsFunc(needed, mayLeadToSink):
+			return u
+		case !want.IfSink:
+			part.Bodies = append(part.Bodies, needed...)
 		}
 	}
+	if part.Bodies == nil {
+		return nil
+	}
 	return part
+}
+
+func mayLeadToSink(body *Body) bool {
+	return slices.ContainsFunc(body.Ops, func(op Op) bool { return op.Code == Sink || op.Code == Unseen && op.Note != nil })
 }
 
 // reach returns a body and those that it uses, or nil if they are too large.

@@ -31,7 +31,7 @@ func (t *translator) giveAway(call ir.Instr, results []types.Type) {
 	if call.Op() != ir.OpCallValue {
 		if t.isSmall(call.Object().Pkg()) {
 			op.Note = t.Note("", "")
-			op.Note.Want = t.want(call.Object())
+			op.Note.Want = t.wantPassed(call.Object().(*types.Func), results)
 		}
 		if signatureOf(call).Recv() == nil {
 			first = 0

@@ -25,14 +25,15 @@ type frame struct {
 	edges    [][]*state // by block and predecessor; nil if it is not taken
 	headers  []*state   // by block: all that has arrived at the header of a loop
 
-	effects  map[sketch.Key][]nodeID // the sinks and the calls, by their place
-	applied  map[sketch.Key][]Callee
-	missing  []sketch.Key
-	deferred []int32
-	spawned  []int32
-	held     map[int32]checks // at each of those
-	unwound  *state           // where a panic may start, once there is something to catch it
-	catch    int32            // the block that does
+	effects     map[sketch.Key][]nodeID // the sinks and the calls, by their place
+	applied     map[sketch.Key][]Callee
+	missing     []sketch.Key
+	deferred    []int32
+	spawned     []int32
+	held        map[int32]checks // at each of those
+	unwound     *state           // where a panic may start, once there is something to catch it
+	lastUnwound state            // the latest of those
+	catch       int32            // the block that does
 
 	panicking *value          // for the calls that are running, if they were deferred
 	thrown    []Atom          // the values of the panics that may start in it or in a callee
@@ -309,8 +310,11 @@ func (f *frame) mayPanic() {
 	case f.catch == 0 || f.panicking != nil:
 	case f.unwound == nil:
 		f.unwound = new(f.state)
-	default:
+	case f.state != f.lastUnwound:
 		f.unwound = new(f.joinStates(*f.unwound, f.state))
+	}
+	if f.catch != 0 && f.panicking == nil {
+		f.lastUnwound = f.state
 	}
 }
 

@@ -15,84 +15,82 @@ package tabulate
 
 import (
 	"context"
-	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/bits-and-blooms/bitset"
 
 	"github.com/sparseflow/sparseflow/internal/engine/sketch"
 	"github.com/sparseflow/sparseflow/internal/engine/summary"
 	"github.com/sparseflow/sparseflow/ir"
 )
 
-// An Algebra is what an analysis does with facts.
-type Algebra[T comparable] struct {
-	Bottom, Unknown T
-	Join, Meet      func(a, b T) T
-	Widen           func(prev, next T) T
-	Constant        func(ir.Constant) T
-	Labelled        func(T) bool
-	Transfer        func(rule sketch.Rule, args []T) T
-}
-
-// A graph may be evaluated for this many vectors, besides a few for each of its
-// calls. Past that, they lose what they say of unlabelled data. Far past it, they
-// are joined.
+// A graph is evaluated for exactVectors, or if it is large for as many as have
+// exactNodes in all, besides a few for each of its calls. Past that, the vectors
+// with labels on the same inputs are joined. Far past it, all are.
 const (
 	exactVectors   = 128
+	exactNodes     = 1024
 	vectorsPerCall = 4
 	coarseFactor   = 4
 )
 
 // An evaluation has the facts of one graph for one vector of inputs.
-type evaluation[T comparable] struct {
+type evaluation struct {
 	*summary.Summary
-	inputs, facts []T
-	callees       []*evaluation[T] // by node
-	users         []*evaluation[T]
-	callers       []call[T] // once the table is complete
-	queued        bool
+	inputs, facts []Fact
+	callees       []*evaluation // by node
+	users         []*evaluation
+	callers       []call // once the table is complete
+	rank          int    // one more than its index in Table.order, once it has one
+	isStale       bool   // it was to be queued before that
 	live          bool
 }
 
-type call[T comparable] struct {
-	from *evaluation[T]
+type call struct {
+	from *evaluation
 	node int32
 }
 
 // column has the evaluations of one graph.
-type column[T comparable] struct {
-	byVector map[string]*evaluation[T]
+type column struct {
+	byVector map[string]*evaluation
 	limit    int
-	joined   *evaluation[T]
-	live     []*evaluation[T]
+	byLabels map[uint64]*evaluation // those whose inputs are joined
+	live     []*evaluation
 }
 
 // A cell has the fact of a place in the world.
-type cell[T comparable] struct {
+type cell struct {
 	*summary.Cell
-	fact     T
-	readers  []*evaluation[T]
-	supplies []supply[T]
+	fact     Fact
+	readers  []*evaluation
+	supplies []supply
+	failures int // of long searches for another
 }
 
 // A Table has every evaluation that the roots of a program lead to.
-type Table[T comparable] struct {
-	Algebra[T]
+type Table struct {
+	Algebra[Fact]
 	world     *summary.World
-	columns   map[*summary.Summary]*column[T]
-	numbers   map[T]uint32
-	cells     map[*summary.Cell]*cell[T]
-	places    map[*summary.Place]*cell[T]
-	published map[summary.Source]T
-	feeds     map[summary.Source][]*cell[T]
-	queue     []*evaluation[T]
-	live      []*evaluation[T]
+	columns   map[*summary.Summary]*column
+	cells     map[*summary.Cell]*cell
+	places    map[*summary.Place]*cell
+	published map[summary.Source]Fact
+	feeds     map[summary.Source][]*cell
+	order     []*evaluation // as their first passes have ended, so callees come first
+	queued    bitset.BitSet // by index of order
+	live      []*evaluation
+	scratch   []Fact
+	risen     []int32 // a stack, for [Table.evaluate]
 }
 
 // Solve evaluates a solved program.
-func Solve[T comparable](ctx context.Context, p *summary.Program, algebra Algebra[T]) (*Table[T], error) {
-	t := &Table[T]{
-		Algebra: algebra, world: p.World, columns: map[*summary.Summary]*column[T]{}, numbers: map[T]uint32{},
-		cells: map[*summary.Cell]*cell[T]{}, places: map[*summary.Place]*cell[T]{},
-		published: map[summary.Source]T{}, feeds: map[summary.Source][]*cell[T]{},
+func Solve(ctx context.Context, p *summary.Program, algebra Algebra[Fact]) (*Table, error) {
+	t := &Table{
+		Algebra: algebra, world: p.World, columns: map[*summary.Summary]*column{},
+		cells: map[*summary.Cell]*cell{}, places: map[*summary.Place]*cell{},
+		published: map[summary.Source]Fact{}, feeds: map[summary.Source][]*cell{},
 	}
 	for _, s := range p.Reached {
 		for i := range s.Nodes {
@@ -101,136 +99,179 @@ func Solve[T comparable](ctx context.Context, p *summary.Program, algebra Algebr
 			}
 		}
 	}
-	var roots []*evaluation[T]
+	var roots []*evaluation
 	for _, s := range p.Roots {
 		if s.Active && ctx.Err() == nil {
-			roots = append(roots, t.find(s, repeat(t.Unknown, len(s.Inputs))))
+			roots = append(roots, t.find(s, slices.Repeat([]Fact{t.Unknown}, len(s.Inputs))))
 		}
 	}
-	for ; len(t.queue) > 0 && ctx.Err() == nil; t.queue = t.queue[1:] {
-		t.queue[0].queued = false
-		t.evaluate(t.queue[0], true)
+	// Outputs rise from callees to callers, and inputs the other way.
+	for t.queued.Any() && ctx.Err() == nil {
+		for i, found := t.queued.NextSet(0); found; i, found = t.queued.NextSet(i + 1) {
+			t.queued.Clear(i)
+			t.evaluate(t.order[i], true)
+		}
+		for i, found := t.queued.PreviousSet(t.queued.Len() - 1); found && i > 0; i, found = t.queued.PreviousSet(i - 1) {
+			t.queued.Clear(i)
+			t.evaluate(t.order[i], true)
+		}
 	}
 	t.markLive(roots)
 	return t, ctx.Err()
 }
 
-func repeat[T any](fact T, n int) []T {
-	facts := make([]T, n)
-	for i := range facts {
-		facts[i] = fact
-	}
-	return facts
-}
-
-func (t *Table[T]) column(s *summary.Summary) *column[T] {
+func (t *Table) column(s *summary.Summary) *column {
 	c := t.columns[s]
 	if c == nil {
-		c = &column[T]{byVector: map[string]*evaluation[T]{}, limit: exactVectors}
+		c = &column{byVector: map[string]*evaluation{}, limit: min(exactVectors, exactNodes/max(1, len(s.Nodes)))}
 		t.columns[s] = c
 	}
 	return c
 }
 
-func (t *Table[T]) vector(inputs []T) string {
-	key := make([]byte, 0, 64)
-	for _, fact := range inputs {
-		n, known := t.numbers[fact]
-		if !known {
-			n = uint32(len(t.numbers))
-			t.numbers[fact] = n
-		}
-		key = binary.AppendUvarint(key, uint64(n))
+// find returns the evaluation of a graph for some inputs.
+func (t *Table) find(s *summary.Summary, inputs []Fact) *evaluation {
+	c, key := t.column(s), appendVector(make([]byte, 0, 128), inputs)
+	e := c.byVector[string(key)]
+	switch {
+	case e != nil:
+	case len(c.byVector) > c.limit:
+		e = t.findJoined(c, s, inputs)
+	default:
+		e = t.newEvaluation(s, inputs)
+		c.byVector[string(key)] = e
+		t.start(e)
 	}
-	return string(key)
-}
-
-// find returns the evaluation of a graph for some inputs, which it keeps.
-func (t *Table[T]) find(s *summary.Summary, inputs []T) *evaluation[T] {
-	c, key := t.column(s), t.vector(inputs)
-	if c.byVector[key] == nil && len(c.byVector) >= c.limit {
-		for i := range inputs {
-			inputs[i] = t.Join(inputs[i], t.Unknown)
-		}
-		key = t.vector(inputs)
-	}
-	if e := c.byVector[key]; e != nil {
-		return e
-	}
-	if c.joined != nil {
-		for i, fact := range inputs {
-			if wider := t.Widen(c.joined.inputs[i], fact); wider != c.joined.inputs[i] {
-				c.joined.inputs[i] = wider
-				t.enqueue(c.joined)
-			}
-		}
-		return c.joined
-	}
-	e := &evaluation[T]{Summary: s, inputs: inputs, facts: repeat(t.Bottom, len(s.Nodes)), callees: make([]*evaluation[T], len(s.Nodes))}
-	if len(c.byVector) >= coarseFactor*c.limit {
-		c.joined = e
-	} else {
-		c.byVector[key] = e
-	}
-	t.evaluate(e, false)
 	return e
 }
 
-func (t *Table[T]) enqueue(list ...*evaluation[T]) {
+func (t *Table) findJoined(c *column, s *summary.Summary, inputs []Fact) *evaluation {
+	var labels uint64
+	for i, fact := range inputs {
+		if t.Labelled(fact) {
+			labels |= 1 << i
+		} else {
+			inputs[i] = t.Join(fact, t.Unknown) // or it would rise with each constant
+		}
+	}
+	if c.byLabels[labels] == nil && labels != 0 && len(c.byLabels) > coarseFactor*c.limit {
+		labels = math.MaxUint64
+	}
+	e := c.byLabels[labels]
+	if e == nil {
+		if c.byLabels == nil {
+			c.byLabels = map[uint64]*evaluation{}
+		}
+		e = t.newEvaluation(s, inputs)
+		c.byLabels[labels] = e
+		t.start(e)
+		return e
+	}
+	for i, fact := range inputs {
+		if wider := t.Widen(e.inputs[i], fact); wider != e.inputs[i] {
+			e.inputs[i] = wider
+			t.enqueue(e)
+		}
+	}
+	return e
+}
+
+func (t *Table) newEvaluation(s *summary.Summary, inputs []Fact) *evaluation {
+	return &evaluation{Summary: s, inputs: slices.Clone(inputs), facts: slices.Repeat([]Fact{t.Bottom}, len(s.Nodes)), callees: make([]*evaluation, len(s.Nodes))}
+}
+
+func (t *Table) start(e *evaluation) {
+	t.evaluate(e, false)
+	t.order = append(t.order, e)
+	e.rank = len(t.order)
+	if e.isStale {
+		t.enqueue(e)
+	}
+}
+
+func (t *Table) enqueue(list ...*evaluation) {
 	for _, e := range list {
-		if !e.queued {
-			e.queued, t.queue = true, append(t.queue, e)
+		if e.rank == 0 {
+			e.isStale = true
+		} else {
+			t.queued.Set(uint(e.rank - 1))
 		}
 	}
 }
 
 // evaluate raises the facts of a graph until they agree with its inputs, its callees and the world.
-func (t *Table[T]) evaluate(e *evaluation[T], again bool) {
+func (t *Table) evaluate(e *evaluation, again bool) {
 	const patience = 3 // passes before a cycle is widened
-	grew := false
-	for pass, rising := 0, true; rising; pass++ {
+	start := len(t.risen)
+	t.risen = append(t.risen, make([]int32, len(e.Nodes))...)
+	risen := t.risen[start:] // by node, one more than the last pass in which it rose
+	for pass, rising := int32(0), true; rising; pass++ {
 		rising = false
 		for id := range e.Nodes {
-			old, fact := e.facts[id], t.compute(e, int32(id), !again && pass == 0)
+			first := !again && pass == 0
+			if !first && !mayRise(&e.Nodes[id], risen, max(pass, 1)) {
+				continue
+			}
+			old, fact := e.facts[id], t.compute(e, int32(id), first)
 			if pass >= patience || again {
 				fact = t.Widen(old, fact)
 			} else if pass > 0 {
 				fact = t.Join(old, fact)
 			}
 			if fact != old {
-				e.facts[id], grew, rising = fact, true, e.Cyclic
+				e.facts[id], risen[id], rising = fact, pass+1, e.Cyclic
 			}
 		}
 	}
-	if !grew {
-		return
+	if slices.ContainsFunc(e.Outputs, func(o summary.Output) bool { return risen[o.Node] != 0 }) {
+		t.enqueue(e.users...)
 	}
-	t.enqueue(e.users...)
 	for _, id := range e.Published {
-		t.publish(summary.Source{Summary: e.Summary, Node: id}, e.facts[id])
+		if risen[id] != 0 {
+			t.publish(summary.Source{Summary: e.Summary, Node: id}, e.facts[id])
+		}
 	}
+	t.risen = t.risen[:start]
 }
 
-func (t *Table[T]) operand(e *evaluation[T], members []int32) T {
+// mayRise reports whether a node reads from outside its graph, or from a node that has risen lately.
+func mayRise(n *summary.Node, risen []int32, since int32) bool {
+	if n.Kind == summary.InputNode || n.Kind == summary.SharedNode || n.Kind == summary.ResultNode {
+		return true
+	}
+	for _, members := range n.Operands {
+		for _, id := range members {
+			if risen[id] >= since {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (t *Table) operand(e *evaluation, members []int32) Fact {
 	if len(members) == 0 {
 		return t.Unknown
 	}
 	fact := e.facts[members[0]]
 	for _, id := range members[1:] {
-		fact = t.Join(fact, e.facts[id])
+		if other := e.facts[id]; other != fact {
+			fact = t.Join(fact, other)
+		}
 	}
 	return fact
 }
 
-func (t *Table[T]) operands(e *evaluation[T], n *summary.Node) []T {
-	args := make([]T, len(n.Operands))
-	for i, members := range n.Operands {
-		args[i] = t.operand(e, members)
+// operands returns those of a node, in a slice that the next call overwrites.
+func (t *Table) operands(e *evaluation, n *summary.Node) []Fact {
+	t.scratch = t.scratch[:0]
+	for _, members := range n.Operands {
+		t.scratch = append(t.scratch, t.operand(e, members))
 	}
-	return args
+	return t.scratch
 }
 
-func (t *Table[T]) compute(e *evaluation[T], id int32, first bool) T {
+func (t *Table) compute(e *evaluation, id int32, first bool) Fact {
 	switch n := &e.Nodes[id]; n.Kind {
 	case summary.UnknownNode:
 		return t.Unknown
@@ -261,7 +302,7 @@ func (t *Table[T]) compute(e *evaluation[T], id int32, first bool) T {
 	return t.Bottom // a sink is asked only once its operands are final
 }
 
-func (t *Table[T]) apply(n *summary.Node, args []T) T {
+func (t *Table) apply(n *summary.Node, args []Fact) Fact {
 	switch {
 	case n.Kind == summary.MeetNode:
 		return t.Meet(args[0], args[1])
@@ -275,14 +316,14 @@ func (t *Table[T]) apply(n *summary.Node, args []T) T {
 	return fact
 }
 
-func (t *Table[T]) cell(place *summary.Place) *cell[T] {
+func (t *Table) cell(place *summary.Place) *cell {
 	if c := t.places[place]; c != nil {
 		return c
 	}
 	stored := t.world.Cell(place)
 	c := t.cells[stored]
 	if c == nil {
-		c = &cell[T]{Cell: stored, fact: t.Bottom}
+		c = &cell{Cell: stored, fact: t.Bottom}
 		if stored.Unknown {
 			c.fact = t.Unknown
 		}
@@ -301,7 +342,7 @@ func (t *Table[T]) cell(place *summary.Place) *cell[T] {
 	return c
 }
 
-func (t *Table[T]) publish(source summary.Source, fact T) {
+func (t *Table) publish(source summary.Source, fact Fact) {
 	if old, found := t.published[source]; found {
 		if fact = t.Widen(old, fact); fact == old {
 			return
@@ -318,7 +359,7 @@ func (t *Table[T]) publish(source summary.Source, fact T) {
 
 // Wants returns the small dependencies that a label is passed to, and the functions
 // whose guesses some flows rest on.
-func (t *Table[T]) Wants(flows []Flow[T]) (wants []sketch.Want) {
+func (t *Table) Wants(flows []Flow) (wants []sketch.Want) {
 	for _, e := range t.live {
 		for id := range e.Nodes {
 			if n := &e.Nodes[id]; n.Kind == summary.UnseenNode && t.Labelled(t.operand(e, n.Operands[0])) {
@@ -333,8 +374,8 @@ func (t *Table[T]) Wants(flows []Flow[T]) (wants []sketch.Want) {
 }
 
 // markLive leaves out the evaluations for facts that have risen since.
-func (t *Table[T]) markLive(roots []*evaluation[T]) {
-	add := func(e *evaluation[T]) {
+func (t *Table) markLive(roots []*evaluation) {
+	add := func(e *evaluation) {
 		if !e.live {
 			c := t.columns[e.Summary]
 			e.live, t.live, c.live = true, append(t.live, e), append(c.live, e)
@@ -346,7 +387,7 @@ func (t *Table[T]) markLive(roots []*evaluation[T]) {
 	for i := 0; i < len(t.live); i++ {
 		for id, callee := range t.live[i].callees {
 			if callee != nil && t.live[i].Nodes[id].IsEffect {
-				callee.callers = append(callee.callers, call[T]{t.live[i], int32(id)})
+				callee.callers = append(callee.callers, call{t.live[i], int32(id)})
 				add(callee)
 			}
 		}

@@ -16,8 +16,8 @@ type tracer struct {
 	orphan  *Step // a seed that is still without a place
 }
 
-func flowOf[T comparable](seed *link[T], by way) Flow[T] {
-	flow, t := Flow[T]{Seed: seed.Nodes[seed.node].Rule}, tracer{}
+func flowOf(seed *link, by way) Flow {
+	flow, t := Flow{Seed: seed.Nodes[seed.node].Rule}, tracer{}
 	for l := seed; l != nil; l = l.next {
 		switch n := &l.Nodes[l.node]; n.Kind {
 		case summary.ResultNode:
@@ -120,9 +120,9 @@ func sameLine(a, b *sketch.Note) bool {
 	return x.Line == y.Line && x.Filename == y.Filename
 }
 
-func (e *evaluation[T]) callingNotes(yield func(*sketch.Note) bool) {
-	seen := map[*evaluation[T]]bool{e: true}
-	for work := []*evaluation[T]{e}; len(work) > 0; work = work[1:] {
+func (e *evaluation) callingNotes(yield func(*sketch.Note) bool) {
+	seen := map[*evaluation]bool{e: true}
+	for work := []*evaluation{e}; len(work) > 0; work = work[1:] {
 		for _, c := range work[0].callers {
 			if note := c.from.Nodes[c.node].Note; note.IsWritten() && !yield(note) {
 				return

@@ -12,10 +12,10 @@ import (
 )
 
 // A Flow is one way for a label to reach a sink.
-type Flow[T comparable] struct {
+type Flow struct {
 	Sink  *summary.Node
 	Seed  *sketch.Rule
-	Fact  T
+	Fact  Fact
 	Steps []Step
 	// Way is the index of the step at which the data leaves the function that has
 	// obtained it, on its way down to the sink. It is the last if it never does.
@@ -34,18 +34,18 @@ type Step struct {
 }
 
 // A link is a node on a path, which is searched for from the sink backwards.
-type link[T comparable] struct {
-	*evaluation[T]
+type link struct {
+	*evaluation
 	node    int32
-	fact    T        // one that is known to get through to the sink from here
-	passes  []T      // others that were found to
-	next    *link[T] // towards the sink
-	operand int      // of the next node
+	fact    Fact   // one that is known to get through to the sink from here
+	passes  []Fact // others that were found to
+	next    *link  // towards the sink
+	operand int    // of the next node
 	via     *summary.Node
-	others  []T         // the operands of its node, without their labels
-	within  *descent[T] // the callee that the search has gone into, if any
+	others  []Fact   // the operands of its node, without their labels
+	within  *descent // the callee that the search has gone into, if any
 	// beside is set if the path skips a callee: it is the input of that, on the path of an earlier call.
-	beside *link[T]
+	beside *link
 	way    way
 	// spent, for a result, has the inputs of its call that lead to nothing new.
 	spent *bitset.BitSet
@@ -53,8 +53,8 @@ type link[T comparable] struct {
 
 // A descent is the search of a callee from one output. It is made once. Further
 // calls that lead to the same evaluation go on from the inputs that it finds.
-type descent[T comparable] struct {
-	results, inputs []*link[T]
+type descent struct {
+	results, inputs []*link
 	seen            bitset.BitSet // by node of the callee
 }
 
@@ -67,14 +67,14 @@ type way struct {
 }
 
 // Flows returns the flows to each sink, one for each way.
-func (t *Table[T]) Flows() (flows []Flow[T]) {
+func (t *Table) Flows() (flows []Flow) {
 	type sink struct {
 		note *sketch.Note
 		rule *sketch.Rule
 		fn   sketch.Key
 	}
 	var order []sink
-	starts := map[sink][]*link[T]{}
+	starts := map[sink][]*link{}
 	for _, e := range t.live {
 		for id := range e.Nodes {
 			n := &e.Nodes[id]
@@ -86,7 +86,7 @@ func (t *Table[T]) Flows() (flows []Flow[T]) {
 				if starts[key] == nil {
 					order = append(order, key)
 				}
-				start := &link[T]{evaluation: e, node: int32(id), fact: fact}
+				start := &link{evaluation: e, node: int32(id), fact: fact}
 				if n.Note.IsWritten() {
 					start.way.at = n.Note
 				}
@@ -105,15 +105,15 @@ func (t *Table[T]) Flows() (flows []Flow[T]) {
 }
 
 // A search goes breadth first, so each way gets a shortest path.
-type search[T comparable] struct {
-	*Table[T]
+type search struct {
+	*Table
 	strict      bool // a path must do the harm by itself
-	queue       []*link[T]
-	seen        map[visit[T]]bool
-	descents    map[visit[T]]*descent[T]
-	spent       map[callVisit[T]]*bitset.BitSet
+	queue       []*link
+	seen        map[visit]bool
+	descents    map[visit]*descent
+	spent       map[callVisit]*bitset.BitSet
 	found       map[way]bool
-	args, trail []T
+	args, trail []Fact
 	returns     int // how often it has come back from a callee since it last found a way
 }
 
@@ -122,25 +122,25 @@ type search[T comparable] struct {
 // and one that has not stops telling ways apart, so the sink is reported either way.
 const patience = 100_000
 
-type visit[T comparable] struct {
-	*evaluation[T]
+type visit struct {
+	*evaluation
 	node int32
 	way  way
 }
 
-type callVisit[T comparable] struct {
-	visit[T]
-	within *descent[T]
+type callVisit struct {
+	visit
+	within *descent
 }
 
-func (t *Table[T]) newSearch(strict bool, starts ...*link[T]) *search[T] {
-	return &search[T]{
-		Table: t, strict: strict, queue: slices.Clone(starts), seen: map[visit[T]]bool{}, descents: map[visit[T]]*descent[T]{},
-		spent: map[callVisit[T]]*bitset.BitSet{}, found: map[way]bool{},
+func (t *Table) newSearch(strict bool, starts ...*link) *search {
+	return &search{
+		Table: t, strict: strict, queue: slices.Clone(starts), seen: map[visit]bool{}, descents: map[visit]*descent{},
+		spent: map[callVisit]*bitset.BitSet{}, found: map[way]bool{},
 	}
 }
 
-func (t *Table[T]) search(starts []*link[T], strict bool) (flows []Flow[T]) {
+func (t *Table) search(starts []*link, strict bool) (flows []Flow) {
 	s := t.newSearch(strict, starts...)
 	for ; len(s.queue) > 0; s.queue = s.queue[1:] {
 		l := s.queue[0]
@@ -152,7 +152,7 @@ func (t *Table[T]) search(starts []*link[T], strict bool) (flows []Flow[T]) {
 		}
 		name := l.way
 		name.settled = false
-		var seed *link[T]
+		var seed *link
 		isShared := l.Nodes[l.node].Kind == summary.SharedNode
 		if isShared { // whoever reads it, the data came in by the write
 			name = way{at: l.way.at}
@@ -178,25 +178,29 @@ func (t *Table[T]) search(starts []*link[T], strict bool) (flows []Flow[T]) {
 }
 
 // A supply is a path from a seed to a place in the world, and the fact that it brings there.
-type supply[T comparable] struct {
-	seed, end *link[T]
-	fact      T
+type supply struct {
+	seed, end *link
+	fact      Fact
 }
 
 // throughWorld returns the seed of a path that goes on from a read of the world.
 // Any path will do, so one that was found for another sink is tried first.
-func (s *search[T]) throughWorld(read *link[T]) *link[T] {
+func (s *search) throughWorld(read *link) *link {
 	c := s.cell(read.Nodes[read.node].Shared)
 	for _, known := range c.supplies {
 		if s.arrives(read, known.fact) {
 			return known.leadingTo(read)
 		}
 	}
+	const attempts, manyDescents = 2, 100 // a search that fails has cost the most
+	if c.failures >= attempts && s.strict {
+		return nil
+	}
 	inner := s.newSearch(s.strict, read)
-	for cells := map[*cell[T]]bool{}; len(inner.queue) > 0; inner.queue = inner.queue[1:] {
+	for cells := map[*cell]bool{}; len(inner.queue) > 0; inner.queue = inner.queue[1:] {
 		l := inner.queue[0]
 		if inner.isSeed(l) {
-			found := supply[T]{l, read, inner.alone(l, -1, s.Unknown)}
+			found := supply{l, read, inner.alone(l, -1, s.Unknown)}
 			for at := l; at != read; at = at.next {
 				found.fact = inner.alone(at.next, at.operand, found.fact)
 				if at.beside != nil {
@@ -213,10 +217,13 @@ func (s *search[T]) throughWorld(read *link[T]) *link[T] {
 			inner.expand(l)
 		}
 	}
+	if len(inner.descents) > manyDescents {
+		c.failures++
+	}
 	return nil
 }
 
-func (p supply[T]) leadingTo(read *link[T]) *link[T] {
+func (p supply) leadingTo(read *link) *link {
 	first := new(*p.seed)
 	last := first
 	for ; last.next != p.end; last = last.next {
@@ -227,13 +234,13 @@ func (p supply[T]) leadingTo(read *link[T]) *link[T] {
 }
 
 // alone returns what a node gives if one operand has some fact, and no other brings a label.
-func (s *search[T]) alone(l *link[T], operand int, fact T) T {
+func (s *search) alone(l *link, operand int, fact Fact) Fact {
 	n := &l.Nodes[l.node]
 	if n.Kind != summary.ApplyNode && n.Kind != summary.SinkNode && n.Kind != summary.MeetNode {
 		return fact
 	}
 	if l.others == nil {
-		l.others = s.operands(l.evaluation, n)
+		l.others = slices.Clone(s.operands(l.evaluation, n))
 		for i := range dataOperands(n) {
 			if s.Labelled(l.others[i]) {
 				l.others[i] = s.Unknown
@@ -255,7 +262,7 @@ func dataOperands(n *summary.Node) int {
 }
 
 // arrives reports whether a fact at a link gets through to the sink.
-func (s *search[T]) arrives(from *link[T], brought T) bool {
+func (s *search) arrives(from *link, brought Fact) bool {
 	s.trail = s.trail[:0]
 	for l, fact := from, brought; s.Labelled(fact); l = cmp.Or(l.beside, l.next) {
 		if fact == l.fact || slices.Contains(l.passes, fact) || l.next == nil || !s.strict {
@@ -270,20 +277,20 @@ func (s *search[T]) arrives(from *link[T], brought T) bool {
 	return false
 }
 
-func (s *search[T]) isSeed(l *link[T]) bool {
+func (s *search) isSeed(l *link) bool {
 	n := &l.Nodes[l.node]
 	return n.Rule != nil && s.arrives(l, s.alone(l, -1, s.Unknown))
 }
 
 // add goes on to a link, and reports whether its node is done with.
-func (s *search[T]) add(l *link[T]) (isSpent bool) {
+func (s *search) add(l *link) (isSpent bool) {
 	if l.within != nil && l.within.seen.Test(uint(l.node)) || !s.Labelled(l.facts[l.node]) {
 		return true
 	}
 	if s.returns > patience {
 		l.way = way{at: l.way.at}
 	}
-	v, next := visit[T]{l.evaluation, l.node, l.way}, cmp.Or(l.beside, l.next)
+	v, next := visit{l.evaluation, l.node, l.way}, cmp.Or(l.beside, l.next)
 	l.fact = l.facts[l.node]
 	if l.within == nil && s.seen[v] {
 		return true
@@ -300,8 +307,8 @@ func (s *search[T]) add(l *link[T]) (isSpent bool) {
 	return true
 }
 
-func (s *search[T]) expand(l *link[T]) {
-	from := link[T]{evaluation: l.evaluation, next: l, within: l.within, way: l.way}
+func (s *search) expand(l *link) {
+	from := link{evaluation: l.evaluation, next: l, within: l.within, way: l.way}
 	each := func(members []int32) {
 		for _, from.node = range members {
 			s.add(&from)
@@ -314,12 +321,12 @@ func (s *search[T]) expand(l *link[T]) {
 		}
 	case summary.ResultNode:
 		from.evaluation = l.callees[n.Operands[0][0]]
-		call := callVisit[T]{visit[T]{l.evaluation, n.Operands[0][0], l.way}, l.within}
+		call := callVisit{visit{l.evaluation, n.Operands[0][0], l.way}, l.within}
 		if s.spent[call] == nil {
 			s.spent[call] = new(bitset.BitSet)
 		}
 		l.spent = s.spent[call]
-		start := visit[T]{evaluation: from.evaluation, node: from.Outputs[n.Index].Node, way: l.way}
+		start := visit{evaluation: from.evaluation, node: from.Outputs[n.Index].Node, way: l.way}
 		if d := s.descents[start]; d != nil {
 			d.results = append(d.results, l)
 			for _, input := range d.inputs {
@@ -327,7 +334,7 @@ func (s *search[T]) expand(l *link[T]) {
 			}
 			return
 		}
-		from.within = &descent[T]{results: []*link[T]{l}}
+		from.within = &descent{results: []*link{l}}
 		s.descents[start] = from.within
 		each([]int32{start.node})
 	case summary.SharedNode:
@@ -355,13 +362,13 @@ func (s *search[T]) expand(l *link[T]) {
 }
 
 // resume goes on with what the call of a result passes for an input.
-func (s *search[T]) resume(input, result, beside *link[T]) {
+func (s *search) resume(input, result, beside *link) {
 	index := input.Nodes[input.node].Index
 	if result.spent.Test(uint(index)) {
 		return
 	}
 	call := &result.Nodes[result.Nodes[result.node].Operands[0][0]]
-	from := link[T]{evaluation: result.evaluation, next: input, via: call, within: result.within, way: result.way}
+	from := link{evaluation: result.evaluation, next: input, via: call, within: result.within, way: result.way}
 	if beside != nil {
 		from.next, from.via, from.beside = result, nil, beside
 	}
