@@ -5,6 +5,7 @@ package evidence
 // file looks for the signs of such reasons.
 
 import (
+	"go/types"
 	"slices"
 
 	"github.com/sparseflow/sparseflow/flow"
@@ -281,7 +282,7 @@ func testsTwin(branch, call ir.Instr) bool {
 func (r *route) isContrived() bool {
 	// What a function returns for some arguments is judged where it is called.
 	isOpen := func(branch ir.Instr) bool {
-		return r.TakesInput(branch) || r.To.Op() == ir.OpReturn && rangesOverParameter(branch)
+		return r.TakesInput(branch) && !picksFromClosedSet(branch) || r.To.Op() == ir.OpReturn && rangesOverParameter(branch)
 	}
 	if len(r.choices) > 1 && !slices.ContainsFunc(r.choices, isOpen) {
 		return true
@@ -294,6 +295,19 @@ func (r *route) isContrived() bool {
 		}
 	}
 	return false
+}
+
+// picksFromClosedSet reports whether a branch is a case of a switch over an enumeration, or over the types that implement an interface.
+func picksFromClosedSet(branch ir.Instr) bool {
+	if branch.Op() != ir.OpIf {
+		return false
+	}
+	test := branch.Arg(0).Origin()
+	if test.Op() == ir.OpOK && test.Arg(0).Op() == ir.OpTypeAssert {
+		methods, isInterface := test.Arg(0).Arg(0).Type().Underlying().(*types.Interface)
+		return !isInterface || !methods.Empty()
+	}
+	return test.Op() == ir.OpEq && test.Arg(0).Kind().IsInteger() && namedOf(test.Arg(0).Type()) != nil
 }
 
 func rangesOverParameter(branch ir.Instr) bool {

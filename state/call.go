@@ -63,7 +63,7 @@ func (w *walk) call(at way, in ir.Instr) []way {
 	case in.Mode() == ir.Defer && at.state == Unknown:
 		return []way{at}
 	case in.Mode() == ir.Defer:
-		return []way{at.postpone(deferral{call: in.Value(), holds: w.isGiven(at, in)})}
+		return []way{at.postpone(deferral{call: in.Value(), holds: w.isGiven(at, s)})}
 	}
 	if w.reached != nil {
 		w.reached(s, at)
@@ -71,8 +71,9 @@ func (w *walk) call(at way, in ir.Instr) []way {
 	return w.now(at, s)
 }
 
-func (w *walk) isGiven(at way, call ir.Instr) bool {
-	return w.passed(at, w.inputs(call)) != nil || call.Op() == ir.OpCallValue && w.paths(at, call.Arg(0)) != nil
+func (w *walk) isGiven(at way, s *site) bool {
+	call := s.Instr
+	return slices.ContainsFunc(s.moves, func(m Move) bool { return w.names(at, s, m) }) || w.passed(at, w.inputs(call)) != nil || call.Op() == ir.OpCallValue && w.paths(at, call.Arg(0)) != nil
 }
 
 // now makes a call and waits for it.
@@ -134,6 +135,12 @@ func (w *walk) object(s *site, o Operand) (_ access.Place, found bool) {
 	return p.Then(o.fields + access.Deref), p.Root != access.Constant
 }
 
+// names reports whether a move is of the object. A method that is promoted from an embedded field gets a part of it.
+func (w *walk) names(at way, s *site, m Move) bool {
+	object, found := w.object(s, m.Object)
+	return found && slices.ContainsFunc(at.holders, func(holder access.Place) bool { return holder.Covers(object) })
+}
+
 // enter returns the ways on which a call can leave the object.
 func (w *walk) enter(at way, s *site) []way {
 	if len(at.holders) == 0 {
@@ -141,9 +148,7 @@ func (w *walk) enter(at way, s *site) []way {
 	}
 	named := false
 	for _, m := range s.moves {
-		// A method that is promoted from an embedded field gets a part of the object.
-		object, found := w.object(s, m.Object)
-		if found && slices.ContainsFunc(at.holders, func(holder access.Place) bool { return holder.Covers(object) }) {
+		if w.names(at, s, m) {
 			// A callee that puts its caller's object back as it was goes on with it.
 			if m.Starts && m.To == w.first && m.If == Always || !m.Starts && m.From == at.state {
 				return w.move(at, s, m)

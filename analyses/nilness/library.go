@@ -61,6 +61,9 @@ func needsArgument(call ir.Instr, i int) bool {
 		return false
 	}
 	arg, callee := call.Arg(i), call.Object().(*types.Func)
+	if strings.HasPrefix(callee.Name(), "New") { // it only keeps the value
+		return false
+	}
 	methods, isInterface := arg.Type().Underlying().(*types.Interface)
 	return (arg.Kind() == ir.KindPointer || isInterface && methods.NumMethods() > 0 && !ir.IsError(arg.Type())) && arg.Op() != ir.OpConst &&
 		(i > 0 || callee.Signature().Recv() == nil) && callee.Signature().TypeParams() == nil && callee.Signature().RecvTypeParams() == nil && keepsConvention(callee)

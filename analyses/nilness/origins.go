@@ -127,26 +127,36 @@ func (r *reader) unreadEntry(param, in ir.Instr) evidence.Trace {
 	return evidence.Trace{}.Then(param, "a walk passes nil with an error")
 }
 
-// mayFindNothing reports whether a call has arguments that its function does not
-// control, or returns a kind of error, of which nil is the usual one.
+// mayFindNothing reports whether a call is given a key or a collection that its
+// function does not control, or returns a kind of error, of which nil is the usual one.
 func (r *reader) mayFindNothing(call, x ir.Instr) bool {
-	isFlag := func(v ir.Value) bool {
-		return r.Func.Instr(v).Op() == ir.OpConst && r.Func.Instr(v).Kind() == ir.KindBool
+	hasArg := func(test func(ir.Instr) bool) bool {
+		return slices.ContainsFunc(call.Args(), func(v ir.Value) bool { return test(r.Func.Instr(v)) })
 	}
-	isComputed := func(x ir.Instr) bool { return x.Op() != ir.OpConst && (x.Op() != ir.OpLoad || r.ways.TakesInput(x)) }
+	isFlag := func(arg ir.Instr) bool { return arg.Op() == ir.OpConst && arg.Kind() == ir.KindBool }
+	isComputed := func(key ir.Instr) bool {
+		op := key.Origin().Op()
+		return r.ways.TakesInput(key) || key.Kind() == ir.KindString && op != ir.OpConst && op != ir.OpLoad
+	}
 	switch {
 	case r.Fact(x.Value()).IsNil(), isKindOfError(x.Type()):
 		return true
-	case slices.ContainsFunc(call.Args(), isFlag): // such as "required"
+	case hasArg(isFlag): // such as "required"
 		return false
 	case r.callee(call) == nil:
 		return r.ways.TakesInput(call) || len(call.Args()) > 0 && call.Arg(0).Origin().Op() == ir.OpExtract && call.Arg(0).Origin().Arg(0).Op().IsCall()
-	case !r.ways.IsOpen():
-		return takesKey(call, func(x ir.Instr) bool { return x.Kind() == ir.KindString && isComputed(x) })
-	case r.Func.Sig.Recv() == nil && r.Func.Sig.Params().Len() == 0: // a program in itself
+	case r.ways.IsOpen() && r.Func.Sig.Recv() == nil && r.Func.Sig.Params().Len() == 0: // a program in itself
 		return takesKey(call, func(key ir.Instr) bool { return !r.isKnownKey(call, key) })
 	}
-	return r.ways.TakesInput(call) || takesKey(call, isComputed) || call.Kind() == ir.KindTuple && r.ways.ComesFromInput(call)
+	return takesKey(call, isComputed) || call.Kind() == ir.KindTuple && r.ways.ComesFromInput(call) || hasArg(func(arg ir.Instr) bool {
+		isData := arg.Kind() == ir.KindSlice || arg.Kind() == ir.KindBool || isEmptyInterface(arg.Type())
+		return isData && r.ways.TakesInput(arg)
+	})
+}
+
+func isEmptyInterface(t types.Type) bool {
+	methods, isInterface := t.Underlying().(*types.Interface)
+	return isInterface && methods.Empty()
 }
 
 // isKnownKey reports whether a constant is one that the callee tests for.

@@ -188,7 +188,7 @@ func (r *reader) check(in, x ir.Instr, u use, need Need) {
 		r.report(u, found)
 		return
 	}
-	if def := x.Definition(); isNil && u.at == in && !need.Sometimes && !r.blamed[def] {
+	if def := x.Definition(); isNil && u.at == in && !need.Sometimes && !r.blamed[def] && !(def.Op() == ir.OpParam && r.isSwitchedOn(in, true)) {
 		r.blamed[def] = true
 		r.report(u, Finding{At: in, From: in, Value: x, Always: true})
 	}

@@ -59,7 +59,7 @@ func (r *reader) noteNeed(in, x ir.Instr, u use, onward Need) {
 		return
 	}
 	need := Need{onward.after(nil, in), onward.Sometimes || !r.ways.IsOnMainPath(in)}
-	if need.Sometimes && (old.Use != nil || r.tests[param] != ir.Instr{} || r.isSwitchedOn(in)) {
+	if need.Sometimes && (old.Use != nil || r.tests[param] != ir.Instr{} || r.isSwitchedOn(in, false)) {
 		return
 	}
 	if need.Use == nil {
@@ -69,9 +69,9 @@ func (r *reader) noteNeed(in, x ir.Instr, u use, onward Need) {
 }
 
 // isSwitchedOn reports whether a parameter, such as a flag or an error, decides if an instruction runs.
-func (r *reader) isSwitchedOn(in ir.Instr) bool {
+func (r *reader) isSwitchedOn(in ir.Instr, byComparison bool) bool {
 	for cond := range r.ways.Conditions(in.Block()) {
-		if evidence.Subject(cond).Origin().Op() == ir.OpParam {
+		if evidence.Subject(cond).Origin().Op() == ir.OpParam && (!byComparison || cond.Op().IsComparison() && !cond.Arg(0).Kind().IsNilable()) {
 			return true
 		}
 	}

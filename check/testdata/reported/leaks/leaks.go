@@ -490,3 +490,14 @@ func SessionClosed(s session) (net.Conn, error) {
 	}
 	return stream, nil
 }
+
+func DeferredOnEachTrip(address *net.UDPAddr) error {
+	for range 3 {
+		conn, err := net.DialUDP("udp", nil, address)
+		if err != nil {
+			return err
+		}
+		defer conn.Close()
+	}
+	return nil
+}

@@ -397,3 +397,57 @@ func StoppedThroughInterface(t testing.TB, r io.Reader) {
 	noError(t, err)
 	z.Close()
 }
+
+func OnlyWrapped(address string) (*json.Decoder, error) {
+	conn, err := net.Dial("tcp", address)
+	return json.NewDecoder(conn), err
+}
+
+type key struct{ name string }
+
+var ownerKey = &key{"owner"}
+
+func (k *key) in(accounts map[*key]*Account) *Account {
+	if a, ok := accounts[k]; ok {
+		return a
+	}
+	return nil
+}
+
+func FixedKey(accounts map[*key]*Account) int { return ownerKey.in(accounts).Balance }
+
+func eitherOne(a *Account, owner string) string {
+	if owner == "" {
+		return a.Owner
+	}
+	return owner
+}
+
+func ByOwner(owner string) string { return eitherOne(nil, "Mr "+owner) }
+
+type Side int
+
+const (
+	Debit Side = iota
+	Credit
+)
+
+func BySide(side Side, debit, credit *Account) int {
+	var a *Account
+	switch side {
+	case Debit:
+		a = debit
+	case Credit:
+		a = credit
+	}
+	return a.Balance
+}
+
+func accountIn(ctx context.Context) *Account {
+	if a, ok := ctx.Value(ownerKey).(*Account); ok {
+		return a
+	}
+	return nil
+}
+
+func FromContext(ctx context.Context) int { return accountIn(ctx).Balance }
