@@ -96,7 +96,7 @@ func isRelease(in ir.Instr) bool {
 	}
 }
 
-// removeCall leaves a mention of the receiver in place of a statement, and no error in place of a result.
+// removeCall leaves a mention of the receiver in place of a call, and no error in place of its result.
 func removeCall(path []ast.Node, textOf func(ast.Node) string) (ast.Node, string) {
 	for i, node := range path {
 		var call *ast.CallExpr
@@ -110,16 +110,19 @@ func removeCall(path []ast.Node, textOf func(ast.Node) string) (ast.Node, string
 			case *ast.ExprStmt, *ast.DeferStmt, *ast.GoStmt:
 				i++
 			default:
-				return call, "error(nil)"
+				return call, "func(any) error { return nil }(" + textOf(receiverOf(call)) + ")"
 			}
 		default:
 			continue
 		}
-		receiver := call.Fun
-		if method, isMethod := receiver.(*ast.SelectorExpr); isMethod {
-			receiver = method.X
-		}
-		return path[i], "_ = " + textOf(receiver)
+		return path[i], "_ = " + textOf(receiverOf(call))
 	}
 	return nil, ""
+}
+
+func receiverOf(call *ast.CallExpr) ast.Expr {
+	if method, isMethod := call.Fun.(*ast.SelectorExpr); isMethod {
+		return method.X
+	}
+	return call.Fun
 }
