@@ -81,8 +81,8 @@ func Analyze[T comparable](ctx context.Context, pkgs []*ir.Package, a Analysis[T
 	if err := cmp.Or(ir.RequireTarget(pkgs), rules.RequireAsLoaded(pkgs)); err != nil {
 		return nil, err
 	}
-	r := &Result[T]{program: summary.NewProgram(), pkgs: chooseBuilds(pkgs), reported: map[sketch.Key]bool{}}
-	libs := newLibraries(r.pkgs, cmp.Or(opts.Models, model.Standard()))
+	libs, own := newLibraries(chooseBuilds(pkgs), cmp.Or(opts.Models, model.Standard()))
+	r := &Result[T]{program: summary.NewProgram(), pkgs: own, reported: map[sketch.Key]bool{}}
 	if keyer, ok := a.(Keyer); ok {
 		libs.key = fmt.Sprintf("%T %s", a, keyer.Key())
 	}
@@ -120,7 +120,7 @@ func (r *Result[T]) addPackages(ctx context.Context, c *client) error {
 		paths[i] = pkg.Types.Path()
 	}
 	units, leftOut := sketchAll(ctx, paths, func(i int) (*sketch.Unit, error) { return sketch.Package(r.pkgs[i], c, c.models), nil })
-	var wants []sketch.Want
+	wants := c.loaded
 	for i, unit := range units {
 		r.program.Add(unit, !r.pkgs[i].Source.Target)
 		r.exported, wants = append(r.exported, unit.Exported...), append(wants, unit.Wants...)

@@ -2,43 +2,61 @@ package label
 
 import (
 	"context"
+	"fmt"
 	"go/types"
 	"maps"
 	"slices"
 
 	"github.com/sparseflow/sparseflow/internal/engine/sketch"
 	"github.com/sparseflow/sparseflow/internal/engine/summary"
+	"github.com/sparseflow/sparseflow/internal/frontend/provenance"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/model"
 )
 
 // maxInstructions is the size of the largest program whose dependencies are read. Reading
 // takes one more round, which in a larger one summarises nearly everything again.
-const maxInstructions = 750_000
+const maxInstructions = 500_000
 
 // libraries sketches the dependencies that were loaded without their bodies.
 type libraries struct {
 	ir.Library                 // nil if there is none
 	present    map[string]bool // the packages that are loaded, or known by summaries
-	mayRead    bool
+	loaded     []sketch.Want   // from the start
+	mayRead    bool            // more, in a later round
 	models     *model.Set
 	key        string // of the analysis; empty if it has none
 	read       map[string]*sketch.Unit
 }
 
-func newLibraries(pkgs []*ir.Package, models *model.Set) *libraries {
-	l := &libraries{Library: pkgs[0].Source.Library, present: map[string]bool{}, models: models, read: map[string]*sketch.Unit{}}
-	instructions := 0
+// newLibraries returns too the packages that are followed without limits. A downloaded
+// one is not among them even if it is loaded, but if one of them imports it, it is wanted from the start.
+func newLibraries(pkgs []*ir.Package, models *model.Set) (l *libraries, own []*ir.Package) {
+	l = &libraries{Library: pkgs[0].Source.Library, present: map[string]bool{}, models: models, read: map[string]*sketch.Unit{}}
+	instructions, downloaded := 0, map[*types.Package]bool{}
 	for _, pkg := range pkgs {
+		path := pkg.Types.Path()
+		if l.Library != nil && !pkg.Source.Target && provenance.IsDownloaded(pkg.Source.Dir, path, "any") {
+			downloaded[pkg.Types] = true
+			continue
+		}
+		own = append(own, pkg)
 		if !pkg.Source.Standard {
-			l.present[pkg.Types.Path()] = true
+			l.present[path] = true
 		}
 		for _, fn := range pkg.Funcs {
 			instructions += fn.NumValues()
 		}
 	}
+	for _, pkg := range own {
+		for _, imported := range pkg.Types.Imports() {
+			if downloaded[imported] {
+				l.loaded = append(l.loaded, sketch.Want{Package: imported.Path()})
+			}
+		}
+	}
 	l.mayRead = l.Library != nil && instructions <= maxInstructions
-	return l
+	return l, own
 }
 
 func (l *libraries) lookUp(path string) (dep ir.Dependency, found bool) {
@@ -59,7 +77,7 @@ func (l *libraries) SizeOf(pkg *types.Package) (size int, exists bool) {
 		return 0, false
 	}
 	dep, found := l.lookUp(pkg.Path())
-	return dep.Size, found && l.mayRead && !dep.Standard && !dep.Loaded
+	return dep.Size, found && (l.mayRead || dep.Loaded) && !dep.Standard && !l.present[pkg.Path()]
 }
 
 // supply adds some functions to a program. A package that does not compile has
@@ -102,7 +120,7 @@ func (l *libraries) sketch(pkg *types.Package, c *client) (unit *sketch.Unit, er
 		data, err = encode()
 	} else {
 		digest := l.models.Digest()
-		data, err = l.Recall(pkg, "sketch "+string(digest[:])+l.key, encode)
+		data, err = l.Recall(pkg, fmt.Sprint("sketch", digest, l.key, l.mayRead), encode)
 	}
 	if data == nil {
 		return new(sketch.Unit), err

@@ -82,6 +82,6 @@ func (l labels[T]) explain(ctx context.Context, prog *sparseflow.Program, opts s
 	for _, flow := range result.Flows {
 		traces = append(traces, findingOfFlow(flow).Trace)
 	}
-	steps, err := passing(prog, traces, at, "no flow into a sink has a step on that line")
+	steps, err := kit.Passing(prog, traces, at, "no flow into a sink has a step on that line")
 	return steps, errlist.Join(failures, err)
 }

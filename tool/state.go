@@ -107,6 +107,6 @@ func (s states) explain(ctx context.Context, prog *sparseflow.Program, opts spar
 			traces = append(traces, append(Ending{end, object}.finding().Trace, last))
 		}
 	}
-	steps, err := passing(prog, traces, at, "nothing happens to an object on that line")
+	steps, err := kit.Passing(prog, traces, at, "nothing happens to an object on that line")
 	return steps, errlist.Join(failures, err)
 }

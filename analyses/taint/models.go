@@ -49,6 +49,9 @@ func (m Models) Set() *model.Set {
 	return m.extended
 }
 
+// ModelsOf undoes [Models.Set]. For nil it returns the built-in models.
+func ModelsOf(set *model.Set) Models { return Models{set} }
+
 // With returns m with the models of a YAML text added, in the format that
 // docs/taint.md describes. The name is for messages.
 func (m Models) With(name string, yaml []byte) (Models, error) {

@@ -39,7 +39,8 @@ func buildID() ([]byte, error) {
 	hash := sha256.New()
 	hash.Write(program)
 	hash.Write([]byte(os.Getenv("GOFLAGS"))) // a refusal is cached too, and must end with its cause
-	for _, root := range roots {
+	for i, root := range roots {
+		hash.Write(fmt.Appendln(nil, "module", i))
 		files, err := rememberedFor(root)
 		if err != nil {
 			return nil, err
@@ -52,7 +53,9 @@ func buildID() ([]byte, error) {
 		}
 		for _, file := range files {
 			text, err := os.ReadFile(file) // one that is gone fails only the runs that name it
-			hash.Write(fmt.Appendf(nil, "%q %q %t\n", file, text, err == nil))
+			// A name is relative, so that another checkout has the same key.
+			name, _ := filepath.Rel(root, file)
+			hash.Write(fmt.Appendf(nil, "%q %q %t\n", name, text, err == nil))
 		}
 	}
 	return hash.Sum(nil), nil

@@ -52,7 +52,7 @@ func (m module) write(file, text string) {
 
 var (
 	unitLine    = regexp.MustCompile(`(?m)^\s*"ImportPath": "shop/(\w+)"`)
-	findingLine = regexp.MustCompile(`(?m)^(?:\S*[/\\])?(\w+[/\\]\w+\.go:\d+):\d+: .* \[(\S+)\]$`)
+	findingLine = regexp.MustCompile(`(?m)^(?:\S[^:\n]*[/\\])?(\w+[/\\]\w+\.go:\d+):\d+: .* \[(\S+)\]$`)
 )
 
 // vet returns the findings, the packages that the tool was run on, and all output.
@@ -110,6 +110,24 @@ func TestRerunAnalysesOnlyWhatChanged(t *testing.T) {
 	findings, analysed, _ = m.vet("./...")
 	assert.Equal(t, []string{"web"}, analysed)
 	assert.Contains(t, findings, "web/web.go:12 taint/sql")
+}
+
+func TestSecondCheckoutReusesFacts(t *testing.T) {
+	first, second := newModule(t), newModule(t)
+	first.vet("-trimpath", "./...")
+	findings, analysed, _ := second.vet("-trimpath", "./...")
+	assert.Empty(t, analysed)
+	assert.Equal(t, shopFindings, findings)
+
+	require.NoError(t, os.RemoveAll(first.dir))
+	second.edit("web/web.go", `store.Count(name)`, `store.Find(name)`)
+	findings, analysed, text := second.vet("-trimpath", "./web")
+	assert.Equal(t, []string{"web"}, analysed)
+	assert.Contains(t, findings, "web/web.go:12 taint/sql", "it rests on the first checkout's fact of store")
+	assert.NotContains(t, text, filepath.Join(first.dir, "store", "store.go")+":7", "its trace is in this checkout")
+
+	_, analysed, _ = newModule(t).vet("./...")
+	assert.Equal(t, []string{"frame", "store", "web"}, analysed, "without -trimpath the go command keys on the directory")
 }
 
 func TestCacheFollowsTheModels(t *testing.T) {

@@ -24,7 +24,8 @@ type unfollowed struct {
 
 // giveAway runs an Unseen operation.
 func (f *frame) giveAway(op *sketch.Op) {
-	if f.guessed != nil { // the callee's summary has said it
+	isWanted := op.Note != nil && !f.task.program.asked[*op.Note.Want] && !f.task.program.asked[sketch.Want{Package: op.Note.Want.Package}]
+	if f.guessed != nil || !isWanted && !f.body.Library { // in the first case, the callee's summary has said it
 		return
 	}
 	values := make([]*value, len(op.Args))
@@ -32,7 +33,7 @@ func (f *frame) giveAway(op *sketch.Op) {
 		values[i] = f.regs[r]
 	}
 	labels := setOf(slices.DeleteFunc(f.contents(values...).list(), func(a Atom) bool { return a.kind() < wholeAtom }))
-	if labels != nil && op.Note != nil && !f.task.program.asked[*op.Note.Want] {
+	if labels != nil && isWanted {
 		f.effects[f.place] = []nodeID{f.define(f.place, node{kind: UnseenNode, note: op.Note, operands: []*value{labels}})}
 	}
 	if f.body.Library {

@@ -17,9 +17,10 @@ var (
 	intervals = kit.Of(tool.Value("interval", "Find the least and the greatest value of each integer", interval.Analysis{}).Worded("in", "interval"))
 	relations = kit.Of(tool.Value("bounds", "Prove that index and slice expressions are in range", bounds.Analysis{}))
 
-	explorable = []*kit.Kit{constants, signs, intervals, relations}
-	verifiable = []*kit.Kit{constants, signs, intervals, relations, {Name: "calls", Claims: callClaims}}
-	compared   = []*kit.Kit{
+	explorable  = []*kit.Kit{constants, signs, intervals, relations}
+	explainable = []*kit.Kit{constants, signs, intervals, relations, {Name: "taint", Explain: explainTaint}}
+	verifiable  = []*kit.Kit{constants, signs, intervals, relations, {Name: "calls", Claims: callClaims}}
+	compared    = []*kit.Kit{
 		constants, intervals, relations,
 		kit.Of(tool.Value("sign", "", sign.Analysis{})), // without intervals, so that the solvers must agree
 		kit.Of(tool.Value("parity", "", parity.Analysis{})),

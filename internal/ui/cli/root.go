@@ -9,7 +9,6 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"strings"
-	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -40,13 +39,13 @@ func Main() int {
   sparseflow dump --stage=ssa --func main main.go`,
 	}
 	root.AddCommand(checkCommand(), taintCommand(), factsCommand(constants), factsCommand(signs), factsCommand(intervals), boundsCommand())
-	root.AddCommand(explainCommand(explorable), reportCommand(explorable, ruleSet{}), compareCommand(compared), verifyCommand(verifiable))
+	root.AddCommand(explainCommand(explainable), reportCommand(explorable, ruleSet{}), compareCommand(compared), verifyCommand(verifiable))
 	root.AddCommand(pointstoCommand(), callgraphCommand(), optCommand(), dumpCommand())
 	return execute(root)
 }
 
 func execute(root *cobra.Command) int {
-	time.AfterFunc(20*time.Millisecond, raiseHeapFloor) // a shorter run never collects
+	time.AfterFunc(20*time.Millisecond, paceCollector) // a shorter run never collects
 	ctx, stop := interruptible()
 	defer stop()
 
@@ -63,16 +62,6 @@ func execute(root *cobra.Command) int {
 	}
 	fmt.Fprintln(os.Stderr, output.Failure(err))
 	return statusFailed
-}
-
-// heapFloor makes collections rare while the heap is small. It counts as live
-// heap, but is never touched, so it takes no memory itself.
-var heapFloor atomic.Pointer[[96 << 20]byte]
-
-func raiseHeapFloor() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		heapFloor.Store(new([96 << 20]byte))
-	}
 }
 
 // interruptible returns a context that Ctrl-C cancels. The command then has a

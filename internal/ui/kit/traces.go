@@ -1,4 +1,4 @@
-package tool
+package kit
 
 import (
 	"fmt"
@@ -11,9 +11,9 @@ import (
 	"github.com/sparseflow/sparseflow/internal/ui/output"
 )
 
-// passing returns the traces that have a step on a line, each from its end back
+// Passing returns the traces that have a step on a line, each from its end back
 // to its start. If there is none, the error says so in the words of absent.
-func passing(prog *sparseflow.Program, traces [][]check.Place, at token.Position, absent string) (ends []*explain.Step, _ error) {
+func Passing(prog *sparseflow.Program, traces [][]check.Place, at token.Position, absent string) (ends []*explain.Step, _ error) {
 	file, err := prog.FileNamed(at.Filename)
 	if err != nil {
 		return nil, err
