@@ -47,20 +47,21 @@ type Inputs uint8
 
 // The inputs.
 const (
-	Env      Inputs = 1 << iota // environment variables
-	Args                        // the command line
-	Files                       // the contents of files, and standard input
-	Stored                      // what databases and key-value stores return
-	Exported                    // the parameters of a library's API
+	Env       Inputs = 1 << iota // environment variables
+	Args                         // the command line
+	Files                        // the contents of files, and standard input
+	Stored                       // what databases and key-value stores return
+	Exported                     // the parameters of a library's API
+	Responses                    // what other servers answer
 
-	AllInputs = Env | Args | Files | Stored | Exported
+	AllInputs = Env | Args | Files | Stored | Exported | Responses
 )
 
 // InputsUsage describes a flag that takes [Inputs].
-const InputsUsage = "distrust these `inputs` too: env, args, files, stored, exported, or all"
+const InputsUsage = "distrust these `inputs` too: env, args, files, stored, exported, responses, or all"
 
 // inputNames are in the order of the bits.
-var inputNames = []string{"env", "args", "files", "stored", "exported"}
+var inputNames = []string{"env", "args", "files", "stored", "exported", "responses"}
 
 // Set adds the inputs that a list names, such as "env,args" or "all".
 func (in *Inputs) Set(list string) error {

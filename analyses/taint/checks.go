@@ -13,17 +13,18 @@ import (
 
 // The rules that say what a check leaves of their first operand.
 const (
-	equal     = "equal"     // the outcome; (text, what it is compared with)
-	among     = "among"     // (text, the strings that it is one of)
-	character = "character" // a relation, and a character; (character)
-	indexed   = "indexed"   // the outcome, an index and a character; (text)
-	shorter   = "shorter"   // the outcome, and a length; (text)
-	test      = "test"      // the outcome; (operands...); Text names the function
-	validate  = "validate"  // a validator, and 1 for a character; (text, among, pattern, prefix, conditions...)
-	vouch     = "vouch"     // kinds; (text, what is left of its witness)
-	vouchEdit = "edited"    // (text, what is left of a result); Text names the function
-	vouchSame = "same"      // (text, what is left of a copy)
-	vouchHost = "hosted"    // (URL, what is left of its host)
+	equal       = "equal"     // the outcome; (text, what it is compared with)
+	among       = "among"     // (text, the strings that it is one of)
+	character   = "character" // a relation, and a character; (character)
+	indexed     = "indexed"   // the outcome, an index and a character; (text)
+	shorter     = "shorter"   // the outcome, and a length; (text)
+	test        = "test"      // the outcome; (operands...); Text names the function
+	validate    = "validate"  // a validator, and 1 for a character; (text, among, pattern, prefix, conditions...)
+	vouch       = "vouch"     // kinds; (text, what is left of its witness)
+	vouchEdit   = "edited"    // (text, what is left of a result); Text names the function
+	vouchPieces = "pieces"    // (text, what is left of each piece); Text is their separator
+	vouchSame   = "same"      // (text, what is left of a copy)
+	vouchHost   = "hosted"    // (URL, what is left of its host)
 )
 
 // packed returns a rule with some small numbers.
@@ -56,6 +57,8 @@ func (a *analysis) narrowed(rule label.Rule, f fact, others []fact) fact {
 		return a.only(f, a.harmsOf(others[0])|^model.Kinds(rule.Bits))
 	case vouchEdit:
 		return a.only(a.with(f, text.Functions[rule.Text].Vouch(f.text, others[0].text)), others[0].keeps(f))
+	case vouchPieces:
+		return a.only(a.with(f, f.text.Joining(others[0].text, rule.Text)), others[0].keeps(f))
 	case vouchHost:
 		return a.with(f, f.text.Hosted(others[0].text))
 	}
@@ -107,6 +110,9 @@ func (c *call) validate() {
 			results[len(results)-1].Proves(outcome, c.unconverted(c.args[0]), rule, operands[1:]...)
 		}
 	}
+	if c.site.Calls("slices.Contains") {
+		c.lacksPiece()
+	}
 	for _, found := range c.validators {
 		v := found.model
 		if v.Returns == model.Never {
@@ -133,6 +139,17 @@ func (c *call) validate() {
 				results[len(results)-1].Proves(outcome, c.unconverted(arg), rule, steering...)
 			}
 		}
+	}
+}
+
+// lacksPiece describes a search for ".." among the segments of a path.
+func (c *call) lacksPiece() {
+	split := c.args[0].Origin()
+	if piece, _ := c.args[1].Constant(); piece.Text != ".." || split.Op() != ir.OpCall || funcNames(split.Object().(*types.Func))[0] != "strings.Split" {
+		return
+	}
+	if separator, _ := c.site.Value(split.Arg(1)).Constant(); separator.Text == "/" {
+		c.site.Result(0).Proves(label.False, c.site.Value(split.Arg(0)), label.Rule{Name: matched, Bits: 1})
 	}
 }
 

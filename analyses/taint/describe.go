@@ -51,6 +51,9 @@ func (a *analysis) Describe(s *label.Site) {
 		if in.Kind() == ir.KindString && a.Carries(in.Type()) {
 			s.Replace()
 			s.Result(0).Fill(s.Apply(label.Rule{Name: concat}, "is concatenated", s.Operand(0).Fact(), s.Operand(1).Fact()))
+			if end, _ := s.Operand(1).Constant(); end.Text == "/" {
+				s.Result(0).Vouches(s.Operand(0), label.Rule{Name: vouchEdit, Text: "path.Clean"})
+			}
 		}
 	case ir.OpLookup:
 		a.narrowVariable(s)

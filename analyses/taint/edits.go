@@ -73,6 +73,11 @@ func (c *call) describeEdit() {
 			result.Fill(s.Apply(editing(name, i, c.clears), "passes through "+s.Name(), operands...))
 		}
 	}
+	if name == "strings.Split" {
+		if separator, isConstant := c.args[1].Constant(); isConstant {
+			s.Result(0).Vouches(c.args[0], label.Rule{Name: vouchPieces, Text: separator.Text})
+		}
+	}
 	if function.Vouch != nil && !c.spread {
 		s.Result(0).Vouches(c.unconverted(c.args[min(function.Vouched, len(c.args)-1)]), label.Rule{Name: vouchEdit, Text: name})
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/text"
 	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/label"
 	"github.com/sparseflow/sparseflow/model"
 )
 
@@ -139,8 +140,8 @@ func (a *analysis) callee(fn *types.Func) *callee {
 
 // field is all that the models say of one field.
 type field struct {
-	name, short, full string // as a message spells it, by itself, and as a model does
-	guaranteed        string // full, if net/http makes sure of something in it
+	name, short, full string     // as a message spells it, by itself, and as a model does
+	guarantee         label.Rule // what is made sure of in it, if anything
 	sources           []numbered[model.Source]
 	sinks             []numbered[model.Sink]
 	vouchers          []numbered[model.Validator]
@@ -157,8 +158,8 @@ func (a *analysis) field(owner types.Type, v *types.Var) *field {
 			vouchers: matching(a.models.Validators, func(s *model.Validator) bool { return s.Field.Match(names...) }),
 			clean:    slices.ContainsFunc(a.models.Sanitizers, func(s *model.Sanitizer) bool { return s.Field.Match(names...) }),
 		}
-		if _, is := guarantees[f.full]; is && !f.clean && f.sources == nil {
-			f.guaranteed = f.full
+		if f.guarantee = guaranteeOf(owner, v, f.full); f.clean || f.sources != nil {
+			f.guarantee = label.Rule{}
 		}
 		if _, named := withoutPointer(owner).(*types.Named); named && f.sources != nil || f.sinks != nil {
 			f.name = shortType(withoutPointer(owner)) + "." + f.name

@@ -1,6 +1,12 @@
 package taint
 
 import (
+	"go/types"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/text"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/label"
@@ -13,7 +19,7 @@ const requestData = "request data" // the label of the sources that are requests
 // The rules about them.
 const (
 	received = "received" // (a field); Text names it
-	segment  = "segment"  // 1 if the path was cleaned; (a variable of a route); Text is an expression that it matches
+	matched  = "matched"  // 1 for a part of a cleaned path; (text); Text is an expression that it matches
 	parsed   = "parsed"   // a part; (URL)
 	address  = "address"  // a part; (path, query, host, mark of parsing)
 )
@@ -51,9 +57,9 @@ var guarantees = map[string]guarantee{
 func (a *analysis) transferRequest(rule label.Rule, args []fact) fact {
 	f, t := args[0], texts(args)
 	switch g := guarantees[rule.Text]; {
-	case rule.Name == segment && rule.Bits != 0:
+	case rule.Name == matched && rule.Bits != 0:
 		return a.madeFrom(t[0].Matching(rule.Text, true).Matching(`(^|/)\.\.(/|$)`, false), f)
-	case rule.Name == segment:
+	case rule.Name == matched:
 		return a.madeFrom(t[0].Matching(rule.Text, true), f)
 	case rule.Name == received && (f.received || g.always):
 		if t[0] = t[0].Matching(g.matches, true); g.isOwn {
@@ -83,16 +89,47 @@ func (a *analysis) transferRequest(rule label.Rule, args []fact) fact {
 	return a.madeFrom(rest, args...)
 }
 
-// readGuaranteed describes a load of a field that net/http has filled in.
+// validations has the tags of go-playground's validator, which gin runs too, that restrict text.
+var validations = map[string]string{
+	"alpha": `[a-zA-Z]*`, "alphanum": `[a-zA-Z0-9]*`, "alphaunicode": `\pL*`, "alphanumunicode": `[\pL\pN]*`,
+	"number": `[0-9]*`, "numeric": `[-+]?[0-9.]*`, "boolean": `[01a-zA-Z]*`, "hexadecimal": `[0-9a-fA-FxX]*`,
+	"uuid": `[0-9a-fA-F-]*`, "uuid4": `[0-9a-fA-F-]*`, "ulid": `[0-9a-zA-Z]*`, "md5": `[0-9a-f]*`, "sha256": `[0-9a-f]*`,
+	"ip": `[0-9a-fA-F.:]*`, "ipv4": `[0-9.]*`, "ipv6": `[0-9a-fA-F.:]*`, "hostname": `([a-zA-Z][a-zA-Z0-9.-]*)?`, "fqdn": `([a-zA-Z0-9][a-zA-Z0-9.-]*)?`,
+}
+
+// guaranteeOf returns the rule for a load of a field, or the zero one. A tag for a validator is taken to be enforced.
+func guaranteeOf(owner types.Type, v *types.Var, name string) label.Rule {
+	if _, is := guarantees[name]; is {
+		return label.Rule{Name: received, Text: name}
+	}
+	s := structOf(owner)
+	index := slices.Index(slices.Collect(s.Fields()), v)
+	if index < 0 || !isString(v.Type()) {
+		return label.Rule{}
+	}
+	tag := reflect.StructTag(s.Tag(index))
+	for item := range strings.SplitSeq(tag.Get("validate")+","+tag.Get("binding"), ",") {
+		expr := validations[item]
+		if words, isList := strings.CutPrefix(item, "oneof="); isList && !strings.Contains(words, "|") {
+			expr = strings.ReplaceAll(regexp.QuoteMeta(words), " ", "|")
+		}
+		if expr != "" {
+			return label.Rule{Name: matched, Text: "^(?:" + expr + ")$"}
+		}
+	}
+	return label.Rule{}
+}
+
+// readGuaranteed describes a load of a field in which net/http or a validator makes sure of something.
 func (a *analysis) readGuaranteed(s *label.Site, selection ir.Instr) {
 	f := a.selected(selection)
-	if f.guaranteed == "" {
+	if f.guarantee == (label.Rule{}) {
 		return
 	}
 	owner := s.Value(selection.Arg(0))
 	if place, exists := owner.Field(structOf(selection.Arg(0).Type()).Field(selection.Index()).Name()); exists {
 		s.Replace()
-		s.Result(0).Fill(s.Apply(label.Rule{Name: received, Text: f.guaranteed}, "is read from "+shortType(withoutPointer(selection.Arg(0).Type()))+"."+f.short, place.Fact()))
+		s.Result(0).Fill(s.Apply(f.guarantee, "is read from "+shortType(withoutPointer(selection.Arg(0).Type()))+"."+f.short, place.Fact()))
 		s.Result(0).Vouches(place, label.Rule{Name: vouchSame})
 	}
 }

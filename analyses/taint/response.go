@@ -80,6 +80,12 @@ func (a *analysis) harmsPage(data fact, kind int, writer, state response) bool {
 }
 
 func (a *analysis) protected(r response, s *model.Sanitizer, conditions []fact) response {
+	conditions = slices.Clone(conditions)
+	for i, value := range conditions { // the parameters of a header's value need not be constant
+		if head, _, hasParameters := strings.Cut(value.text.Prefix(), ";"); hasParameters && value.constantText() == "" {
+			conditions[i] = a.constant(head)
+		}
+	}
 	guard := uint64(1) << slices.Index(a.protectors, s)
 	switch {
 	case meets(s.If, conditions) && (s.Unless == nil || !meets(s.Unless, conditions[len(s.If):])):

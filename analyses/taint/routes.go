@@ -72,7 +72,7 @@ func (a *analysis) narrowVariable(s *label.Site) {
 	}
 	for _, name := range names {
 		if c, _ := name.Constant(); c.Text != "" && a.routes().variables[c.Text] != nil {
-			rule := label.Rule{Name: segment, Text: "^(?:" + strings.Join(a.routes().variables[c.Text], "|") + ")$"}
+			rule := label.Rule{Name: matched, Text: "^(?:" + strings.Join(a.routes().variables[c.Text], "|") + ")$"}
 			rule.Bits = uint64(truth(s.Instr().Op() == ir.OpLookup && !a.routes().skipsClean)) // gorilla's mux
 			s.After(func() {
 				s.Getter()

@@ -69,7 +69,7 @@ func (a *analysis) Transfer(rule label.Rule, args []fact) fact {
 		return args[0].provided(isArmed && args[0].harms(s.Kind, text.ContextOf(a.models.Kinds[s.Kind].Name, s.Context)))
 	case gap:
 		return args[0].provided(a.harmsOf(args[0]) != 0)
-	case parsed, address, received, segment:
+	case parsed, address, received, matched:
 		return a.transferRequest(rule, args)
 	case page, write, advance, protect, encode:
 		return a.transferResponse(rule, args)

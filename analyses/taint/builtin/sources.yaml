@@ -60,6 +60,10 @@ sources:
     function: database/sql.{Row,Rows}.Scan
     to: dest
 
+  - label: a server's response
+    with: responses
+    function: ["net/http.{,Client.}{Get,Head,Post,PostForm}", "net/http.{Client.Do,Transport.RoundTrip,RoundTripper.RoundTrip}"]
+
   - label: a caller's data
     with: exported
     parameter: "*"

@@ -226,12 +226,17 @@ type voucher struct {
 
 // withCheck adds a check, and those that it vouches for.
 func (f *frame) withCheck(cs checks, subject, narrowed *value, key sketch.Key, depth int) checks {
-	const longestChain = 4
 	id := f.identity(subject)
 	if id == 0 || narrowed == nil {
 		return cs
 	}
 	cs = f.both(cs, checks(nil).put(id, &check{subject, narrowed}), key)
+	return f.vouched(cs, id, narrowed, key, depth)
+}
+
+// vouched adds the checks that one on the value with some identity vouches for.
+func (f *frame) vouched(cs checks, id uint64, narrowed *value, key sketch.Key, depth int) checks {
+	const longestChain = 4
 	for i := 0; i < len(f.vouchers[id]) && depth < longestChain; i++ {
 		v, key := f.vouchers[id][i], key.Mix(id+uint64(i))
 		n := f.define(key, node{kind: ApplyNode, rule: v.rule, steering: 1, operands: []*value{f.fact(v.subject), narrowed}})
@@ -325,5 +330,8 @@ func (f *frame) every(op *sketch.Op) {
 		f.checks = f.withCheck(f.checks, whole, narrowed, f.place, 0)
 	case f.isExact(whole):
 		f.store(whole, hollow.withPart(sketch.AnyElement, narrowed), false)
+		if op.Flags&sketch.Weak != 0 {
+			f.checks = f.vouched(f.checks, f.identity(whole), narrowed, f.place, 0)
+		}
 	}
 }

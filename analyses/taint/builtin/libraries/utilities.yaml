@@ -1,6 +1,11 @@
 # securejoin, bluemonday and resty.
 version: 1
 
+sources:
+  - label: a server's response
+    with: responses
+    function: github.com/go-resty/resty*.Request.{Get,Head,Post,Put,Patch,Delete,Options,Execute}
+
 sinks:
   - kind: ssrf
     function: github.com/go-resty/resty*.{Request,Client}.{Get,Head,Post,Put,Patch,Delete,Options,Execute,SetBaseURL,SetHostURL}

@@ -76,8 +76,11 @@ func (f Fact) Shorter(n int, holds bool) Fact {
 func (f Fact) At(index int, c byte, holds bool) Fact {
 	const ascii = `[\x00-\x7e]`
 	exactly := fmt.Sprintf(`^%s{%d}\x%02x`, ascii, index, c)
+	if holds && index > 0 { // the bytes before it may be of one character
+		exactly += fmt.Sprintf(`|^%s{0,%d}[^\x00-\x7e]`, ascii, index-1)
+	}
 	if holds {
-		return f.within(matching(fmt.Sprintf(`%s|^%s{0,%d}[^\x00-\x7e]`, exactly, ascii, index)).and(matching(exactly).or(madeOf(allChars.surely()).not())))
+		return f.within(matching(exactly))
 	}
 	return f.Matching(exactly, false)
 }
@@ -100,7 +103,7 @@ func (f Fact) HasPrefix(prefix Fact, holds bool) Fact {
 		return f
 	}
 	// A path that climbs only at its start does not climb once it starts with a directory.
-	isConfined := prefix.mayEndInSlash() && !prefix.Harms(asDirectory()) && f.shape.isWithin(cleaned().or(climbing().not()))
+	isConfined := prefix.mayEndInSlash() && !prefix.Harms(asDirectory()) && f.shape.isWithin(climbingAgain().not())
 	if isConfined {
 		f = f.within(climbing().not())
 	}
@@ -142,6 +145,17 @@ func (f Fact) Folded(other Fact) Fact {
 	}
 	f.chars = f.chars.and(other.shape.inAnyCase().chars.or(charsWhere(func(r rune) bool { return isSpace(symbolOf(r)) })))
 	return f.explainedBy(other).Trusting(other.trusted)
+}
+
+// Joining returns f once a check has left little of each piece between its separators.
+func (f Fact) Joining(piece Fact, separator string) Fact {
+	switch {
+	case separator != "/" || !piece.IsUntrusted():
+		return f.explainedBy(Repeat(piece, Constant(separator)))
+	case Concat(inDirectory(), piece).Harms(asDirectory()):
+		return f
+	}
+	return f.within(climbing().not())
 }
 
 // Character returns a character of f, if it is one of some.

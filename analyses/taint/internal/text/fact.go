@@ -77,6 +77,9 @@ func (f Fact) Constant() (s string, isConstant bool) {
 	return f.prefix, true
 }
 
+// Prefix returns some constant text that f starts with.
+func (f Fact) Prefix() string { return f.prefix }
+
 // MayBeEmpty reports whether there is evidence that f can be the empty string.
 func (f Fact) MayBeEmpty() bool { return f.isEmpty() || f.IsUntrusted() && f.shape.has("") }
 
@@ -176,6 +179,9 @@ func concat(a, b Fact) Fact {
 	all.shape, all.trusted, all.mixed = everything, a.harmless()&b.harmless(), true
 	if all.prefix != "" && all.prefix[0] == '/' || a.IsUntrusted() && a.shape.isWithin(rooted()) {
 		all.shape = rooted()
+	}
+	if b.isConstant && b.prefix == "/" && a.shape.isWithin(climbingAgain().not()) { // a cleaned path, to be tested as a directory
+		all.shape = all.shape.and(climbingAgain().not())
 	}
 	return all
 }

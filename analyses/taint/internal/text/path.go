@@ -49,10 +49,11 @@ func lazily(expr string) func() *language {
 const segment = `(?:[^/.][^/]*|\.[^/.][^/]*|\.\.[^/]+)` // neither "." nor ".."
 
 var (
-	rooted     = lazily(`^/`)
-	climbing   = lazily(`(?:^|/)\.\.(?:/|$)`)
-	descending = lazily(`(?:^|/)\.\./`) // after it has climbed
-	cleaned    = lazily(`^(?:\.|/|(?:/` + segment + `)+|(?:\.\./)*(?:\.\.|` + segment + `(?:/` + segment + `)*))$`)
+	rooted        = lazily(`^/`)
+	climbing      = lazily(`(?:^|/)\.\.(?:/|$)`)
+	descending    = lazily(`(?:^|/)\.\./`)                                                 // after it has climbed
+	climbingAgain = lazily(`(?:^|/)(?:[^/.][^/]*|\.[^/.][^/]*|\.\.[^/]+|\.?)/\.\.(?:/|$)`) // after something else than ".."
+	cleaned       = lazily(`^(?:\.|/|(?:/` + segment + `)+|(?:\.\./)*(?:\.\.|` + segment + `(?:/` + segment + `)*))$`)
 )
 
 var (

@@ -84,7 +84,7 @@ func readURL(at place, c byte, isUntrusted, isBrowser bool) place {
 		return afterUp
 	case at == afterSlash:
 		return inLocalPath
-	case c == ':' && isUntrusted && (at == inScheme || at == atStart):
+	case c == ':' && isUntrusted && isBrowser && (at == inScheme || at == atStart):
 		return harmed
 	case c == ':' && (at == inFirstWord || at == afterBase || at == inScheme):
 		return afterColon
