@@ -59,7 +59,7 @@ func (w *walk) call(at way, in ir.Instr) []way {
 	case s == nil: // built in
 		return []way{w.publishOperands(at, in)}
 	case in.Mode() == ir.Go:
-		return []way{w.sometime(at, s)}
+		return w.start(at, s)
 	case in.Mode() == ir.Defer && at.state == Unknown:
 		return []way{at}
 	case in.Mode() == ir.Defer:
@@ -83,6 +83,24 @@ func (w *walk) now(at way, s *site) (ways []way) {
 			w.finish(after, s.Instr)
 		} else {
 			ways = append(ways, w.afterwards(after, s))
+		}
+	}
+	return ways
+}
+
+// start runs a goroutine. If a declared function is given the object, and moves it on only
+// some of its ways, then on the others it is still the caller's, since nobody hears of the result.
+func (w *walk) start(at way, s *site) []way {
+	ways := []way{w.sometime(at, s)}
+	isGiven := func(arg ir.Instr) bool {
+		return arg.Kind() != ir.KindFunc && slices.Contains(w.paths(at, arg), access.Deref)
+	}
+	if ways[0].state == at.state || w.program.shared || s.body == nil || s.Instr.Op() != ir.OpCall || !slices.ContainsFunc(s.Args, isGiven) {
+		return ways
+	}
+	for _, o := range w.program.ask(s.body, at.state, w.passed(at, w.inputs(s.Instr))) {
+		if after, possible := w.accept(at, s, o); possible && after.state == at.state && !after.doubtful && o.Holders == nil {
+			ways = append(ways, after.note(s.Instr, calleeName(s)+" leaves it so on some ways"))
 		}
 	}
 	return ways

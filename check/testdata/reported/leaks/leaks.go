@@ -501,3 +501,20 @@ func DeferredOnEachTrip(address *net.UDPAddr) error {
 	}
 	return nil
 }
+
+func greetThenClose(conn net.Conn) {
+	if _, err := conn.Write([]byte("hello")); err != nil {
+		return
+	}
+	conn.Close()
+}
+
+func ServeAndCloseLate(l net.Listener) {
+	for {
+		conn, err := l.Accept() // bug: resource/leak
+		if err != nil {
+			return
+		}
+		go greetThenClose(conn)
+	}
+}
