@@ -21,7 +21,7 @@ const (
 	received = "received" // (a field); Text names it
 	matched  = "matched"  // 1 for a part of a cleaned path; (text); Text is an expression that it matches
 	parsed   = "parsed"   // a part; (URL)
-	address  = "address"  // a part; (path, query, host, mark of parsing)
+	address  = "address"  // a part; (path, query, host if it is whole, mark of parsing)
 )
 
 // The parts of a URL.
@@ -79,12 +79,13 @@ func (a *analysis) transferRequest(rule label.Rule, args []fact) fact {
 	case queryPart:
 		return a.madeFrom(t[0].Part(), f)
 	}
-	rest := t[0].EscapedPath()
+	wasParsed := args[len(args)-1].constantText() == parsed
+	rest := t[0].EscapedPath(wasParsed)
 	if query, isConstant := t[1].Constant(); rule.Bits != pathPart && (query != "" || !isConstant) {
 		rest = text.Concat(rest, text.Constant("?"), t[1])
 	}
 	if rule.Bits == wholeURL {
-		rest = text.URL(t[2], rest, args[3].constantText() == parsed)
+		rest = text.URL(t[2], rest, wasParsed)
 	}
 	return a.madeFrom(rest, args...)
 }
@@ -162,10 +163,11 @@ func (c *call) parse(url, from label.Value) {
 
 func (c *call) spell(which uint64) {
 	s, url := c.site, c.receiver[0]
-	operands := []label.Data{c.readPart(url, "Path"), part(url, "RawQuery").Fact(), c.readPart(url, "Host"), url.Hidden(parsed).Fact().Steering()}
+	operands := []label.Data{c.readPart(url, "Path"), part(url, "RawQuery").Fact(), c.readPart(url, "Host")}
 	if which != wholeURL {
 		operands = operands[:2]
 	}
+	operands = append(operands, url.Hidden(parsed).Fact().Steering())
 	s.Getter()
 	s.Result(0).Fill(c.cleared(s.Apply(label.Rule{Name: address, Bits: which}, "passes through "+s.Name(), operands...)))
 }

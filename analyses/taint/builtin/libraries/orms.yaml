@@ -6,7 +6,7 @@ sources:
   - {label: *stored, with: stored, function: "xorm.io/xorm.{Engine,Session,Interface}.Query*"}
   - {label: *stored, with: stored, function: "github.com/uptrace/bun.{*Query.Scan,*Query.ScanAndCount,DB.ScanRow,DB.ScanRows}", to: dest}
   - {label: *stored, with: stored, function: github.com/uptrace/bun.SelectQuery.Model, to: model}
-  - {label: *stored, with: stored, function: "github.com/go-pg/pg*.{baseDB,Tx,DB}.Query{,One}{,Context}", to: model}
+  - {label: *stored, with: stored, function: "github.com/go-pg/pg*.{baseDB,Tx,DB,DBI}.{Query,QueryOne,Model}{,Context}", to: model}
 
 sinks:
   - kind: sql

@@ -14,7 +14,7 @@ func (f Fact) Matching(expr string, matches bool) Fact {
 		return f.within(p.failing)
 	}
 	if f = f.within(p.matching); f.IsUntrusted() && p.hasLiteral {
-		f.effect, f.mixed = f.effect.and(p.effect).taking(f.trusted, f.effect), true
+		f.effect, f.mixed = f.effect.reconciled(p.effect).taking(f.trusted, f.effect), true
 	}
 	return f
 }
@@ -134,7 +134,7 @@ func (f Fact) explainedBy(account Fact) Fact {
 	if !f.IsUntrusted() {
 		return f
 	}
-	f.effect, f.mixed = f.effect.and(account.effect).taking(f.trusted, f.effect), true
+	f.effect, f.mixed = f.effect.reconciled(account.effect).taking(f.trusted, f.effect), true
 	return f
 }
 

@@ -1,6 +1,9 @@
 package text
 
-import "sync"
+import (
+	"cmp"
+	"sync"
+)
 
 // An effect says, for each state of each grammar, in which states a reader may be
 // once it has read some text from there. Equal effects are the same pointer.
@@ -99,19 +102,27 @@ func (e *effect) repeated() *effect {
 	}
 }
 
-// and combines two accounts of one text. They can have nothing in common, as a
-// check may show that what one calls untrusted was never the sender's choice. Then
-// the account that leaves less choice wins.
+// and returns the effect of a text that has two effects.
 func (e *effect) and(other *effect) *effect {
 	return effectWith(func(_ Grammar, a *automaton, state int) states {
-		switch x, y := e[a.row+state], other[a.row+state]; {
-		case x&y != 0:
+		return cmp.Or(e[a.row+state]&other[a.row+state], e[a.row+state])
+	})
+}
+
+// reconciled combines two accounts of one text that may differ in what they call
+// untrusted, as a check can show that some of it was never the sender's choice. If
+// they agree on no harm, the one that leaves less choice wins.
+func (e *effect) reconciled(other *effect) *effect {
+	return effectWith(func(_ Grammar, a *automaton, state int) states {
+		x, y := e[a.row+state], other[a.row+state]
+		chosenInX, chosenInY := (x &^ a.innocent).len(), (y &^ a.innocent).len()
+		switch {
+		case x&y&^a.innocent != 0, x&y != 0 && min(chosenInX, chosenInY) == 0:
 			return x & y
-		case x&a.harmful == 0 && (y&a.harmful != 0 || x.len() < y.len()), y&a.harmful != 0 && x.len() < y.len():
+		case chosenInX < chosenInY:
 			return x
-		default:
-			return y
 		}
+		return y
 	})
 }
 

@@ -55,11 +55,12 @@ type rules struct {
 
 // An automaton is a grammar as tables. State 0 is the start.
 type automaton struct {
-	states  []state
-	next    [][2][symbols]uint8 // for a trusted symbol, and for an untrusted one
-	skip    []uint8
-	harmful states
-	row     int // of its first state, in an effect
+	states   []state
+	next     [][2][symbols]uint8 // for a trusted symbol, and for an untrusted one
+	skip     []uint8
+	harmful  states
+	innocent states // that trusted text alone can lead to
+	row      int    // of its first state, in an effect
 }
 
 var automata = sync.OnceValue(func() (all [grammarCount]*automaton) {
@@ -92,6 +93,14 @@ func tabulate(r rules) *automaton {
 			next[0][c], next[1][c] = number(read(s, c, false)), number(read(s, c, true))
 		}
 		a.next, a.skip = append(a.next, next), append(a.skip, number(skip(s)))
+	}
+	for before := states(0); a.innocent != before || before == 0; {
+		before, a.innocent = a.innocent, a.innocent|1
+		for state := range (a.innocent &^ a.harmful).all {
+			for _, next := range append(a.next[state][0][:], a.skip[state]) {
+				a.innocent |= 1 << next
+			}
+		}
 	}
 	return a
 }

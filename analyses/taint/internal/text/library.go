@@ -110,7 +110,7 @@ func joined(x []Fact) Fact {
 }
 
 func joinedURL(x []Fact) Fact {
-	return Concat(x[0], slash(), JoinPath(append([]Fact{slash()}, x[1:]...)...).TrimLeft(slash()).EscapedPath())
+	return Concat(x[0], slash(), JoinPath(append([]Fact{slash()}, x[1:]...)...).TrimLeft(slash()).EscapedPath(false))
 }
 
 func temporaryName(pattern Fact) Fact {

@@ -176,8 +176,13 @@ func (f Fact) Hosted(host Fact) Fact {
 	return f.Trusting(1<<Host | 1<<Location)
 }
 
-// EscapedPath follows the method of url.URL, for a path f.
-func (f Fact) EscapedPath() Fact { return f.Escaped(escapedAs()) }
+// EscapedPath follows the method of url.URL, for a path f. One that was parsed cannot pass for a scheme.
+func (f Fact) EscapedPath(wasParsed bool) Fact {
+	if wasParsed {
+		f = f.Matching(`^[^/]*:`, false)
+	}
+	return f.Escaped(escapedAs())
+}
 
 // URL follows the method String of url.URL, for a host and what follows it. One
 // that was parsed has no path that could be taken for a host.

@@ -207,8 +207,12 @@ func Redirects(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	http.Redirect(w, r, "/"+strings.TrimLeft(r.URL.EscapedPath(), "/"), http.StatusFound) // clean
-	http.Redirect(w, r, "/login?next="+to, http.StatusFound)                              // clean
-	http.Redirect(w, r, "/items/"+url.PathEscape(to), http.StatusFound)                   // clean
+	if u, err := url.Parse(to); err == nil && !strings.HasPrefix(u.Path, "//") {
+		http.Redirect(w, r, u.EscapedPath(), http.StatusFound) // clean
+		http.Redirect(w, r, u.Path, http.StatusFound)          // taint: redirect
+	}
+	http.Redirect(w, r, "/login?next="+to, http.StatusFound)            // clean
+	http.Redirect(w, r, "/items/"+url.PathEscape(to), http.StatusFound) // clean
 }
 
 func escape(s string) string {
