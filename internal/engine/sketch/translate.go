@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"sync"
 
 	"github.com/sparseflow/sparseflow/ir"
 )
@@ -20,8 +21,14 @@ type translator struct {
 	described bool // the analysis had something to say of a call
 }
 
+// opLists has the room that earlier bodies have grown in.
+var opLists = sync.Pool{New: func() any { return new([]Op) }}
+
 func translate(c *Catalog, fn *ir.Func, key Key) *translator {
 	t := &translator{Emitter: newEmitter(c, key, fn), order: orderBlocks(fn), regs: make([]Reg, fn.NumValues()), tuples: map[ir.Value][]Reg{}, elements: map[element]int32{}}
+	room := opLists.Get().(*[]Op)
+	defer opLists.Put(room)
+	t.body.Ops = *room
 	t.body.Name, t.body.Blocks, t.body.Library = bodyName(fn), t.order.blocks, !c.pkg.Source.Target
 	for _, v := range Parameters(fn.Sig) {
 		t.body.Params = append(t.body.Params, v.Name())
@@ -54,7 +61,7 @@ func translate(c *Catalog, fn *ir.Func, key Key) *translator {
 			}
 		}
 	}
-	t.body.Ops = slices.Clone(t.body.Ops)
+	*room, t.body.Ops = t.body.Ops[:0], slices.Clone(t.body.Ops)
 	return t
 }
 

@@ -163,16 +163,14 @@ func (l *labels) joinStates(a, b state) state {
 
 // joinObjects returns a itself if b adds nothing to it, and the checks are the same.
 func (l *labels) joinObjects(a *trie[*value], forA checks, b *trie[*value], forB checks) *trie[*value] {
-	result := a
-	differ(a, b, func(key uint64, x, y *value) {
+	return merge(a, b, func(key uint64, x, y *value) *value {
 		if object := pathID(key >> 1); key == latest(object) && x == nil {
 			x = l.initial(object)
 		} else if key == latest(object) && y == nil {
 			y = l.initial(object)
 		}
-		result = result.put(key, l.joinChecked(x, forA, y, forB))
+		return l.joinChecked(x, forA, y, forB)
 	})
-	return result
 }
 
 // either returns the checks that hold if one of two sets does.

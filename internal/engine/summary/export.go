@@ -57,6 +57,7 @@ func export(f *frame, end exit) *Summary {
 	}
 	exportGraph(s, own, published)
 	s.Shape = *own.shape
+	s.Paths, s.Values = slices.Clone(s.Paths), slices.Clone(s.Values) // without room to grow
 	s.Digest = digestOf(s)
 	return s
 }

@@ -3,6 +3,7 @@ package summary
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/sparseflow/sparseflow/internal/engine/sketch"
 	"github.com/sparseflow/sparseflow/ir"
@@ -53,10 +54,13 @@ type exit struct {
 	proofs  [][2]proof
 }
 
+// pathLists has the room that earlier frames have used for their paths.
+var pathLists = sync.Pool{New: func() any { return new([]path) }}
+
 func newLabels() labels {
 	return labels{
 		heap: heap{
-			values: values{paths: paths{make([]path, 1, 16), map[uint64]pathID{}}, constantIDs: map[ir.Constant]int32{}},
+			values: values{paths: paths{append(*pathLists.Get().(*[]path), path{}), map[uint64]pathID{}}, constantIDs: map[ir.Constant]int32{}},
 			queues: map[pathID]*value{}, drained: map[pathID]bool{},
 		},
 		nodes: make([]node, 1, 8), nodeIDs: map[sketch.Key]nodeID{},
@@ -94,7 +98,9 @@ func summarise(t *task, body *sketch.Body, given answers, rough bool) (s *Summar
 	if body.Partial || body.Library && f.isTired() {
 		f.loseInputs()
 	}
-	return export(f, end), len(body.Ops) + len(f.list) + f.work/4
+	s = export(f, end)
+	pathLists.Put(new(f.list[:0]))
+	return s, len(body.Ops) + len(f.list) + f.work/4
 }
 
 // isTired reports whether the function has had far more than its share of work.

@@ -44,6 +44,7 @@ type Program struct {
 
 // NewProgram returns one without functions.
 func NewProgram() *Program {
+	fillSingles()
 	return &Program{
 		bodies: map[sketch.Key]*sketch.Body{}, types: map[sketch.Key]*sketch.Type{}, frozen: map[sketch.Key]bool{},
 		interfaces: map[sketch.Key]*sketch.Interface{}, summaries: map[instance]*Summary{}, changed: map[sketch.Key]bool{},
@@ -161,8 +162,12 @@ func (p *Program) Round(ctx context.Context) error {
 		}
 	}
 	p.findRoots(s.topDown)
-	p.World, p.rounds = newWorld(p.frozen), p.rounds+1
-	p.World.add(p.Reached)
+	writers := slices.DeleteFunc(slices.Clone(p.Reached), func(s *Summary) bool { return s.Shared == nil })
+	if p.rounds == 0 || !slices.Equal(writers, p.World.writers) {
+		p.World = newWorld(p.frozen)
+		p.World.add(writers)
+	}
+	p.rounds++
 	return nil
 }
 

@@ -122,6 +122,29 @@ func differ[V comparable](a, b *trie[V], visit func(key uint64, inA, inB V)) {
 	}
 }
 
+// merge returns a with new values for the keys that b does not agree on, in the order
+// of [differ]. It makes each node once, and shares with a all that stays the same.
+func merge[V comparable](a, b *trie[V], combine func(key uint64, inA, inB V) V) *trie[V] {
+	if a == b {
+		return a
+	}
+	if a == nil || b == nil || a.bit == 0 || a.bit < b.bit || !a.covers(b.key) {
+		result := a
+		differ(a, b, func(key uint64, x, y V) { result = result.put(key, combine(key, x, y)) })
+		return result
+	}
+	left, right := b.left, b.right
+	if a.bit > b.bit {
+		left, right = b.under(a.bit)
+	}
+	left = merge(a.left, left, combine)
+	right = merge(a.right, right, combine)
+	if left == a.left && right == a.right {
+		return a
+	}
+	return &trie[V]{key: a.key, bit: a.bit, left: left, right: right}
+}
+
 // under returns t on its side of a branch that tests a higher bit.
 func (t *trie[V]) under(bit uint64) (left, right *trie[V]) {
 	if t.key&bit == 0 {

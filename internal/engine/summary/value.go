@@ -2,6 +2,7 @@ package summary
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/sparseflow/sparseflow/internal/engine/sketch"
 	"github.com/sparseflow/sparseflow/ir"
@@ -56,7 +57,26 @@ var (
 	hollow  = new(value) // a part that is listed, and holds nothing
 )
 
+// singles has the values of one path or one node with a small number. Those are
+// most of all values, and the same in every function. [NewProgram] fills it.
+var singles []value
+
+const singlesPerKind = 2048
+
+var fillSingles = sync.OnceFunc(func() {
+	n := int(filledAtom-refAtom+1) * singlesPerKind
+	all, atoms := make([]value, n), make([]Atom, n)
+	for i := range all {
+		atoms[i] = atom(refAtom+AtomKind(i/singlesPerKind), int32(i%singlesPerKind))
+		all[i].atoms = atoms[i : i+1 : i+1]
+	}
+	singles = all
+})
+
 func single(a Atom) *value {
+	if a.kind() >= refAtom && a.key() < singlesPerKind {
+		return &singles[int(a.kind()-refAtom)*singlesPerKind+int(a.key())]
+	}
 	both := &struct {
 		value
 		array [1]Atom
@@ -302,7 +322,7 @@ func (vs *values) projectAtoms(atoms []Atom, sel sketch.Sel) *value {
 	if len(atoms) == 1 && atoms[0].kind() == wholeAtom {
 		return single(atom(wholeAtom, vs.step(atoms[0].path(), sel)))
 	}
-	var result []Atom
+	result := make([]Atom, 0, len(atoms))
 	for _, a := range atoms {
 		switch kind := a.kind(); {
 		case kind == wholeAtom:
@@ -371,7 +391,7 @@ func (vs *values) address(pointer *value, sel sketch.Sel) *value {
 			if len(pointer.atoms) == 1 {
 				return single(atom(refAtom, target))
 			}
-			result = append(result, atom(refAtom, target))
+			result = append(slices.Grow(result, len(pointer.atoms)-len(result)), atom(refAtom, target))
 		case kind == unknownAtom, kind == variesAtom, kind == filledAtom && !sel.IsClean():
 			result = append(result, a)
 		case kind == filledAtom:

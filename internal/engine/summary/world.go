@@ -14,7 +14,7 @@ type World struct {
 	mu      sync.Mutex
 	frame   *frame
 	frozen  map[sketch.Key]bool
-	writers int // how many summaries have been added
+	writers []*Summary
 	answers answers
 	cells   map[sketch.Key]*Cell
 }
@@ -56,7 +56,7 @@ func (w *World) add(reached []*Summary) {
 			if s.Shared == nil {
 				continue
 			}
-			a := &application{frame: f, key: sketch.Key(w.writers + i).Mix(0)}
+			a := &application{frame: f, key: sketch.Key(len(w.writers) + i).Mix(0)}
 			a.label = func(index int32) nodeID {
 				return f.define(a.key.Mix(uint64(index)+1), node{kind: worldNode, callee: s, index: s.Published[index]})
 			}
@@ -72,7 +72,7 @@ func (w *World) add(reached []*Summary) {
 		}
 	}
 	f.isFinal = true // a question must not change the answers to others
-	w.writers, w.answers, w.cells = w.writers+len(reached), answers{}, map[sketch.Key]*Cell{}
+	w.writers, w.answers, w.cells = append(w.writers, reached...), answers{}, map[sketch.Key]*Cell{}
 }
 
 func (w *World) read(root sketch.Key, sels []sketch.Sel) *value {
