@@ -70,6 +70,10 @@ func TestCostIsLinear(t *testing.T) {
 			func main() { b := new(box); f0(b); query(b.s) }`,
 		"a table of constants": `func main() { table := map[string]string{|"k@": "v@", "l@": "w@", "m@": "x@", "n@": "y@",|"last": input()}
 			query(table[input()]) }`,
+		"objects that may each point to any": `type step interface{ do(string) string }; var all []step
+			func main() { for _, x := range all { query(x.do(input())) } }
+			func last() step { return all[len(all)-1] }
+			|type t@ struct{ next step }; func (t *t@) do(s string) string { return s + t.next.do("") }; func init() { all = append(all, &t@{last()}) }|`,
 		"a run of checks that panic": `func must(s string) { if s != "a" { panic(s) } }
 			func main() { last := input()
 			|s@ := input(); must(s@); query(s@)|
@@ -163,4 +167,33 @@ func TestNoLimitIsSilent(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestMergedObjectsKeepTheirLabels(t *testing.T) {
+	const box = "type box struct{ s, other string }; var shared []*box\n"
+	for name, shape := range map[string]string{
+		"in a function": `func main() { first := &box{s: input()}; all := []*box{first}
+			if len(input()) > 0 { first.s = ""
+			|all = append(all, &box{s: "@"})|
+			return }
+			query(first.s); query(first.other) }`,
+		"written through the set": `func main() { first := new(box); all := []*box{first}
+			|all = append(all, &box{s: "@"})|
+			all[len(input())].s = input(); query(first.s); query(first.other) }`,
+		"in the world": `var first = new(box); func init() { shared = append(shared, first) }
+			|func init() { shared = append(shared, &box{s: "@"}) }|
+			func write() { shared[len(input())].s = input() }
+			func main() { query(first.s); query(first.other) }`,
+	} {
+		result, _ := run(t, box+sized(shape, 600))
+		assert.Len(t, result.Findings, 1, name)
+	}
+}
+
+func TestStreamsKeepNothing(t *testing.T) {
+	result, _ := run(t, `import ("fmt"; "io")
+		type settings struct{ log io.Writer }
+		func drop() { fmt.Fprint(io.Discard, input()) }
+		func main() { query(fmt.Sprint(settings{io.Discard})); query(input()) }`)
+	assert.Len(t, result.Findings, 1)
 }

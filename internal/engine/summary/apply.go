@@ -18,6 +18,7 @@ type application struct {
 	label  func(int32) nodeID
 
 	atPaths, addresses, substituted []*value
+	wideLoads                       map[sketch.Key]*value // nil outside the world
 	call                            nodeID
 	before                          state
 }
@@ -92,7 +93,7 @@ func (a *application) atPath(id int32) *value {
 	default:
 		pointer := a.addressOf(id)
 		a.state, a.before = a.before, a.state
-		v = a.load(pointer)
+		v = a.loadOnce(id, pointer)
 		a.state, a.before = a.before, a.state
 	}
 	a.atPaths[id] = v

@@ -37,6 +37,7 @@ const (
 	maxValues          = 48  // in the shape of a summary; those that hold only constants go first
 	maxWrites          = 24  // places that a summary writes; the deepest are dropped
 	maxConstants       = 256 // that one value may be; past it, it is unknown
+	maxTypes           = 512 // that one value may have; past it, it may be of any
 	maxLeaves          = 256 // values that are only labelled text, besides
 	maxExactWrites     = 16  // past this, writes of constants only make the constants unknown
 	maxDerefs          = 6   // in a path; past that, one path stands for all that lies beyond

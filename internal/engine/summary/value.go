@@ -223,7 +223,7 @@ func (vs *values) join(a, b *value) *value {
 	vs.work++
 	result := a
 	if atoms := union(a.atoms, b.atoms); len(atoms) > len(a.atoms) {
-		if atoms = vs.trim(widenConstants(atoms)); !slices.Equal(atoms, a.atoms) {
+		if atoms = vs.trim(widenTypes(widenConstants(atoms))); !slices.Equal(atoms, a.atoms) {
 			result = a.withAtoms(atoms)
 		}
 	}
@@ -252,6 +252,16 @@ func widenConstants(atoms []Atom) []Atom {
 		return slices.Concat(union(atoms[:first], unknown.atoms), atoms[end:])
 	}
 	return atoms
+}
+
+// widenTypes does the same for dynamic types, but keeps as many as it may.
+func widenTypes(atoms []Atom) []Atom {
+	if len(ofKind(atoms, typeAtom)) <= maxTypes {
+		return atoms
+	}
+	first, _ := slices.BinarySearch(atoms, atom(typeAtom, int32(0)))
+	end := first + len(ofKind(atoms, typeAtom))
+	return slices.Concat(union(atoms[:first], unknown.atoms), atoms[first:first+maxTypes], atoms[end:])
 }
 
 // trim bounds how many unseen objects a value may be. Following each through each

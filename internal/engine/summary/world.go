@@ -51,12 +51,12 @@ func (w *World) add(reached []*Summary) {
 	f.isFinal = false
 	const passes = 4
 	for range passes {
-		before := f.objects
+		before, wideLoads := f.objects, map[sketch.Key]*value{}
 		for i, s := range reached {
 			if s.Shared == nil {
 				continue
 			}
-			a := &application{frame: f, key: sketch.Key(len(w.writers) + i).Mix(0)}
+			a := &application{frame: f, wideLoads: wideLoads, key: sketch.Key(len(w.writers) + i).Mix(0)}
 			a.label = func(index int32) nodeID {
 				return f.define(a.key.Mix(uint64(index)+1), node{kind: worldNode, callee: s, index: s.Published[index]})
 			}
@@ -73,6 +73,23 @@ func (w *World) add(reached []*Summary) {
 	}
 	f.isFinal = true // a question must not change the answers to others
 	w.writers, w.answers, w.cells = append(w.writers, reached...), answers{}, map[sketch.Key]*Cell{}
+}
+
+// loadOnce reads a path of a shape. In the world, a path from a variable that stands for
+// many places is read once in a pass, and not once for each of the writers that share it.
+func (a *application) loadOnce(id int32, pointer *value) *value {
+	root := id
+	for a.wideLoads != nil && a.shape.Paths[root].Root == Step {
+		root = a.shape.Paths[root].Parent
+	}
+	if a.wideLoads == nil || len(pointer.list()) <= maxReached || a.shape.Paths[root].Root != GlobalRoot {
+		return a.load(pointer)
+	}
+	key := a.shape.hashOf(id)
+	if a.wideLoads[key] == nil {
+		a.wideLoads[key] = a.load(pointer)
+	}
+	return a.wideLoads[key]
 }
 
 func (w *World) read(root sketch.Key, sels []sketch.Sel) *value {
