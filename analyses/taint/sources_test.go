@@ -37,7 +37,7 @@ func TestChosenSources(t *testing.T) {
 
 func TestUnknownInput(t *testing.T) {
 	_, err := taint.Models{}.With("f.yaml", []byte("version: 1\nsources:\n  - env\n  - argv"))
-	assert.EqualError(t, err, `f.yaml:4: unknown input "argv": the choices are env, args, files, stored, exported, all`)
+	assert.EqualError(t, err, `f.yaml:4: unknown input "argv": the choices are env, args, files, stored, exported, responses, all`)
 }
 
 func TestNumbers(t *testing.T) {

@@ -21,6 +21,7 @@ func sources(c *gin.Context) {
 	os.Open(c.Request.URL.Path)       // taint: path
 	os.Open(c.Params.ByName("f"))     // taint: path
 	os.Open(c.FullPath())             // clean
+	os.Open(c.Param("name"))          // clean
 	in := upload{Dir: "/srv"}
 	c.ShouldBindJSON(&in)
 	os.Open(in.Name) // taint: path
@@ -56,7 +57,7 @@ func recall(c *gin.Context) {
 
 func main() {
 	router := gin.Default()
-	router.GET("/:f", remember, sources, sinks, recall)
+	router.GET("/:name/*f", remember, sources, sinks, recall)
 	router.Run("127.0.0.1:8080")
 }
 
