@@ -1,6 +1,9 @@
 package summary
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // This file keeps pointers small. Take
 //
@@ -43,8 +46,8 @@ func (ps *paths) inLeader(id pathID) pathID {
 
 // thin returns some atoms with leaders for objects, and only one if there would be too many.
 func (vs *values) thin(atoms []Atom) []Atom {
-	refs := ofKind(atoms, refAtom)
-	if vs.isFinal || vs.merges == 0 && len(refs) <= maxCrowd {
+	refs, limit := ofKind(atoms, refAtom), cmp.Or(vs.crowd, maxCrowd)
+	if vs.isFinal || vs.merges == 0 && len(refs) <= limit {
 		return atoms
 	}
 	var objects []pathID
@@ -55,7 +58,7 @@ func (vs *values) thin(atoms []Atom) []Atom {
 		}
 	}
 	slices.Sort(objects)
-	if objects = slices.Compact(objects); len(objects) > maxCrowd {
+	if objects = slices.Compact(objects); len(objects) > limit {
 		for _, object := range objects[1:] {
 			vs.at(object).mergedInto = objects[0]
 		}

@@ -195,6 +195,7 @@ type values struct {
 	work        int // how many joins it has made
 	constants   []ir.Constant
 	constantIDs map[ir.Constant]int32
+	crowd       int      // if not zero, it takes the place of maxCrowd
 	merges      int      // how often it has merged objects
 	unmoved     []pathID // the merged objects whose contents are still their own
 	isFinal     bool     // it merges no more

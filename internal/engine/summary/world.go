@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -49,7 +50,7 @@ func newWorld(frozen map[sketch.Key]bool) *World {
 func (w *World) add(reached []*Summary) {
 	f := w.frame
 	f.isFinal = false
-	const passes = 4
+	const passes, workPerWrite = 4, 100
 	for range passes {
 		before, wideLoads := f.objects, map[sketch.Key]*value{}
 		for i, s := range reached {
@@ -61,9 +62,13 @@ func (w *World) add(reached []*Summary) {
 				return f.define(a.key.Mix(uint64(index)+1), node{kind: worldNode, callee: s, index: s.Published[index]})
 			}
 			f.place = a.key
+			start := f.work
 			a.reset(s.Shared)
 			for _, write := range s.Shared.Writes {
 				f.store(a.addressOf(write.Path), a.value(write.Value), true)
+			}
+			if f.work-start > workPerWrite*max(len(s.Shared.Writes), maxWrites) { // each read goes through a crowd
+				f.crowd = max(cmp.Or(f.crowd, maxCrowd)/2, maxAliases)
 			}
 			f.moveMerged()
 		}
