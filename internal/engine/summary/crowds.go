@@ -3,6 +3,8 @@ package summary
 import (
 	"cmp"
 	"slices"
+
+	"github.com/sparseflow/sparseflow/internal/engine/sketch"
 )
 
 // This file keeps pointers small. Take
@@ -88,4 +90,30 @@ func (h *heap) moveMerged() {
 		}
 		h.stale = true
 	}
+}
+
+// pool does the same for the labels that fill a value of the world. Once it has more
+// than maxFills, one node stands for them, and takes in all that it meets from then on.
+func (w *World) pool(atoms []Atom) []Atom {
+	f, filled := w.frame, ofKind(atoms, filledAtom)
+	if f.isFinal || len(filled) < 2 {
+		return atoms
+	}
+	var pool nodeID
+	switch i := slices.IndexFunc(filled, func(a Atom) bool { return w.pools[a.node()] != nil }); {
+	case i >= 0:
+		pool = filled[i].node()
+	case len(filled) <= maxFills:
+		return atoms
+	default:
+		pool = f.define(sketch.Hash("pool").Mix(uint64(len(w.pools))), node{kind: ApplyNode, operands: []*value{new(value)}})
+		w.pools[pool] = map[nodeID]bool{pool: true}
+	}
+	members := f.nodes[pool].operands[0]
+	for _, a := range filled {
+		if !w.pools[pool][a.node()] {
+			w.pools[pool][a.node()], members.atoms = true, append(members.atoms, atom(labelAtom, a.node()))
+		}
+	}
+	return append(slices.Clone(atoms[:len(atoms)-len(filled)]), atom(filledAtom, pool))
 }

@@ -195,10 +195,11 @@ type values struct {
 	work        int // how many joins it has made
 	constants   []ir.Constant
 	constantIDs map[ir.Constant]int32
-	crowd       int      // if not zero, it takes the place of maxCrowd
-	merges      int      // how often it has merged objects
-	unmoved     []pathID // the merged objects whose contents are still their own
-	isFinal     bool     // it merges no more
+	crowd       int                 // if not zero, it takes the place of maxCrowd
+	merges      int                 // how often it has merged objects
+	unmoved     []pathID            // the merged objects whose contents are still their own
+	isFinal     bool                // it merges no more
+	pooled      func([]Atom) []Atom // in the world
 }
 
 func (vs *values) constant(c ir.Constant) *value {
@@ -269,6 +270,9 @@ func widenTypes(atoms []Atom) []Atom {
 // field would take exponential time. One from unseen code leaves its label behind.
 func (vs *values) trim(atoms []Atom) []Atom {
 	atoms = vs.thin(atoms)
+	if vs.pooled != nil {
+		atoms = vs.pooled(atoms)
+	}
 	if len(atoms) <= maxAliases {
 		return atoms
 	}
