@@ -197,3 +197,11 @@ func TestStreamsKeepNothing(t *testing.T) {
 		func main() { query(fmt.Sprint(settings{io.Discard})); query(input()) }`)
 	assert.Len(t, result.Findings, 1)
 }
+
+func TestLabelStaysInItsPartOfALargeObject(t *testing.T) {
+	result, _ := run(t, `type part struct{ s string }; type store struct{ last *part; dir string }
+		type server struct{ store *store; `+repeat(60, "p@ *part")+`}
+		func newServer(name *part) *server { return &server{store: &store{&part{input()}, "/srv"}, `+repeat(60, "p@: &part{name.s},")+`} }
+		func main() { s := newServer(&part{"a"}); query(s.store.last.s); query(s.store.dir) }`)
+	require.Len(t, result.Findings, 1)
+}

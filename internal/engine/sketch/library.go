@@ -78,6 +78,7 @@ func Library(pkg *ir.Package, client Client, models *model.Set) *Unit {
 	unit := c.unit()
 	bodies, isEntered := unit.index(), slices.ContainsFunc(unit.Bodies, func(b *Body) bool { return b.Entry != 0 })
 	unit.Bodies = slices.DeleteFunc(unit.Bodies, func(body *Body) bool {
+		body.OnDemand = true
 		// What a router has put in a context may have come by way of a function that is left out.
 		body.Partial = isEntered && slices.ContainsFunc(body.Ops, func(op Op) bool { return op.Code == Address && op.Sel == DynamicType })
 		if reach(body, bodies) != nil {

@@ -193,6 +193,7 @@ type Body struct {
 	// Dispatches says that it only calls one of Uses, which implement a method.
 	Dispatches bool
 	Library    bool // it is outside the targets
+	OnDemand   bool // see [Library]
 	Partial    bool // it does not show all that may come of its inputs
 }
 

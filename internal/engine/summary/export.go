@@ -195,6 +195,12 @@ func (e *exporter) isUntouched(a Atom) bool {
 	return a.kind() == wholeAtom && e.at(a.path()).kind == OpaqueRoot && e.written[e.at(a.path()).root] == nil
 }
 
+// leadsToSeed reports whether a value is kept past the budget. Merged into the object
+// that holds it, a label of the function's own would spread to all of a server.
+func (e *exporter) leadsToSeed(from origins) bool {
+	return from&seeded != 0 && e.budget >= maxValues && len(e.shape.Values)-e.leaves+e.roots < 4*e.budget
+}
+
 func (e *exporter) isSpent() bool { return len(e.shape.Values)-e.leaves+e.roots >= e.budget }
 
 func (e *exporter) value(v *value) ValueID {
@@ -214,6 +220,12 @@ func (e *exporter) value(v *value) ValueID {
 		case sel == sketch.DynamicType, e.isLeaf(part) && e.matters(part):
 		case !e.matters(part) && (e.wanted != 0 && !e.isWiring(part) || !e.forWorld && e.dull >= maxExactWrites || e.isSpent()):
 			dropped = true
+			continue
+		case e.isSpent() && e.leadsToSeed(e.ofValue(part)):
+		case e.isSpent() && sel.Kind() == sketch.SelField && !sel.IsClean() && e.leaves < maxLeaves && e.ofValue(part)&seeded != 0:
+			// Merged into the whole, its label would spread to every other field.
+			e.shape.Values, e.leaves = append(e.shape.Values, Value{Atoms: e.atoms(unknown.atoms, []*value{part})}), e.leaves+1
+			parts = append(parts, Part{sel, ValueID(len(e.shape.Values))})
 			continue
 		case e.isSpent():
 			if dropped = true; !sel.IsClean() {
@@ -261,7 +273,7 @@ func (e *exporter) atoms(atoms []Atom, collapsed []*value) (out []Atom) {
 				collapsed = append(collapsed, single(a))
 			}
 		case e.isUntouched(a) && opaque >= few, i >= 2*maxAliases && !e.forWorld && kind != scalarAtom,
-			e.isSpent() && !e.isExported(a.path()) && (i >= few || e.isLocal(a.path())):
+			e.isSpent() && !e.isExported(a.path()) && (i >= few || e.isLocal(a.path()) && !(kind == refAtom && e.leadsToSeed(e.ofAtom(a)))):
 			out = append(out, unknown.atoms[0])
 			if kind != plainAtom {
 				collapsed = append(collapsed, single(a))

@@ -98,6 +98,9 @@ func summarise(t *task, body *sketch.Body, given answers, rough bool) (s *Summar
 	if body.Partial || body.Library && f.isTired() {
 		f.loseInputs()
 	}
+	if body.OnDemand && f.isTired() { // as in a balanced tree, whose rotations would tire each caller too
+		end, f.shared = exit{results: slices.Repeat([]*value{unknown}, len(end.results)), proofs: make([][2]proof, len(end.results))}, nil
+	}
 	s = export(f, end)
 	pathLists.Put(new(f.list[:0]))
 	return s, len(body.Ops) + len(f.list) + f.work/4
@@ -108,7 +111,8 @@ func summarise(t *task, body *sketch.Body, given answers, rough bool) (s *Summar
 // summaries, and lets its callees store labels but no pointers.
 func (f *frame) isTired() bool {
 	const base, perOp = 30_000, 100
-	return f.body != nil && f.work > base+perOp*len(f.body.Ops)
+	const onDemand = 8 // times less
+	return f.body != nil && (f.work > base+perOp*len(f.body.Ops) || f.body.OnDemand && f.work > base/onDemand+perOp*len(f.body.Ops)/onDemand)
 }
 
 func (f *frame) sweep() {

@@ -23,7 +23,7 @@ func paceCollector() {
 // limitGarbage lets a large heap grow by a fixed amount between collections, in place
 // of doubling, but by no less than a quarter. It runs again after each one.
 func limitGarbage(previous int) {
-	const garbage = 768 << 20
+	const garbage = 640 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	percent := int(min(100, max(25, 100*garbage/max(1, live[0].Value.Uint64()))))
