@@ -15,8 +15,7 @@ import (
 // logger is. All passes through the rule, or for an error through ofErrors.
 // Outside the standard library, the step is marked as a guess.
 func (s *Site) Guess(rule, ofErrors Rule) {
-	callee := s.Callee()
-	isStandard := callee != nil && (callee.Pkg() == nil || s.raw.IsStandard(callee.Pkg()))
+	callee, isStandard := s.Callee(), s.CallsStandard()
 	s.guessed = !isStandard
 	defer func() { s.guessed = false }()
 

@@ -45,6 +45,12 @@ func (s *Site) Calls(names ...string) bool {
 	return s.Callee() != nil && slices.Contains(names, s.Callee().FullName())
 }
 
+// CallsStandard reports whether the instruction calls something that the standard library declares.
+func (s *Site) CallsStandard() bool {
+	callee := s.Callee()
+	return callee != nil && (callee.Pkg() == nil || s.raw.IsStandard(callee.Pkg()))
+}
+
 // Name returns the callee as a trace spells it: "(*sql.DB).Query", or "a function value".
 func (s *Site) Name() string {
 	if s.Callee() == nil {

@@ -3,7 +3,6 @@ package taint
 import (
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/sparseflow/sparseflow/label"
 	"github.com/sparseflow/sparseflow/model"
@@ -135,12 +134,7 @@ func (c *call) describe() {
 			}
 		}
 	default:
-		if name := s.Name(); strings.HasPrefix(name, "(reflect.Value).Call") || strings.HasPrefix(name, "(reflect.Value).Set") {
-			s.Sink(label.Rule{Name: gap, Text: "untrusted data goes to " + name + ", which is not followed"}, "", s.Contents(c.args...))
-		}
-		rule := passing(c.clears, 0)
-		rule.Text = c.gives
-		s.Guess(rule, label.Rule{Name: quoted}) // an error may repeat what a sanitiser was given
+		c.guess()
 	}
 }
 

@@ -105,8 +105,8 @@ func (f Fact) Clean() Fact {
 	if shape.isWithin(rooted()) && f.prefix != "" {
 		made = Concat(slash(), f.remade(shape.between(shape.after(1, '/'), shape.accepts, allChars)))
 	}
-	if made.IsUntrusted() && made.shape != shape { // its trusted parts have other characters
-		made.shape, made.mixed = shape, true
+	if made.IsUntrusted() { // to the other grammars it starts as it did
+		made.effect, made.shape, made.mixed = f.effect.taking(1<<Path|1<<Location, made.effect), shape, true
 	}
 	return made
 }

@@ -78,7 +78,7 @@ func readURL(at place, c byte, isUntrusted, isBrowser bool) place {
 		return atAuthority
 	case c == '/' && (at == inFirstWord || at == inScheme):
 		return inLocalPath
-	case ends, at == afterBase && isUntrusted:
+	case ends, at == afterBase && isUntrusted, c == ' ' && !isUntrusted:
 		return isSettled
 	case at == afterSlash && c == '.':
 		return afterUp
@@ -161,7 +161,10 @@ func (f Fact) Host() Fact {
 	if !f.IsUntrusted() || !f.Harms(asHost()) {
 		return Unknown()
 	}
-	f.chars = allChars // it is unescaped
+	if f.mixed { // what it was put together from may have had such characters only in its query
+		f.chars = f.chars.except(charsIn(`<>"'`))
+	}
+	f.chars.add(beyond) // it is unescaped
 	return f.remade(hostName())
 }
 

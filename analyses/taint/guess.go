@@ -1,0 +1,52 @@
+package taint
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/sparseflow/sparseflow/ir"
+	"github.com/sparseflow/sparseflow/label"
+)
+
+// guess describes a call of which only the signature is known. Outside the standard
+// library, two kinds of signature mostly give something else than they are given.
+func (c *call) guess() {
+	s := c.site
+	if name := s.Name(); strings.HasPrefix(name, "(reflect.Value).Call") || strings.HasPrefix(name, "(reflect.Value).Set") {
+		s.Sink(label.Rule{Name: gap, Text: "untrusted data goes to " + name + ", which is not followed"}, "", s.Contents(c.args...))
+	}
+	if !c.replaced && !s.CallsStandard() && (c.servesRequest() || c.fetches()) {
+		return
+	}
+	rule := passing(c.clears, 0)
+	rule.Text = c.gives
+	s.Guess(rule, label.Rule{Name: quoted}) // an error may repeat what a sanitiser was given
+}
+
+// servesRequest holds for a handler, and for a function that finds a session or a
+// user: it takes a whole request, and neither gives text nor fills a variable.
+func (c *call) servesRequest() bool {
+	isRequest := func(v label.Value) bool { return slices.Contains(c.typeModel(v.Type()).names, "net/http.Request") }
+	isFilled := func(v label.Value) bool {
+		return v.Origin().Op() == ir.OpAlloc || types.IsInterface(v.Type()) && !hasMethod(v.Type(), "Write")
+	}
+	gives := func(v label.Value) bool { return isText(v.Type()) || isRequest(v) }
+	return slices.ContainsFunc(c.args, isRequest) && !slices.ContainsFunc(c.args, isFilled) && !slices.ContainsFunc(c.site.Results(), gives)
+}
+
+// fetches holds for a method that takes a context first, as those of a client do.
+func (c *call) fetches() bool {
+	return c.sig.Recv() != nil && len(c.args) > 1 && slices.Contains(c.typeModel(c.args[0].Declared()).names, "context.Context")
+}
+
+// isText holds for a string, for bytes, and for lists and maps of those.
+func isText(t types.Type) bool {
+	switch container := t.Underlying().(type) {
+	case *types.Slice:
+		return isCharacter(container.Elem()) || isString(container.Elem())
+	case *types.Map:
+		return isString(container.Elem()) || isString(container.Key())
+	}
+	return isString(t)
+}
