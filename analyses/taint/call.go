@@ -177,10 +177,11 @@ func (c *call) reachSinks(where string) {
 
 func (c *call) sinkData(m *model.Sink) label.Data {
 	var data []label.Data
-	for _, v := range c.values(m.Args...) {
-		if word, _ := v.Constant(); m.Context == "argument" && isTerminator(word) {
-			break
-		}
+	values := c.values(m.Args...)
+	if m.Context == "argument" {
+		values = possibleOptions(values)
+	}
+	for _, v := range values {
 		switch list, isList := v.Type().Underlying().(*types.Slice); {
 		case m.Type == nil, m.Type.Match(typeNames(v.Type())...):
 			data = append(data, c.unconverted(v).Contents())

@@ -81,6 +81,20 @@ func TestLargerCases(t *testing.T) {
 	}
 }
 
+func TestReleasedModelsKeepTheirMeaning(t *testing.T) {
+	pkgs := load(t, "testdata/released", "./...")
+	models, err := taint.ReadModels("testdata/released/" + model.FileName)
+	require.NoError(t, err)
+	marked.Check(t, pkgs, analyze(t, pkgs, taint.Options{Models: models}).Findings)
+}
+
+func TestUnknownContextsAndFunctions(t *testing.T) {
+	_, err := taint.Models{}.With("f.yaml", []byte("version: 1\nsinks: [{kind: path, function: a.B, context: folder}]"))
+	assert.EqualError(t, err, `f.yaml:2: unknown context "folder": the kind path has directory`)
+	_, err = taint.Models{}.With("f.yaml", []byte("version: 1\npropagation: [{function: a.B, from: 0, to: result, like: a.C}]"))
+	assert.ErrorContains(t, err, `f.yaml:2: unknown function "a.C": the choices are encoding/json.Marshal,`)
+}
+
 func TestUsersModels(t *testing.T) {
 	pkgs := load(t, "testdata/custom", "./...")
 	data, err := os.ReadFile("testdata/custom/" + model.FileName)

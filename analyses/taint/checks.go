@@ -85,7 +85,7 @@ func (a *analysis) validated(v *model.Validator, f, others, pattern, prefix fact
 	cleared := v.Kinds &^ a.harmsOf(others)
 	switch {
 	case v.Text != "":
-		return a.with(f, f.text.Matching(v.Text, true))
+		return a.only(a.with(f, f.text.Matching(v.Text, true)), ^a.clearedBy(v.Function))
 	case v.Regexp != nil && pattern.constantText() == "":
 		return f
 	case v.Regexp != nil:

@@ -113,7 +113,11 @@ func (a *analysis) writeEntry(s *label.Site) {
 		if method.Name() == "Set" && method.Signature().Params().Len() == 2 {
 			c := &call{analysis: a, callee: a.callee(method), site: s, sig: method.Signature()}
 			c.receiver, c.args = []label.Value{s.Operand(0)}, []label.Value{s.Operand(1), s.Operand(2)}
+			if elements, _ := c.args[1].List(); len(elements) == 1 {
+				c.args[1] = elements[0]
+			}
 			c.reachSinks("in an entry of " + shortType(named))
+			c.protect()
 		}
 	}
 }

@@ -78,6 +78,9 @@ func (c *call) describeEdit() {
 			s.Result(0).Vouches(c.args[0], label.Rule{Name: vouchPieces, Text: separator.Text})
 		}
 	}
+	if name == "strings.FieldsFunc" { // as net/http looks for ".."
+		s.Result(0).Vouches(c.args[0], label.Rule{Name: vouchPieces, Text: "/"})
+	}
 	if function.Vouch != nil && !c.spread {
 		s.Result(0).Vouches(c.unconverted(c.args[min(function.Vouched, len(c.args)-1)]), label.Rule{Name: vouchEdit, Text: name})
 	}
@@ -173,6 +176,24 @@ func (a *analysis) listWords(s *label.Site) {
 }
 
 func isTerminator(word ir.Constant) bool { return word.Text == "--" || word.Text == "--end-of-options" }
+
+// takesValue has some options of git and its kin whose value is the next word, and is no code.
+var takesValue = []string{"-m", "--message", "-b", "--branch", "--author", "--date", "--depth", "--name", "--since", "--grep"}
+
+// possibleOptions returns the words of a command line that the program may take for options.
+func possibleOptions(words []label.Value) (options []label.Value) {
+	var previous ir.Constant
+	for _, word := range words {
+		if isTerminator(previous) {
+			break
+		}
+		if !slices.Contains(takesValue, previous.Text) {
+			options = append(options, word)
+		}
+		previous, _ = word.Constant()
+	}
+	return options
+}
 
 // terminator returns the index of the first "--" in a literal, or -1.
 func terminator(s *label.Site, list ir.Instr) int {

@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 
@@ -63,9 +64,10 @@ func (c *call) propagate(found numbered[model.Propagation]) {
 	if flow.Removes != nil {
 		data = s.Apply(label.Rule{Name: remove, Bits: found.index}, "", append([]label.Data{data, c.replacement(flow), c.text(flow.Removes)}, c.steering(flow.If)...)...)
 	}
-	isKnown := flow.Format != nil || flow.Removes != nil || flow.Via != nil || flow.Like != ""
-	if flow.Like != "" && (flow.Like != "encoding/xml.EscapeText" || !slices.ContainsFunc(c.args, func(v label.Value) bool { return hasInnerXML(v.Type(), 0) })) {
-		data = s.Apply(editing(flow.Like, 0, 0), "", data)
+	like := cmp.Or(flow.Like, c.like)
+	isKnown := flow.Format != nil || flow.Removes != nil || flow.Via != nil || like != ""
+	if like != "" && (like != "encoding/xml.EscapeText" || !slices.ContainsFunc(c.args, func(v label.Value) bool { return hasInnerXML(v.Type(), 0) })) {
+		data = s.Apply(editing(like, 0, 0), "", data)
 	}
 	for _, to := range c.values(flow.To...) {
 		clears := flow.Clears | c.clears
@@ -74,6 +76,10 @@ func (c *call) propagate(found numbered[model.Propagation]) {
 			to.Fill(c.quote(data))
 		case (isKnown || c.isWriter(to)) && clears|flow.Restores == 0: // the text stays as it is
 			c.output(to, s.Apply(label.Rule{}, "passes through "+s.Name(), data), flow.Tag)
+		case !flow.Function[0].Origin.Builtin && !isKnown: // the user says only that data flows
+			rule := passing(clears, flow.Restores)
+			rule.Name = rearrange
+			c.output(to, s.Apply(rule, "passes through "+s.Name(), data), flow.Tag)
 		default:
 			c.output(to, c.through(clears, flow.Restores, data), flow.Tag)
 		}

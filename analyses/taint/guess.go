@@ -20,7 +20,9 @@ func (c *call) guess() {
 		return
 	}
 	rule := passing(c.clears, 0)
-	rule.Text = c.gives
+	if rule.Text = c.gives; !s.CallsStandard() {
+		rule.Name = rearrange
+	}
 	s.Guess(rule, label.Rule{Name: quoted}) // an error may repeat what a sanitiser was given
 }
 

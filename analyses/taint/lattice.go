@@ -98,6 +98,17 @@ func (k *kinds) grammarsOf(some model.Kinds) (all text.Grammars) {
 	return all
 }
 
+// clearedBy returns the user's kinds if a model of text is built in. They have no
+// grammar to ask, and take digits, an encoding or an address for harmless.
+func (a *analysis) clearedBy(functions model.Patterns) (own model.Kinds) {
+	for i, grammars := range a.grammars {
+		if grammars == 0 && functions[0].Origin.Builtin && !a.numbers {
+			own |= 1 << i
+		}
+	}
+	return own
+}
+
 // only returns f with no other harm than some kinds.
 func (k *kinds) only(f fact, some model.Kinds) fact {
 	f.harm, f.armed = f.harm&some, f.armed&some

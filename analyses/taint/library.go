@@ -85,6 +85,7 @@ type callee struct {
 	gives      string // an expression that its result matches
 	// Unless the user says how data flows through it, one of these may.
 	edit, test    string
+	like          string // what it does to text, where the user says how data flows
 	described     func(*call)
 	givesVariable bool // of a route
 	// replaced is set if the models take the place of the function's body.
@@ -119,6 +120,9 @@ func (a *analysis) callee(fn *types.Func) *callee {
 		if name := textName(fn); text.Tests[name] != nil {
 			c.test, c.replaced = name, true
 		}
+		if name := textName(fn); c.flows != nil && slices.Contains(text.Unary(), name) {
+			c.like = name
+		}
 		if c.flows == nil {
 			c.described = described[names[0]]
 			if name := textName(fn); text.Functions[name].Edits != nil && fn.Signature().Results().Len() > 0 && !isError(fn.Signature().Results().At(0).Type()) {
@@ -132,6 +136,9 @@ func (a *analysis) callee(fn *types.Func) *callee {
 				c.protects = append(c.protects, s)
 			} else {
 				c.clears, c.gives = c.clears|s.model.Kinds, cmp.Or(s.model.Text, c.gives)
+				if s.model.Text != "" {
+					c.clears |= a.clearedBy(s.model.Function)
+				}
 			}
 		}
 		return c

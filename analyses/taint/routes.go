@@ -64,6 +64,9 @@ func (a *analysis) narrowVariable(s *label.Site) {
 	if call.Op() == ir.OpLookup {
 		call, names = s.Operand(0).Origin(), []label.Value{s.Operand(1)}
 	}
+	if !s.Instr().Func().Pkg.Source.Target { // a dependency is described once, for all programs
+		return
+	}
 	if call.Op() != ir.OpCall && call.Op() != ir.OpInvoke || !a.callee(call.Object().(*types.Func).Origin()).givesVariable {
 		return
 	}

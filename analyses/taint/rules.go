@@ -12,19 +12,20 @@ import (
 // The rules that make data. The comments give Bits, and then the operands. Those of
 // a model's conditions are the facts of the arguments that they are about.
 const (
-	source  = "source"  // kinds; Text is what the data is
-	literal = "literal" // Text is a constant
-	through = "through" // the kinds that it clears and restores; (data...); Text is an expression that the result matches
-	quoted  = "quoted"  // (data): the message of a library's error
-	concat  = "concat"  // (text...)
-	format  = "format"  // 1 if the arguments are spread; (format, arguments...)
-	edit    = "edit"    // the kinds that it clears, and the result; (operands...); Text names the function
-	repeat  = "repeat"  // (element, separator)
-	remove  = "remove"  // a propagation; (text, replacement, pattern, conditions...)
-	cut     = "cut"     // where it starts, and 1 if the end is cut too; (text)
-	operand = "operand" // (word): it stands after "--"
-	sink    = "sink"    // a sink; (data, conditions...); Text says where it is
-	gap     = "gap"     // (data); Text says what is not followed
+	source    = "source"    // kinds; Text is what the data is
+	literal   = "literal"   // Text is a constant
+	through   = "through"   // the kinds that it clears and restores; (data...); Text is an expression that the result matches
+	rearrange = "rearrange" // as through, for a function that may do anything to the text
+	quoted    = "quoted"    // (data): the message of a library's error
+	concat    = "concat"    // (text...)
+	format    = "format"    // 1 if the arguments are spread; (format, arguments...)
+	edit      = "edit"      // the kinds that it clears, and the result; (operands...); Text names the function
+	repeat    = "repeat"    // (element, separator)
+	remove    = "remove"    // a propagation; (text, replacement, pattern, conditions...)
+	cut       = "cut"       // where it starts, and 1 if the end is cut too; (text)
+	operand   = "operand"   // (word): it stands after "--"
+	sink      = "sink"      // a sink; (data, conditions...); Text says where it is
+	gap       = "gap"       // (data); Text says what is not followed
 )
 
 func passing(clears, restores model.Kinds) label.Rule {
@@ -42,6 +43,12 @@ func (a *analysis) Transfer(rule label.Rule, args []fact) fact {
 		return a.constant(rule.Text)
 	case through:
 		return a.passed(args, kinds, model.Kinds(high), rule.Text)
+	case rearrange:
+		all := a.passed(args, kinds, 0, rule.Text)
+		if rule.Text == "" {
+			all = a.with(all, all.text.Rearranged())
+		}
+		return join(all, a.only(a.decoded(all, model.Kinds(high)), model.Kinds(high)).provided(high != 0))
 	case quoted:
 		return a.concat(a.constant("error: "), a.passed(args, 0, 0, ""))
 	case concat:

@@ -24,13 +24,13 @@ sinks:
     args: arg
     context: word
     if: {name: &interpreter '(?i)(^|[/\\])((ba|da|z|k|c|tc|fi|a|pw)?sh|(python|perl|ruby|php|lua)[0-9.]*|node)(\.exe)?$'}
-    unless: {1: &given '^[^-]|^-[elux]*c$'}
+    unless: {1: &given '^[^-]|^-[elux]*c$', 2: &noOption '^([^-]|$)'}
   - kind: command
     function: os/exec.CommandContext
     args: arg
     context: word
     if: {name: *interpreter}
-    unless: {2: *given}
+    unless: {2: *given, 3: *noOption}
   - kind: command
     function: os/exec.Command{,Context}
     args: arg
@@ -86,7 +86,7 @@ sanitizers:
     text: ^[0-9a-f]*$
   - function: encoding/base{32,64}.Encoding.{Encode,EncodeToString,AppendEncode}
     text: ^[\w+/=-]*$
-  - function: [net.ParseIP, net.IP.*, "net{,.Resolver}.Lookup{IP,Host}"]
+  - function: [net.ParseIP, net.IP.*, "net{,.Resolver}.Lookup{IP,Host}", net/netip.Addr.WithZone]
     text: ^[0-9a-f.:]*$
   # Version 2 does not escape HTML, so its Marshal is no sanitizer. But what these
   # write is a whole document, which no browser takes for HTML.
@@ -126,6 +126,10 @@ validators:
   - function: net.ParseIP
     returns: true
     text: ^[0-9a-fA-F.:]+$
+  - function: net/netip.Addr.Is4
+    arg: receiver
+    returns: true
+    text: ^[0-9.]+$
   - function: net.ParseCIDR
     returns: nil
     text: ^[0-9a-fA-F.:/]+$

@@ -152,7 +152,7 @@ func (f Fact) Joining(piece Fact, separator string) Fact {
 	switch {
 	case separator != "/" || !piece.IsUntrusted():
 		return f.explainedBy(Repeat(piece, Constant(separator)))
-	case Concat(inDirectory(), piece).Harms(asDirectory()):
+	case Concat(inDirectory(), piece.Without(slash())).Harms(asDirectory()):
 		return f
 	}
 	return f.within(climbing().not())

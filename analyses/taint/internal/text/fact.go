@@ -231,6 +231,21 @@ func (f Fact) Passed() Fact {
 	return Fact{effect: f.effect, shape: everything, chars: f.chars, trusted: f.trusted, mixed: true}
 }
 
+// Rearranged returns any text of f's untrusted characters, as a third party may make.
+// A path or a URL that was harmless is taken to stay so.
+func (f Fact) Rearranged() Fact {
+	if !f.IsUntrusted() {
+		return Unknown()
+	}
+	made := f.remade(everything)
+	for _, c := range [...]Context{asFile(), asHost(), ContextOf("redirect", "")} {
+		if !f.Harms(c) {
+			made.effect, made.mixed = made.effect.taking(1<<c.grammar, f.effect), true
+		}
+	}
+	return made
+}
+
 // remade returns untrusted text of some shape, that is made of f's untrusted characters.
 func (f Fact) remade(shape *language) Fact {
 	both := madeOf(f.chars).and(shape)

@@ -73,8 +73,11 @@ func realFunctions(t *testing.T) map[string]realFunction {
 			return [][]string{{before}, {after}}
 		},
 		"strings.Split": list(strings.Split), "strings.SplitAfter": list(strings.SplitAfter),
-		"strings.SplitN":     list(func(s, a string) []string { return strings.SplitN(s, a, 2) }),
-		"strings.Fields":     list(func(s, _ string) []string { return strings.Fields(s) }),
+		"strings.SplitN": list(func(s, a string) []string { return strings.SplitN(s, a, 2) }),
+		"strings.Fields": list(func(s, _ string) []string { return strings.Fields(s) }),
+		"strings.FieldsFunc": list(func(s, a string) []string {
+			return strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(a, r) })
+		}),
 		"strings.Join":       func(s, a, b string) [][]string { return [][]string{{strings.Join([]string{s, a}, b)}} },
 		"strings.Replace":    func(s, a, b string) [][]string { return [][]string{{strings.Replace(s, a, b, 1)}} },
 		"strings.ReplaceAll": func(s, a, b string) [][]string { return [][]string{{strings.ReplaceAll(s, a, b)}} },

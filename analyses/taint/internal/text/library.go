@@ -137,6 +137,7 @@ var Functions = map[string]Function{
 	"strings.SplitN":     of(Fact.Part),
 	"strings.SplitAfter": of(Fact.Part),
 	"strings.Fields":     of(func(f Fact) Fact { return f.Part().WithoutAny(Constant(" \t\n\v\f\r")) }),
+	"strings.FieldsFunc": of(Fact.Part),
 	"strings.Join":       ofAll(joined),
 	"strings.Replace":    ofAll(func(x []Fact) Fact { return x[0].Replace(x[1], x[2], false) }),
 	"strings.ReplaceAll": ofAll(func(x []Fact) Fact { return x[0].Replace(x[1], x[2], true) }),

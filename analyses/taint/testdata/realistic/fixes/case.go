@@ -147,6 +147,30 @@ func Scripts(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+func Options(w http.ResponseWriter, r *http.Request) {
+	arg := r.FormValue("a")
+	exec.Command("sh", "-c", "--", arg)      // taint: command
+	exec.Command("git", "commit", "-m", arg) // clean
+}
+
+func Fields(w http.ResponseWriter, r *http.Request) {
+	name := r.FormValue("f")
+	for _, segment := range strings.FieldsFunc(name, func(c rune) bool { return c == '/' }) {
+		if segment == ".." {
+			return
+		}
+	}
+	os.Open(filepath.Join(Root, name)) // clean
+}
+
+func TypedByIndex(w http.ResponseWriter, r *http.Request) {
+	w.Header()["Content-Type"] = []string{"text/plain"}
+	io.Copy(w, r.Body) // clean
+	if addr, _ := netip.ParseAddr(r.FormValue("ip")); addr.Is4() {
+		db.Query("SELECT '" + addr.String() + "'") // clean
+	}
+}
+
 func git(args ...string) { exec.Command("git", args...) } // clean
 
 func ThroughAHelper(w http.ResponseWriter, r *http.Request) { git("log", "--", r.FormValue("f")) }
