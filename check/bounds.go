@@ -90,7 +90,7 @@ func (p *prover) addSlips(first int) {
 	for _, fact := range p.Facts {
 		relations.Facts = append(relations.Facts, fact.First)
 	}
-	for _, slip := range bounds.Slips(relations) {
+	for _, slip := range bounds.Slips(relations, p.exits.bodies()) {
 		in, cause := slip.Index, "this test lets the length through"
 		if slices.ContainsFunc(p.found[first:], func(f Finding) bool { return f.Pos == in.Pos() }) || p.excusesHere().coverEvidence(in, in.Arg(1)) {
 			continue
@@ -100,6 +100,8 @@ func (p *prover) addSlips(first int) {
 			wrong, cause = "be -1", "the loop has a trip with 0"
 		} else if slip.Cause.Op() == ir.OpSet {
 			cause = "the loop starts at the length"
+		} else if slip.Cause.Op() == ir.OpLen {
+			cause = "it is limited to the length, not to the last index"
 		}
 		p.found = append(p.found, Finding{
 			Rule: Bounds, Pos: in.Pos(), Place: placeOf(in, "index out of range: it is off by one, and may "+wrong),

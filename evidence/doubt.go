@@ -159,7 +159,7 @@ func (r *route) mayAvoid(exit ir.Instr) bool {
 		return true
 	case isErrorTest(exit), r.Cause == Returned && testsTwin(exit, r.From), r.Cause == Tested && r.isAlternative(exit):
 		return false
-	case r.testsOtherOK(exit), r.isFollowedFlag(exit):
+	case r.testsOtherOK(exit), r.isFollowedFlag(exit), r.mayPassOnFirstTrip(exit):
 		return false
 	case r.isRelated(exit), r.Cause == Tested && len(r.choices) > 0:
 		return true
@@ -178,6 +178,57 @@ func (r *route) mayAvoid(exit ir.Instr) bool {
 func (r *route) testsOtherOK(branch ir.Instr) bool {
 	ok := branch.Arg(0).Origin()
 	return r.From.Op() == ir.OpTypeAssert && ok.Op() == ir.OpOK && ok.Arg(0).Op() == ir.OpTypeAssert && !isSameValue(ok.Arg(0).Arg(0), r.From.Arg(0))
+}
+
+// mayPassOnFirstTrip reports whether an exit belongs to a search through a list, in
+// a loop that starts with the bad value. The list may have a first element, and that
+// may be the one that the caller asks for, unless the code has looked at the key before.
+func (r *route) mayPassOnFirstTrip(exit ir.Instr) bool {
+	test := exit.Arg(0)
+	if r.Cause != Assigned || r.Carries == nil || test.Op() != ir.OpEq && test.Op() != ir.OpNe {
+		return false
+	}
+	for _, head := range r.blocks {
+		for phi := range r.fn.Phis(head) {
+			if !r.Carries(phi.Value()) || !r.needsNoTrip(phi) || !r.Dominates(head, exit.Block()) || !slices.Contains(r.exits, r.last(head)) {
+				continue
+			}
+			if exit.Block() == head {
+				return walksList(exit) && r.isInBody(head)
+			}
+			return r.isNewKey(exit, test.Arg(0), test.Arg(1)) || r.isNewKey(exit, test.Arg(1), test.Arg(0))
+		}
+	}
+	return false
+}
+
+// isInBody reports whether the use is in the body of a loop, not past it.
+func (r *route) isInBody(head ir.BlockID) bool {
+	return r.last(head).Op() == ir.OpIf && r.Dominates(r.last(head).Succs()[0], r.To.Block())
+}
+
+// walksList reports whether a branch is the test of "for n := head; n != nil; n = n.next".
+func walksList(branch ir.Instr) bool {
+	if branch.Op() != ir.OpIf || branch.Arg(0).Op() != ir.OpNe {
+		return false
+	}
+	n, end := branch.Arg(0).Arg(0).Origin(), branch.Arg(0).Arg(1)
+	return n.Op() == ir.OpPhi && n.Block() == branch.Block() && end.Op() == ir.OpConst && end.Const().IsNil()
+}
+
+// mayBeEmptyList reports whether a loop walks a list that is input, and that may be nil.
+func (r *route) mayBeEmptyList(branch ir.Instr) bool {
+	if !walksList(branch) {
+		return false
+	}
+	first := branch.Arg(0).Arg(0).Origin().Arg(0)
+	return first.Origin().Op() == ir.OpParam && r.isInput(first.Origin()) && r.allows(first, ir.Constant{Kind: first.Kind()})
+}
+
+// isNewKey reports whether a branch is the first to compare an input with something in memory.
+func (r *route) isNewKey(branch, element, key ir.Instr) bool {
+	return element.Op() == ir.OpLoad && key.Op() == ir.OpGet && r.TakesInput(key) &&
+		!slices.ContainsFunc(r.branchesAbove(branch.Block()), func(earlier ir.Instr) bool { return slices.Contains(mentioned(earlier, nil), key.Var()) })
 }
 
 // isFlag reports whether a value is a phi of constants.
@@ -282,14 +333,14 @@ func testsTwin(branch, call ir.Instr) bool {
 func (r *route) isContrived() bool {
 	// What a function returns for some arguments is judged where it is called.
 	isOpen := func(branch ir.Instr) bool {
-		return r.TakesInput(branch) && !picksFromClosedSet(branch) || r.To.Op() == ir.OpReturn && rangesOverParameter(branch)
+		return r.TakesInput(branch) && !picksFromClosedSet(branch) || r.mayBeEmptyList(branch) || r.To.Op() == ir.OpReturn && rangesOverParameter(branch)
 	}
 	if len(r.choices) > 1 && !slices.ContainsFunc(r.choices, isOpen) {
 		return true
 	}
 	for _, b := range r.blocks {
 		for phi := range r.fn.Phis(b) {
-			if r.Carries != nil && r.Carries(phi.Value()) && r.needsNoTrip(phi) && !isOpen(r.last(b)) {
+			if r.Carries != nil && r.Carries(phi.Value()) && r.needsNoTrip(phi) && !isOpen(r.last(b)) && !(walksList(r.last(b)) && r.isInBody(b)) {
 				return true
 			}
 		}

@@ -15,12 +15,13 @@ type body struct {
 	halts guard.Halts
 	rank  []int // by block: its place in Order
 	// code has, by block, only the instructions that can matter to an object.
-	code     [][]ir.Instr
-	sites    map[ir.Value]*site
-	packed   map[ir.Value]bool // the slices that lowering made of variadic arguments
-	escaping []ir.Instr        // the closures that are stored or passed on
-	movers   []*site           // that have moves
-	known    *evidence.Func    // once it is needed
+	code             [][]ir.Instr
+	sites            map[ir.Value]*site
+	packed           map[ir.Value]bool // the slices that lowering made of variadic arguments
+	escaping         []ir.Instr        // the closures that are stored or passed on
+	returnedClosures map[ir.Instr]bool
+	movers           []*site        // that have moves
+	known            *evidence.Func // once it is needed
 
 	components graph.Components[ir.BlockID]
 	lastUse    []int32 // by root: the last component that mentions it
@@ -31,7 +32,7 @@ func newBody(names *access.Names, halts guard.Halts, siteOf func(ir.Instr) (site
 	fn := names.Func
 	b := &body{
 		Names: names, halts: halts, rank: make([]int, fn.Len()), code: make([][]ir.Instr, fn.Len()),
-		sites: map[ir.Value]*site{}, packed: map[ir.Value]bool{},
+		sites: map[ir.Value]*site{}, packed: map[ir.Value]bool{}, returnedClosures: map[ir.Instr]bool{},
 		lastUse: make([]int32, fn.NumValues()), deferred: make([]bool, fn.NumValues()),
 	}
 	b.components.Compute(fn)
@@ -49,6 +50,9 @@ func newBody(names *access.Names, halts guard.Halts, siteOf func(ir.Instr) (site
 			}
 			for i := range in.Args() {
 				b.mention(in.Arg(i), in, maxNesting)
+				if in.Op() == ir.OpReturn && in.Arg(i).Kind() == ir.KindFunc {
+					b.returnedClosures[names.Origin(in.Arg(i))] = true
+				}
 			}
 		}
 	}

@@ -289,7 +289,8 @@ func (w *walk) accept(at way, s *site, o outcome) (_ way, possible bool) {
 
 // lend passes the arguments from first on to unseen code.
 func (w *walk) lend(at way, s *site, first int) way {
-	if s.Callee == nil && s.body == nil && slices.Contains(w.paths(at, s.Instr.Arg(0)), access.Deref) {
+	isCalled := func(p access.Path) bool { return p == access.Deref || p == access.Owned }
+	if s.Callee == nil && s.body == nil && slices.ContainsFunc(w.paths(at, s.Instr.Arg(0)), isCalled) {
 		return at.giveUp()
 	}
 	for i := first; i < len(s.Args); i++ {

@@ -112,7 +112,8 @@ func (w *walk) composite(at way, in ir.Instr) way {
 }
 
 // capture deals with a closure that may run at any time. If it would do something
-// to the object, it is the owner. If not, it only keeps the object in use.
+// to the object, it is the owner, and whoever it is returned to has to call it.
+// If not, it only keeps the object in use.
 func (w *walk) capture(at way, closure ir.Instr) way {
 	holders := w.passed(at, closureMadeBy(closure).inputs())
 	switch {
@@ -121,6 +122,9 @@ func (w *walk) capture(at way, closure ir.Instr) way {
 	case holders == nil:
 		return at
 	case changes(w.program.ask(closure.Closure(), at.state, holders), at.state):
+		if w.returnedClosures[closure] && !w.given && !w.program.shared && at.trail.at.Value() < closure.Value() {
+			return at.hold(access.Of(closure), access.Owned)
+		}
 		return at.giveUp()
 	case w.program.shared:
 		return at

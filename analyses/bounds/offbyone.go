@@ -12,14 +12,16 @@ import (
 // A Slip is an index that the program's own guard or loop lets be equal to the length, or be -1.
 type Slip struct {
 	Index ir.Instr
-	// Cause is a comparison such as i <= len(s), or the assignment that starts a loop.
+	// Cause is a comparison such as i <= len(s), a call of a helper that makes one,
+	// the len that an index is clamped to, or the assignment that starts a loop.
 	Cause    ir.Instr
 	Negative bool
 }
 
 // Slips returns the indices of a function that are off by one. Not being proved
 // is no evidence, so each has a cause that names this very index and this very length.
-func Slips(r flow.Result[Fact]) (slips []Slip) {
+// Bodies, which may be nil, has the methods that a guard may call.
+func Slips(r flow.Result[Fact], bodies evidence.Bodies) (slips []Slip) {
 	ways := evidence.Of(r.Func)
 	for _, verdict := range Verdicts(r) {
 		in := verdict.Instr
@@ -32,6 +34,8 @@ func Slips(r flow.Result[Fact]) (slips []Slip) {
 			slip.Cause = s.causeAtLength()
 		} else if spanOf(s.index.Range).lo == -1 {
 			slip.Cause, slip.Negative = s.causeBelowZero(), true
+		} else {
+			slip.Cause = s.lenientMethod(bodies)
 		}
 		if slip.Cause.Func() != nil {
 			slips = append(slips, slip)
@@ -55,8 +59,14 @@ func (s suspect) equals(in ir.Instr, f Fact) bool {
 
 // causeAtLength returns the test or the assignment that lets the index be the length, or the zero Instr.
 func (s suspect) causeAtLength() ir.Instr {
+	if clamp := s.clamp(); clamp.Func() != nil {
+		return clamp
+	}
 	bound := s.index // or what it may equal by a nearer test, such as i <= last
 	for cond, truth := range s.ways.Conditions(s.in.Block()) {
+		if helper := evidence.Subject(cond).Origin(); s.isRangeCheck(helper) {
+			return helper
+		}
 		low, high, strict, isOrder := ordered(cond, truth)
 		isGuard := isOrder && namesLength(high, s.in) && s.equals(high, s.length)
 		if isOrder && !strict && (s.equals(low, s.index) || s.equals(low, bound)) {
@@ -73,6 +83,9 @@ func (s suspect) causeAtLength() ir.Instr {
 			}
 			break
 		} else if isGuard { // the author relies on this one, not on one further up
+			if base, offset := split(s.in.Arg(1)); strict && offset == 1 && base == low.Origin() && base.Op() == ir.OpParam {
+				return cond
+			}
 			break
 		}
 	}
@@ -84,6 +97,24 @@ func (s suspect) causeAtLength() ir.Instr {
 		return l.test
 	}
 	return ir.Instr{}
+}
+
+// clamp returns the len of "if i > len(s) { i = len(s) }" or of "min(i, len(s))", if
+// no branch comes between that and the index. Otherwise it returns the zero Instr.
+func (s suspect) clamp() ir.Instr {
+	if index := s.in.Arg(1).Origin(); isClamp(index) && index.Block() == s.in.Block() {
+		for i := range index.Args() {
+			if limit := index.Arg(i).Origin(); limit.Op() == ir.OpLen && s.equals(limit, s.length) {
+				return limit
+			}
+		}
+	}
+	return ir.Instr{}
+}
+
+func isClamp(in ir.Instr) bool {
+	chooses := in.Op() == ir.OpPhi && len(in.Func().Succs(in.Block())) < 2 || in.Op() == ir.OpMin
+	return chooses && slices.ContainsFunc(in.Args(), func(v ir.Value) bool { return in.Func().Instr(v).Origin().Op() == ir.OpLen })
 }
 
 // causeBelowZero returns the start or the test of a loop that lets s[i-1] have i == 0, or the zero Instr.
@@ -197,9 +228,19 @@ func sizeOf(index ir.Instr) size {
 // and rules out most: see [Analysis.Within].
 func MaySlip(fn *ir.Func) bool {
 	var indexed, limits []size // a limit that is a len is the zero size
+	var checked []ir.Instr     // the numbers that the latest helpers in conditions were given
 	for in := range fn.Instrs() {
+		if in.Op() == ir.OpCall && len(in.Args()) > 1 && (in.Kind() == ir.KindBool || ir.IsError(in.Type())) {
+			for i := range in.Args() {
+				if in.Arg(i).Kind().IsInteger() {
+					checked = append(checked[max(len(checked)-8, 0):], in.Arg(i).Origin())
+				}
+			}
+		}
 		if in.IsIndexing() && in.Op() != ir.OpSlice {
-			if counter, offset := split(in.Arg(1)); counter.Op() == ir.OpPhi && (offset == 1 || offset == -1 || source(counter).Op() == ir.OpLen) {
+			counter, offset := split(in.Arg(1))
+			if counter.Op() == ir.OpPhi && (offset == 1 || offset == -1 || source(counter).Op() == ir.OpLen) ||
+				counter.Op() == ir.OpParam && offset == 1 || isClamp(counter) || slices.Contains(checked, counter) {
 				return true
 			}
 			indexed = append(indexed, size{}, sizeOf(in))

@@ -20,7 +20,7 @@ var (
 	}
 	// doesIO matches those that can fail whatever their arguments are.
 	doesIO = regexp.MustCompile(`^\(?\*?(os|net|net/http|database/sql)\.(\w+\)\.)?(Accept|Begin|Cookie|Create|Dial|Do|FormFile|Get|Head|Listen|Lstat|Open|Post|Prepare|Query|Stat)`)
-	// takesNil holds the types whose methods are documented to take a nil pointer.
+	// takesNil holds the types whose methods are documented to take a nil pointer, but for a file's Name.
 	takesNil      = []string{"*os.File", "*net/url.Userinfo", "*time.Location"}
 	walkedEntries = []string{"io/fs.FileInfo", "io/fs.DirEntry"}
 )
@@ -51,7 +51,7 @@ func needsReceiver(call ir.Instr) bool {
 	}
 	method := call.Object().(*types.Func)
 	return method.Signature().Recv() != nil && keepsConvention(method) && method.Name() != "String" &&
-		!slices.Contains(takesNil, method.Signature().Recv().Type().String())
+		(!slices.Contains(takesNil, method.Signature().Recv().Type().String()) || fullName(call) == "(*os.File).Name")
 }
 
 // needsArgument reports whether a function of the standard library is given a pointer,

@@ -217,6 +217,9 @@ func (Analysis) Name(symbol flow.Symbol, found Fact) Fact {
 	switch in.Op() {
 	case ir.OpLookup, ir.OpTypeAssert, ir.OpRecv:
 		from = origins{{cause: failure, at: in}}
+		if found.IsNil() { // not "always nil" for a map that nothing fills, since ok may guard the use
+			found.Value = constants.Top()
+		}
 	case ir.OpParam:
 		from = origins{{cause: passed, at: in}}
 	case ir.OpLoad:

@@ -148,10 +148,20 @@ func (r *reader) mayFindNothing(call, x ir.Instr) bool {
 	case r.ways.IsOpen() && r.Func.Sig.Recv() == nil && r.Func.Sig.Params().Len() == 0: // a program in itself
 		return takesKey(call, func(key ir.Instr) bool { return !r.isKnownKey(call, key) })
 	}
-	return takesKey(call, isComputed) || call.Kind() == ir.KindTuple && r.ways.ComesFromInput(call) || hasArg(func(arg ir.Instr) bool {
+	return takesKey(call, isComputed) || r.asksStranger(call) || call.Kind() == ir.KindTuple && r.ways.ComesFromInput(call) || hasArg(func(arg ir.Instr) bool {
 		isData := arg.Kind() == ir.KindSlice || arg.Kind() == ir.KindBool || isEmptyInterface(arg.Type())
 		return isData && r.ways.TakesInput(arg)
 	})
+}
+
+// asksStranger reports whether a call such as q.Peek() is the first thing that
+// its function does with an input, whose state it therefore cannot know.
+func (r *reader) asksStranger(call ir.Instr) bool {
+	if call.Op() != ir.OpCall || len(call.Args()) == 0 || call.Arg(0).Kind() != ir.KindPointer || !r.ways.TakesInput(call.Arg(0)) {
+		return false
+	}
+	object := call.Arg(0).Origin()
+	return object.Op() == ir.OpParam && r.firstRead[object] == call.Arg(0)
 }
 
 func isEmptyInterface(t types.Type) bool {

@@ -19,11 +19,12 @@ type reader struct {
 	blamed    map[ir.Instr]bool     // origins, and the definitions of what is always nil
 	firstSeen map[origin]ir.Value   // by [reader.identity]
 	tests     map[ir.Instr]ir.Instr // by the origin of a load or a parameter: the latest test of it for nil
+	firstRead map[ir.Instr]ir.Instr // by parameter
 	counted   map[origin]bool       // in a habit
 }
 
 func newReader(f *Finder, found *outcome, facts flow.Result[Fact]) *reader {
-	return &reader{f, found, facts, evidence.In(f.program, facts), map[ir.Instr]bool{}, map[origin]ir.Value{}, map[ir.Instr]ir.Instr{}, map[origin]bool{}}
+	return &reader{f, found, facts, evidence.In(f.program, facts), map[ir.Instr]bool{}, map[origin]ir.Value{}, map[ir.Instr]ir.Instr{}, map[ir.Instr]ir.Instr{}, map[origin]bool{}}
 }
 
 // A use is an instruction that panics if a value is nil.
@@ -38,6 +39,8 @@ func (r *reader) read() {
 		switch harm := harmOf(in); {
 		case !r.Executable[in.Block()]:
 			continue
+		case in.Op() == ir.OpGet && in.Origin().Op() == ir.OpParam:
+			r.firstRead[in.Origin()] = cmp.Or(r.firstRead[in.Origin()], in)
 		case in.Op() == ir.OpReturn:
 			r.summarize(in)
 		case in.Op().IsComparison() && r.Fact(in.Args()[1]).IsNil():
@@ -139,9 +142,15 @@ func (r *reader) checkCaptures(call ir.Instr, callee *outcome) {
 	for i := 0; callee != nil && i < len(callee.captures); i++ {
 		u := callee.captures[i]
 		binding := call.Arg(0).Origin().Arg(u.value.Origin().Arg(0).Index())
-		for _, p := range r.ways.Precedents(binding, call, ir.Instr{}) {
+		precedents := r.ways.Precedents(binding, call, ir.Instr{})
+		for _, p := range precedents {
 			if p.Value.Func() != nil && p.At.Block() == call.Block() && (call.Mode() == ir.Now || binding.Origin().Block() == call.Block() && p.Value.Op() != ir.OpConst) {
 				r.check(call, p.Value, u, Need{Use: evidence.Trace{}.Then(u.at, "it is used here")})
+			}
+		}
+		if len(precedents) > 1 && call.Mode() != ir.Defer { // only some ways have set it
+			if c := r.stored(binding, call, call); c.trace != nil {
+				r.report(u, Finding{At: u.at, From: call, Value: binding, Trace: c.trace.Then(call, "the function is called")})
 			}
 		}
 	}
@@ -160,6 +169,7 @@ func (r *reader) see(value origin, at ir.Instr) bool {
 func (r *reader) check(in, x ir.Instr, u use, need Need) {
 	isNil := r.Fact(x.Value()).IsNil()
 	if len(r.originsOf(x)) == 0 && !isNil {
+		r.checkRepeat(in, x, u, need)
 		return
 	}
 	if !need.Sometimes {
@@ -191,6 +201,18 @@ func (r *reader) check(in, x ir.Instr, u use, need Need) {
 	if def := x.Definition(); isNil && u.at == in && !need.Sometimes && !r.blamed[def] && !(def.Op() == ir.OpParam && r.isSwitchedOn(in, true)) {
 		r.blamed[def] = true
 		r.report(u, Finding{At: in, From: in, Value: x, Always: true})
+	}
+}
+
+// checkRepeat looks for evidence that x is an entry which a lookup has just found absent.
+func (r *reader) checkRepeat(in, x ir.Instr, u use, need Need) {
+	earlier, found := r.ways.AskedBefore(x.Origin())
+	if !found || need.Sometimes || r.blamed[earlier] || x.Origin().Block() != in.Block() {
+		return
+	}
+	if c := r.follow(origin{cause: failure, at: earlier}, in, x); c.trace != nil {
+		r.blamed[earlier] = true
+		r.report(u, Finding{At: u.at, From: in, Value: x, Trace: need.after(c.trace, in)})
 	}
 }
 

@@ -6,6 +6,7 @@ package unused
 
 import (
 	"context"
+	"slices"
 
 	"github.com/sparseflow/sparseflow/backward"
 	"github.com/sparseflow/sparseflow/ir"
@@ -52,6 +53,11 @@ func Analyze(ctx context.Context, pkg *ir.Package) ([]Finding, error) {
 		for in := range fn.Instrs() {
 			if isAssignment(in) && isDead(live, in) {
 				dead = append(dead, in)
+			}
+		}
+		for _, in := range vainAppends(fn) {
+			if !slices.ContainsFunc(dead, func(write ir.Instr) bool { return write.Var() == in.Var() }) {
+				findings = append(findings, Finding{At: in, Message: "what is appended to " + in.VarName() + " is never read"})
 			}
 		}
 		if len(dead) == 0 {

@@ -29,10 +29,11 @@ type Path string
 
 // The steps other than fields.
 const (
-	Deref   Path = "*;"   // what a pointer, an interface or a function value refers to
-	Address Path = "&;"   // only ever last
-	Hidden  Path = "?;"   // somewhere inside, out of reach; only ever last
-	Length  Path = "len;" // no field has this name in a string or a slice
+	Deref   Path = "*;"    // what a pointer, an interface or a function value refers to
+	Address Path = "&;"    // only ever last
+	Hidden  Path = "?;"    // somewhere inside, out of reach; only ever last
+	Owned   Path = "*;();" // by a closure, whose call deals with it; only ever last
+	Length  Path = "len;"  // no field has this name in a string or a slice
 )
 
 // Step returns the step to a field, or to a package variable.
