@@ -400,6 +400,10 @@ func (vs *values) address(pointer *value, sel sketch.Sel) *value {
 		switch kind := a.kind(); {
 		case kind == refAtom, kind == wholeAtom:
 			target := vs.target(a)
+			if target == 0 { // it lies too deep in a long-lived object
+				result = append(result, unknown.atoms[0])
+				continue
+			}
 			if sel != 0 {
 				target = vs.step(target, sel)
 			}
