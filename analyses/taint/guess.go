@@ -10,13 +10,21 @@ import (
 )
 
 // guess describes a call of which only the signature is known. Outside the standard
-// library, two kinds of signature mostly give something else than they are given.
+// library, some kinds of signature mostly give something else than they are given.
 func (c *call) guess() {
 	s := c.site
 	if name := s.Name(); strings.HasPrefix(name, "(reflect.Value).Call") || strings.HasPrefix(name, "(reflect.Value).Set") {
 		s.Sink(label.Rule{Name: gap, Text: "untrusted data goes to " + name + ", which is not followed"}, "", s.Contents(c.args...))
 	}
 	if !c.replaced && !s.CallsStandard() && (c.servesRequest() || c.fetches()) {
+		return
+	}
+	if !c.replaced && !s.CallsStandard() && c.looksUp() {
+		for _, result := range s.Results() {
+			if !isError(result.Type()) {
+				result.Fill(c.through(0, 0, c.receiver[0].Contents()))
+			}
+		}
 		return
 	}
 	rule := passing(c.clears, 0)
@@ -40,6 +48,19 @@ func (c *call) servesRequest() bool {
 // fetches holds for a method that takes a context first, as those of a client do.
 func (c *call) fetches() bool {
 	return c.sig.Recv() != nil && len(c.args) > 1 && slices.Contains(c.typeModel(c.args[0].Declared()).names, "context.Context")
+}
+
+// looksUp holds for a method that takes no document and gives an object, as one does
+// that finds a record or adds to a query. That object is not made of the key.
+func (c *call) looksUp() bool {
+	isDocument := func(v label.Value) bool {
+		list, _ := v.Type().Underlying().(*types.Slice)
+		_, isFunc := v.Type().Underlying().(*types.Signature)
+		return list != nil && isCharacter(list.Elem()) || isFunc || hasMethod(v.Type(), "Read")
+	}
+	results := c.site.Results()
+	return c.sig.Recv() != nil && len(c.args) > 0 && !slices.ContainsFunc(c.args, isDocument) &&
+		len(results) > 0 && !isError(results[0].Type()) && !isText(results[0].Type()) && c.Carries(results[0].Type())
 }
 
 // isText holds for a string, for bytes, and for lists and maps of those.

@@ -41,6 +41,7 @@ import (
 	_ "github.com/spf13/cobra"
 	_ "github.com/spf13/pflag"
 	_ "github.com/spf13/viper"
+	_ "github.com/stretchr/testify/mock"
 	_ "github.com/uptrace/bun"
 	_ "github.com/urfave/cli"
 	_ "github.com/urfave/cli/v2"

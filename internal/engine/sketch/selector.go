@@ -3,7 +3,7 @@ package sketch
 import "github.com/sparseflow/sparseflow/ir"
 
 // A Sel is one step of an access path. From the top, its bits are a SelKind, two
-// flags, the decoders that it hides from, and a hash of its name.
+// flags, the decoders that it hides from, a third flag, and a hash of its name.
 type Sel uint64
 
 // SelKind says what a [Sel] selects.
@@ -30,7 +30,8 @@ const (
 	hiddenBits      = 16
 	unexported  Sel = 1 << hiddenShift
 	hidden      Sel = (1<<hiddenBits - 1) << hiddenShift
-	nameBits    Sel = 1<<hiddenShift - 1
+	wiring      Sel = unexported >> 1
+	nameBits    Sel = wiring - 1
 )
 
 // The selectors without a name.
@@ -49,6 +50,11 @@ func (s Sel) Kind() SelKind { return SelKind(s >> kindShift) }
 
 // IsClean reports whether the part is no part of the data of the whole.
 func (s Sel) IsClean() bool { return s&clean != 0 }
+
+// TakesSmear reports whether a label that stands for all of a value is that of this
+// part too. A field that leads to another object, as to a service's store or its
+// settings, does not get it: from there it would spread over the whole program.
+func (s Sel) TakesSmear() bool { return s&(clean|wiring) == 0 }
 
 // Passes returns what becomes of the data of a decoder in the part s: whether it
 // gets there, and which fields the decoder skips from there on.

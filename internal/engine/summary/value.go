@@ -342,7 +342,7 @@ func (vs *values) projectAtoms(atoms []Atom, sel sketch.Sel) *value {
 		switch kind := a.kind(); {
 		case kind == wholeAtom:
 			result = append(result, atom(wholeAtom, vs.step(a.path(), sel)))
-		case kind <= variesAtom, kind == filledAtom && !sel.IsClean():
+		case kind <= variesAtom, kind == filledAtom && sel.TakesSmear():
 			result = append(result, a)
 		case kind == filledAtom, sel == sketch.DynamicType && kind != labelAtom:
 			result = append(result, unknown.atoms[0])
@@ -411,7 +411,7 @@ func (vs *values) address(pointer *value, sel sketch.Sel) *value {
 				return single(atom(refAtom, target))
 			}
 			result = append(slices.Grow(result, len(pointer.atoms)-len(result)), atom(refAtom, target))
-		case kind == unknownAtom, kind == variesAtom, kind == filledAtom && !sel.IsClean():
+		case kind == unknownAtom, kind == variesAtom, kind == filledAtom && sel.TakesSmear():
 			result = append(result, a)
 		case kind == filledAtom:
 			result = append(result, unknown.atoms[0])

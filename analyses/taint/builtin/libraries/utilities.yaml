@@ -1,4 +1,4 @@
-# securejoin, bluemonday and resty.
+# securejoin, bluemonday, resty and testify.
 version: 1
 
 sources:
@@ -17,6 +17,8 @@ sanitizers:
   - type: github.com/go-resty/resty*.{Client,Request}
 
 propagation:
+  # A mock gives what its test has set up, and runs only there.
+  - function: github.com/stretchr/testify/mock.{Mock,Arguments}.*
   - function: github.com/cyphar/filepath-securejoin.SecureJoin{,VFS}
     from: root
     to: results
