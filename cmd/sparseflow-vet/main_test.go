@@ -121,7 +121,7 @@ func TestSecondCheckoutReusesFacts(t *testing.T) {
 
 	require.NoError(t, os.RemoveAll(first.dir))
 	second.edit("web/web.go", `store.Count(name)`, `store.Find(name)`)
-	findings, analysed, text := second.vet("-trimpath", "./web")
+	findings, analysed, text := second.vet("-trimpath", "./...")
 	assert.Equal(t, []string{"web"}, analysed)
 	assert.Contains(t, findings, "web/web.go:12 taint/sql", "it rests on the first checkout's fact of store")
 	assert.NotContains(t, text, filepath.Join(first.dir, "store", "store.go")+":7", "its trace is in this checkout")

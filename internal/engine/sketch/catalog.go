@@ -182,7 +182,7 @@ func (c *Catalog) Field(owner types.Type, index int) (Sel, string) {
 	if hasUnmarshaler(v.Type()) && (v.Exported() || v.Embedded()) {
 		f.sel |= decodesSelf
 	}
-	if abstract, _ := v.Type().Underlying().(*types.Interface); isPointer(v.Type()) && StructOf(v.Type()) != nil || abstract != nil && abstract.NumMethods() > 1 {
+	if abstract, _ := v.Type().Underlying().(*types.Interface); !v.Exported() && isPointer(v.Type()) && StructOf(v.Type()) != nil || abstract != nil && abstract.NumMethods() > 1 {
 		f.sel |= wiring
 	}
 	if !c.Carries(v.Type()) || c.Isolates(owner, v) {

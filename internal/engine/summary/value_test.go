@@ -14,6 +14,7 @@ func TestNothingIsAddressedTooDeepInALongLivedObject(t *testing.T) {
 	for !key.IsLongLived() {
 		key <<= 1
 	}
+	fillSingles()
 	l := newLabels()
 	place, _ := l.root(GlobalRoot, key)
 	for range maxLongLivedDerefs {

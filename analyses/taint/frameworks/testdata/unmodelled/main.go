@@ -11,19 +11,15 @@ import (
 
 type record struct{ Path string }
 
-// Unseen code supplies these.
-var (
-	store interface {
-		Find(key string) *record
-		Fetch(ctx context.Context, key string) string
-		Parse(document []byte) *record
-		Render(text string) string
-	}
-	user func(*http.Request) *record
-	name func(*http.Request) string
-)
+// Store is implemented by unseen code.
+type Store interface {
+	Find(key string) *record
+	Fetch(ctx context.Context, key string) string
+	Parse(document []byte) *record
+	Render(text string) string
+}
 
-func guesses(w http.ResponseWriter, r *http.Request) {
+func Guesses(r *http.Request, store Store, user func(*http.Request) *record, name func(*http.Request) string) {
 	s := r.FormValue("s")
 	os.Open(store.Find(s).Path)                 // clean
 	os.Open(store.Fetch(r.Context(), s))        // clean
@@ -34,4 +30,4 @@ func guesses(w http.ResponseWriter, r *http.Request) {
 	os.Open(new(mock.Mock).Called(s).String(0)) // clean
 }
 
-func main() { http.HandleFunc("/", guesses) }
+func main() {}
