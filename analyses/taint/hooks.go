@@ -20,7 +20,7 @@ type hook struct {
 func (a *analysis) storedPart(s *label.Site, sink *model.Sink, stored label.Value) (part label.Value, counts bool) {
 	if fn := s.Instr().Func(); sink.Within != nil {
 		h := hook{fn.Pkg.Types, sink}
-		if !slices.ContainsFunc(a.hooks.get(h, h.signatures), func(sig *types.Signature) bool { return types.Identical(sig, fn.Sig) }) {
+		if !slices.ContainsFunc(a.hooks.Get(h, h.signatures), func(sig *types.Signature) bool { return types.Identical(sig, fn.Sig) }) {
 			return stored, false
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"go/types"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/text"
 	"github.com/sparseflow/sparseflow/ir"
@@ -27,9 +26,9 @@ type analysis struct {
 	// complete has the packages all of whose interfaces have their implementations in sight.
 	complete map[*types.Package]bool
 
-	callees   memo[*types.Func, *callee]
-	fields    memo[*types.Var, *field]
-	types     memo[types.Type, *typeModel]
+	callees   text.Memo[*types.Func, *callee]
+	fields    text.Memo[*types.Var, *field]
+	types     text.Memo[types.Type, *typeModel]
 	constants text.Memo[string, text.Fact]
 }
 
@@ -46,17 +45,6 @@ func newAnalysis(models *model.Set) *analysis {
 
 // Key has what the digest of the models does not cover.
 func (a *analysis) Key() string { return fmt.Sprint(a.numbers, uint64(a.inputs)) }
-
-// A memo remembers the answers of a function, for several goroutines.
-type memo[K comparable, V any] struct{ answers sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	answer, known := m.answers.Load(key)
-	if !known {
-		answer, _ = m.answers.LoadOrStore(key, compute())
-	}
-	return answer.(V)
-}
 
 // numbered is a model with its index in its section, which is how a rule names it.
 type numbered[M any] struct {
@@ -98,7 +86,7 @@ func (a *analysis) callee(fn *types.Func) *callee {
 	if fn == nil {
 		return unmodelled
 	}
-	return a.callees.get(fn, func() *callee {
+	return a.callees.Get(fn, func() *callee {
 		c, names, isMethod := new(callee), funcNames(fn), fn.Signature().Recv() != nil
 		matches := func(patterns model.Patterns) (found bool) {
 			for _, p := range patterns {
@@ -156,7 +144,7 @@ type field struct {
 }
 
 func (a *analysis) field(owner types.Type, v *types.Var) *field {
-	return a.fields.get(v, func() *field {
+	return a.fields.Get(v, func() *field {
 		names := memberNames(owner, v.Name())
 		f := &field{
 			name: v.Name(), short: v.Name(), full: names[0],
@@ -203,7 +191,7 @@ func (a *analysis) typeModel(t types.Type) *typeModel {
 		return plainType
 	}
 	t = withoutPointer(t)
-	return a.types.get(t, func() *typeModel {
+	return a.types.Get(t, func() *typeModel {
 		m := &typeModel{names: typeNames(t)}
 		m.inert = slices.ContainsFunc(a.models.Sanitizers, func(s *model.Sanitizer) bool { return s.Type.Match(m.names...) })
 		m.isBuffer = slices.Contains(m.names, "strings.Builder") || slices.Contains(m.names, "bytes.Buffer")

@@ -90,7 +90,7 @@ func (a *analysis) serves(method *types.Func, from *model.Source) bool {
 		return hasMethod(abstract, method.Name()) && types.Implements(server, abstract)
 	}
 	serves := func(pkg *types.Package) bool {
-		return slices.ContainsFunc(a.services.get(service{pkg, from}, func() []*types.Interface { return servicesOf(pkg, from.Service) }), isServed)
+		return slices.ContainsFunc(a.services.Get(service{pkg, from}, func() []*types.Interface { return servicesOf(pkg, from.Service) }), isServed)
 	}
 	return serves(method.Pkg()) || slices.ContainsFunc(method.Pkg().Imports(), serves)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/text"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/label"
 	"github.com/sparseflow/sparseflow/model"
@@ -16,9 +17,9 @@ import (
 // sourceState is what an analysis has learnt of its sources.
 type sourceState struct {
 	seeded   atomic.Bool // some target has one
-	services memo[service, []*types.Interface]
-	hooks    memo[hook, []*types.Signature]
-	wrappers memo[wrapper, []wrapped]
+	services text.Memo[service, []*types.Interface]
+	hooks    text.Memo[hook, []*types.Signature]
+	wrappers text.Memo[wrapper, []wrapped]
 }
 
 // distrusting returns the models without the sources of the inputs that are trusted.

@@ -73,7 +73,7 @@ func (a *analysis) wrappedIn(w wrapper) []wrapped {
 	if structOf(w.t) == nil && !types.IsInterface(w.t) {
 		return nil
 	}
-	return a.wrappers.get(w, func() []wrapped { return a.findWrapped(w.t, w.depth) })
+	return a.wrappers.Get(w, func() []wrapped { return a.findWrapped(w.t, w.depth) })
 }
 
 func (a *analysis) findWrapped(t types.Type, depth int) (found []wrapped) {

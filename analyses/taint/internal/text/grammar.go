@@ -132,5 +132,3 @@ func harmIf(isHarmed bool, otherwise state) state {
 	}
 	return otherwise
 }
-
-func unchanged(s state) state { return s }
