@@ -12,7 +12,7 @@ import (
 	"github.com/sparseflow/sparseflow/analyses/interval"
 	"github.com/sparseflow/sparseflow/analyses/sign"
 	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/internal/engine/rules"
+	"github.com/sparseflow/sparseflow/internal/engine/running"
 	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/lattice"
@@ -63,25 +63,5 @@ func inTargets(ctx context.Context, prog *sparseflow.Program, work func(*ir.Pack
 // solveEach passes visit the result for each function that the user wrote, but
 // for the closures that are never made.
 func solveEach[T any](ctx context.Context, pkg *ir.Package, solver flow.Solver[T], visit func(flow.Result[T])) error {
-	var errs []error
-	made := map[*ir.Func]bool{}
-	for _, fn := range pkg.Funcs { // a closure comes after its parent
-		if !fn.HasBody() || fn.Role == ir.Wrapper || fn.Parent != nil && !made[fn] || ctx.Err() != nil {
-			continue
-		}
-		errs = append(errs, rules.Guard(fn, func() error {
-			r, err := solver.Solve(ctx, fn)
-			if err != nil {
-				return err
-			}
-			for in := range fn.Instrs() {
-				if in.Op() == ir.OpClosure && r.Executable[in.Block()] {
-					made[in.Closure()] = true
-				}
-			}
-			visit(r)
-			return nil
-		}))
-	}
-	return errlist.Join(errs...)
+	return running.Solve(ctx, slices.Values(pkg.Funcs), solver, func(r flow.Result[T]) error { visit(r); return nil })
 }

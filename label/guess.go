@@ -42,7 +42,7 @@ func (s *Site) Guess(rule, ofErrors Rule) {
 	}
 	all := s.Join(given, held)
 	for _, result := range s.Results() {
-		if sketch.IsError(result.typ) {
+		if ir.IsError(result.typ) {
 			result.Fill(s.passed(ofErrors, "passes through ", all))
 		} else if s.raw.Carries(result.typ) {
 			result.Fill(s.passed(rule, "passes through ", all))
@@ -103,7 +103,7 @@ func (s *Site) returnsData() bool {
 		t := result.Type()
 		basic, isBasic := t.Underlying().(*types.Basic)
 		isSelf := sig.Recv() != nil && types.Identical(t, sig.Recv().Type()) && sketch.StructOf(t) != nil
-		if !sketch.IsError(t) && !isSelf && (!isBasic || basic.Info()&(types.IsString|types.IsBoolean) != 0) {
+		if !ir.IsError(t) && !isSelf && (!isBasic || basic.Info()&(types.IsString|types.IsBoolean) != 0) {
 			return true
 		}
 	}

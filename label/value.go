@@ -245,7 +245,7 @@ func (v Value) Decode(data Data, tag string) {
 		return
 	}
 	fresh := func(t types.Type) sketch.Reg { return raw.Fresh(t, v.site.node(data), skipped) }
-	refers := kind.IsNilable() && kind != ir.KindFunc && (v.typ == nil || !sketch.IsError(v.typ))
+	refers := kind.IsNilable() && kind != ir.KindFunc && (v.typ == nil || !ir.IsError(v.typ))
 	switch elem := sketch.Elem(v.typ); {
 	case v.result != nil && (*v.result == sketch.None || !refers):
 		*v.result = raw.Union(*v.result, fresh(v.typ))

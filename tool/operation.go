@@ -8,7 +8,7 @@ import (
 	"github.com/sparseflow/sparseflow/check"
 	"github.com/sparseflow/sparseflow/explain"
 	"github.com/sparseflow/sparseflow/flow"
-	"github.com/sparseflow/sparseflow/internal/engine/rules"
+	"github.com/sparseflow/sparseflow/internal/engine/running"
 	"github.com/sparseflow/sparseflow/internal/errlist"
 	"github.com/sparseflow/sparseflow/ir"
 )
@@ -49,26 +49,7 @@ func (op Operation[T]) Calls(names ...string) bool {
 // eachRunning passes visit the result for each function of the targets that the
 // user wrote, but for the closures that are never made.
 func eachRunning[T any](ctx context.Context, prog *sparseflow.Program, solver flow.Solver[T], visit func(flow.Result[T]) error) error {
-	var errs []error
-	made := map[*ir.Func]bool{}
-	for fn := range prog.Funcs() { // a closure comes after its parent
-		if fn.Role == ir.Wrapper || fn.Parent != nil && !made[fn] || ctx.Err() != nil {
-			continue
-		}
-		errs = append(errs, rules.Guard(fn, func() error {
-			r, err := solver.Solve(ctx, fn)
-			if err != nil {
-				return err
-			}
-			for in := range fn.Instrs() {
-				if in.Op() == ir.OpClosure && r.Executable[in.Block()] {
-					made[in.Closure()] = true
-				}
-			}
-			return visit(r)
-		}))
-	}
-	return errlist.Join(errlist.Join(errs...), ctx.Err())
+	return errlist.Join(running.Solve(ctx, prog.Funcs(), solver, visit), ctx.Err())
 }
 
 // mayRun reports whether an instruction is one of the source that may be reached, with all its operands.

@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/label"
 	"github.com/sparseflow/sparseflow/model"
 )
@@ -129,7 +130,7 @@ func (c *call) describe() {
 	case c.compiles():
 	case c.sinks != nil && c.protects == nil: // what a sink returns is not the data, but its error may quote that
 		for _, result := range s.Results() {
-			if isError(result.Type()) {
+			if ir.IsError(result.Type()) {
 				result.Fill(c.quote(c.sinkData(c.sinks[0].model)))
 			}
 		}

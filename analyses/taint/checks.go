@@ -216,11 +216,9 @@ func (a *analysis) compare(s *label.Site, x label.Value, relation ir.Op, y label
 			}
 		case isBound && from.Op() == ir.OpLen && from.Arg(0).Kind() == ir.KindString:
 			// A guard such as "len(s) < 2 || s[1] != '/'" needs this.
-			for length := 1; length <= 2 && bound.Bits <= 2; length++ {
-				if !compares(holds, cmp.Compare(length, int(bound.Int()))) && !compares(holds, 1) && length >= int(bound.Int()) {
-					proves(s.Value(from.Arg(0)), packed(shorter, truth(true), length, 0))
-					break
-				}
+			limit := max(bound.Bits+uint64(truth(holds != ir.OpLt)), 1)
+			if isUpperBound := !compares(holds, 1); isUpperBound && bound.Bits <= 2 && limit <= 2 {
+				proves(s.Value(from.Arg(0)), packed(shorter, truth(true), int(limit), 0))
 			}
 		case kind != ir.KindString && kind != ir.KindGeneric:
 		case holds == ir.OpEq, holds == ir.OpNe && isBound && strings.Contains(bound.Text, ".."):

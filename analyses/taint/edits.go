@@ -67,7 +67,7 @@ func (c *call) describeEdit() {
 	}
 	function := text.Functions[name]
 	for i, result := range s.Results() {
-		if isError(result.Type()) {
+		if ir.IsError(result.Type()) {
 			result.Fill(c.quote(s.Join(operands...)))
 		} else if i < len(function.Edits) {
 			result.Fill(s.Apply(editing(name, i, c.clears), "passes through "+s.Name(), operands...))
@@ -110,7 +110,7 @@ func (c *call) compiles() bool {
 		result.Hidden(pattern).Put(c.args[0].Fact())
 	}
 	for _, to := range s.Results() {
-		if data := s.Contents(c.args...); isError(to.Type()) {
+		if data := s.Contents(c.args...); ir.IsError(to.Type()) {
 			to.Fill(c.quote(data))
 		} else if c.Carries(to.Type()) {
 			to.Absorb(c.through(0, 0, data))

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/label"
 	"github.com/sparseflow/sparseflow/model"
 )
@@ -72,7 +73,7 @@ func (c *call) propagate(found numbered[model.Propagation]) {
 	for _, to := range c.values(flow.To...) {
 		clears := flow.Clears | c.clears
 		switch {
-		case to.Type() != nil && isError(to.Type()) && !isKnown && flow.Clears == 0: // it may repeat what a sanitiser was given
+		case to.Type() != nil && ir.IsError(to.Type()) && !isKnown && flow.Clears == 0: // it may repeat what a sanitiser was given
 			to.Fill(c.quote(data))
 		case (isKnown || c.isWriter(to)) && clears|flow.Restores == 0: // the text stays as it is
 			c.output(to, s.Apply(label.Rule{}, "passes through "+s.Name(), data), flow.Tag)

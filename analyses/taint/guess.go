@@ -16,22 +16,23 @@ func (c *call) guess() {
 	if name := s.Name(); strings.HasPrefix(name, "(reflect.Value).Call") || strings.HasPrefix(name, "(reflect.Value).Set") {
 		s.Sink(label.Rule{Name: gap, Text: "untrusted data goes to " + name + ", which is not followed"}, "", s.Contents(c.args...))
 	}
-	if !c.replaced && !s.CallsStandard() && (c.servesRequest() || c.fetches()) {
-		return
-	}
-	if !c.replaced && !s.CallsStandard() && c.looksUp() {
+	isStandard := s.CallsStandard()
+	switch bySignature := !c.replaced && !isStandard; {
+	case bySignature && (c.servesRequest() || c.fetches()):
+	case bySignature && c.looksUp():
 		for _, result := range s.Results() {
-			if !isError(result.Type()) {
+			if !ir.IsError(result.Type()) {
 				result.Fill(c.through(0, 0, c.receiver[0].Contents()))
 			}
 		}
-		return
+	default:
+		rule := passing(c.clears, 0)
+		rule.Text = c.gives
+		if !isStandard {
+			rule.Name = rearrange
+		}
+		s.Guess(rule, label.Rule{Name: quoted}) // an error may repeat what a sanitiser was given
 	}
-	rule := passing(c.clears, 0)
-	if rule.Text = c.gives; !s.CallsStandard() {
-		rule.Name = rearrange
-	}
-	s.Guess(rule, label.Rule{Name: quoted}) // an error may repeat what a sanitiser was given
 }
 
 // servesRequest holds for a handler, and for a function that finds a session or a
@@ -60,7 +61,7 @@ func (c *call) looksUp() bool {
 	}
 	results := c.site.Results()
 	return c.sig.Recv() != nil && len(c.args) > 0 && !slices.ContainsFunc(c.args, isDocument) &&
-		len(results) > 0 && !isError(results[0].Type()) && !isText(results[0].Type()) && c.Carries(results[0].Type())
+		len(results) > 0 && !ir.IsError(results[0].Type()) && !isText(results[0].Type()) && c.Carries(results[0].Type())
 }
 
 // isText holds for a string, for bytes, and for lists and maps of those.

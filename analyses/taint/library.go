@@ -113,7 +113,7 @@ func (a *analysis) callee(fn *types.Func) *callee {
 		}
 		if c.flows == nil {
 			c.described = described[names[0]]
-			if name := textName(fn); text.Functions[name].Edits != nil && fn.Signature().Results().Len() > 0 && !isError(fn.Signature().Results().At(0).Type()) {
+			if name := textName(fn); text.Functions[name].Edits != nil && fn.Signature().Results().Len() > 0 && !ir.IsError(fn.Signature().Results().At(0).Type()) {
 				c.edit = name
 			}
 			c.replaced = c.replaced || c.edit != "" || c.described != nil

@@ -61,8 +61,6 @@ func funcNames(fn *types.Func) []string {
 
 func shortType(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }
 
-func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
-
 // structOf returns the struct that t is or points to, or nil.
 func structOf(t types.Type) *types.Struct {
 	core := ir.CoreType(t)

@@ -130,7 +130,7 @@ func isRemote(abstract *types.Interface) bool {
 	for method := range abstract.Methods() {
 		all := mentioned(method.Signature())
 		hasContext := slices.ContainsFunc(all, func(t types.Type) bool { return hasMethod(t, "Context") || hasMethod(t, "Deadline") })
-		if method.Exported() && (!hasContext || !isError(all[len(all)-1])) {
+		if method.Exported() && (!hasContext || !ir.IsError(all[len(all)-1])) {
 			return false
 		}
 	}

@@ -103,9 +103,12 @@ func guaranteeOf(owner types.Type, v *types.Var, name string) label.Rule {
 	if _, is := guarantees[name]; is {
 		return label.Rule{Name: received, Text: name}
 	}
+	if !isString(v.Type()) {
+		return label.Rule{}
+	}
 	s := structOf(owner)
 	index := slices.Index(slices.Collect(s.Fields()), v)
-	if index < 0 || !isString(v.Type()) {
+	if index < 0 {
 		return label.Rule{}
 	}
 	tag := reflect.StructTag(s.Tag(index))
@@ -128,7 +131,7 @@ func (a *analysis) readGuaranteed(s *label.Site, selection ir.Instr) {
 		return
 	}
 	owner := s.Value(selection.Arg(0))
-	if place, exists := owner.Field(structOf(selection.Arg(0).Type()).Field(selection.Index()).Name()); exists {
+	if place, exists := owner.Field(f.short); exists {
 		s.Replace()
 		s.Result(0).Fill(s.Apply(f.guarantee, "is read from "+shortType(withoutPointer(selection.Arg(0).Type()))+"."+f.short, place.Fact()))
 		s.Result(0).Vouches(place, label.Rule{Name: vouchSame})

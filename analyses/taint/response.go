@@ -46,11 +46,11 @@ func (a *analysis) transferResponse(rule label.Rule, args []fact) fact {
 	case page:
 		return fact{text: text.Unknown(), response: response{page: model.Kinds(rule.Bits), isPlain: rule.Bits>>32 != 0}}
 	case encode:
-		if t := texts(args); args[1].constantText() == unescaped {
-			return a.madeFrom(text.RawJSON(t[0]), args[0])
-		} else {
-			return a.madeFrom(text.JSON(t[0]), args[0])
+		spell := text.JSON
+		if args[1].constantText() == unescaped {
+			spell = text.RawJSON
 		}
+		return a.madeFrom(spell(texts(args)[0]), args[0])
 	case write:
 		return args[0].provided(a.harmsPage(args[0], a.models.Sinks[rule.Bits].Kind, args[1].response, args[2].response))
 	}

@@ -105,7 +105,7 @@ func (e *Emitter) Fresh(t types.Type, data Reg, skipped Sel) Reg {
 	if t != nil && !e.Carries(t) {
 		data = None
 	}
-	isError := t != nil && IsError(t)
+	isError := t != nil && ir.IsError(t)
 	switch {
 	case class == Plain, data == None && (class == Scalar || isError):
 		return Unknown
@@ -116,11 +116,6 @@ func (e *Emitter) Fresh(t types.Type, data Reg, skipped Sel) Reg {
 	}
 	return e.Value(Op{Code: Opaque, Args: []Reg{data}, Sel: skipped})
 }
-
-var errorType = types.Universe.Lookup("error").Type()
-
-// IsError reports whether t is the type error.
-func IsError(t types.Type) bool { return types.Unalias(t) == errorType }
 
 // IsLabel reports whether a register is the result of one of the latest rules.
 func (e *Emitter) IsLabel(r Reg) bool {

@@ -42,7 +42,7 @@ func (c *Catalog) want(fn types.Object) *Want {
 // package. One that seems only to compute its results is served by the guess, until a flow rests on that.
 func (c *Catalog) wantPassed(fn *types.Func, results []types.Type) *Want {
 	_, isValue := receiverOf(fn).Underlying().(*types.Struct)
-	if (isValue || fn.Signature().Recv() == nil) && slices.ContainsFunc(results, func(t types.Type) bool { return !IsError(t) }) {
+	if (isValue || fn.Signature().Recv() == nil) && slices.ContainsFunc(results, func(t types.Type) bool { return !ir.IsError(t) }) {
 		return &Want{fn.Pkg().Path(), FuncKey(fn), true}
 	}
 	return c.want(fn)

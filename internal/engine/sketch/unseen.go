@@ -40,7 +40,7 @@ func (t *translator) giveAway(call ir.Instr, results []types.Type) {
 	if op.Note == nil && !t.body.Library {
 		return
 	}
-	scatters := t.onDemand && slices.ContainsFunc(results, func(r types.Type) bool { return t.Carries(r) && !IsError(r) })
+	scatters := t.onDemand && slices.ContainsFunc(results, func(r types.Type) bool { return t.Carries(r) && !ir.IsError(r) })
 	for i := range call.Args() {
 		arg := call.Arg(i)
 		if t.reg(arg) >= firstReg && t.Carries(arg.Type()) && arg.Kind() != ir.KindFunc {

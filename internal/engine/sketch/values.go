@@ -15,7 +15,7 @@ func (t *translator) value(in ir.Instr) Reg {
 	switch op := in.Op(); op {
 	case ir.OpParam:
 		input := Op{Code: Input, Class: class, N: int32(FirstParam + in.Index())}
-		if in.Kind() == ir.KindBool || IsError(in.Type()) {
+		if in.Kind() == ir.KindBool || ir.IsError(in.Type()) {
 			input.Flags = Tested
 		}
 		return t.Value(input)
@@ -84,7 +84,7 @@ func (t *translator) load(in ir.Instr) Reg {
 		op.Note = t.noteOn("is read", " from ", in)
 	}
 	r := t.Value(op)
-	if in.Arg(0).Op() == ir.OpGlobal && IsError(in.Type()) { // a sentinel
+	if in.Arg(0).Op() == ir.OpGlobal && ir.IsError(in.Type()) { // a sentinel
 		t.Do(Op{Code: Never, Dst: r, N: IsZero})
 	}
 	return r

@@ -88,7 +88,7 @@ var (
 
 func same(f Fact) Fact { return f }
 
-func confined(path, form Fact) Fact { return path.Confined(form, false) }
+func confined(path, form Fact) Fact { return confinedBy(path, form, false) }
 
 func split(x []Fact) Fact {
 	separator, _ := x[1].Constant()
@@ -99,7 +99,7 @@ func trim(f, cutset Fact) Fact { return f.TrimLeft(cutset).TrimRight(cutset) }
 
 func cutBefore(x []Fact) Fact { return x[0].Start().Without(x[1]) }
 func cutAfter(x []Fact) Fact  { return x[0].Part() }
-func base(x []Fact) Fact      { return x[0].Base() }
+func base(x []Fact) Fact      { return baseName(x[0]) }
 
 func joined(x []Fact) Fact {
 	separator, all := x[len(x)-1], x[0]
@@ -142,18 +142,18 @@ var Functions = map[string]Function{
 	"strings.Replace":    ofAll(func(x []Fact) Fact { return x[0].Replace(x[1], x[2], false) }),
 	"strings.ReplaceAll": ofAll(func(x []Fact) Fact { return x[0].Replace(x[1], x[2], true) }),
 
-	"path.Clean":        of(Fact.Clean).vouching(0, confined),
-	"path.Abs":          of(Fact.Abs).vouching(0, confined),
-	"path.EvalSymlinks": of(Fact.Clean).vouching(0, confined),
-	"path.Join":         ofAll(func(x []Fact) Fact { return JoinPath(x...) }).vouching(maxRows, Fact.Joined),
-	"path.Rel":          ofAll(func(x []Fact) Fact { return x[1].Rel() }).vouching(1, func(path, rel Fact) Fact { return path.Confined(rel, true) }),
-	"path.Localize":     of(Fact.Local),
+	"path.Clean":        of(cleanPath).vouching(0, confined),
+	"path.Abs":          of(absolutePath).vouching(0, confined),
+	"path.EvalSymlinks": of(cleanPath).vouching(0, confined),
+	"path.Join":         ofAll(func(x []Fact) Fact { return JoinPath(x...) }).vouching(maxRows, joinedIn),
+	"path.Rel":          ofAll(func(x []Fact) Fact { return relativePath(x[1]) }).vouching(1, func(path, rel Fact) Fact { return confinedBy(path, rel, true) }),
+	"path.Localize":     of(localPath),
 	"path.ToSlash":      of(same).vouching(0, Meet),
 	"path.FromSlash":    of(same).vouching(0, Meet),
-	"path.Dir":          of(Fact.Dir),
-	"path.Base":         of(Fact.Base),
-	"path.Split":        ofAll(func(x []Fact) Fact { return Concat(x[0].Dir(), slash()) }, base),
-	"path.Ext":          of(Fact.Ext),
+	"path.Dir":          of(directoryOf),
+	"path.Base":         of(baseName),
+	"path.Split":        ofAll(func(x []Fact) Fact { return Concat(directoryOf(x[0]), slash()) }, base),
+	"path.Ext":          of(extension),
 	"os.MkdirTemp":      ofLast(temporaryName),
 
 	"strconv.Quote":                of(Quote),
@@ -185,7 +185,7 @@ func unless(narrow func(f, part Fact) Fact) Test {
 
 func local(x []Fact, outcome bool) Fact {
 	if outcome {
-		return x[0].Local()
+		return localPath(x[0])
 	}
 	return x[0]
 }

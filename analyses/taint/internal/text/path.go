@@ -78,8 +78,8 @@ func (f Fact) mayEndInSlash() bool {
 	return f.effect.from(a, a.at(inName))&a.at(atSegment) != 0
 }
 
-// Clean follows path.Clean.
-func (f Fact) Clean() Fact {
+// cleanPath follows path.Clean.
+func cleanPath(f Fact) Fact {
 	switch constant, isConstant := f.Constant(); {
 	case isConstant:
 		return Constant(path.Clean(constant))
@@ -124,19 +124,19 @@ func JoinPath(elements ...Fact) Fact {
 		}
 		all = Concat(all, element)
 	}
-	return all.Clean()
+	return cleanPath(all)
 }
 
-// Abs follows filepath.Abs.
-func (f Fact) Abs() Fact {
+// absolutePath follows filepath.Abs.
+func absolutePath(f Fact) Fact {
 	if f.Harms(asFile()) {
-		return Concat(slash(), f).Clean()
+		return cleanPath(Concat(slash(), f))
 	}
 	return JoinPath(Unknown(), f)
 }
 
-// Rel follows filepath.Rel, for a target f.
-func (f Fact) Rel() Fact {
+// relativePath follows filepath.Rel, for a target f.
+func relativePath(f Fact) Fact {
 	if !f.IsUntrusted() {
 		return Unknown()
 	}
@@ -148,16 +148,16 @@ func (f Fact) Rel() Fact {
 	return f.remade(shape)
 }
 
-// Base follows path.Base.
-func (f Fact) Base() Fact {
+// baseName follows path.Base.
+func baseName(f Fact) Fact {
 	if !f.IsUntrusted() {
 		return Unknown()
 	}
 	return Join(f.Split("/"), Constant("."))
 }
 
-// Ext follows path.Ext.
-func (f Fact) Ext() Fact {
+// extension follows path.Ext.
+func extension(f Fact) Fact {
 	if !f.IsUntrusted() {
 		return Unknown()
 	}
@@ -166,12 +166,12 @@ func (f Fact) Ext() Fact {
 	return dotted
 }
 
-// Local returns f if filepath.IsLocal holds. It takes "a/../b" for "b".
-func (f Fact) Local() Fact { return f.within(rooted().not()).within(climbing().not()) }
+// localPath returns f if filepath.IsLocal holds. It takes "a/../b" for "b".
+func localPath(f Fact) Fact { return f.within(rooted().not()).within(climbing().not()) }
 
-// Confined returns f once a check has left little of a clean form of it. That is
+// confinedBy returns f once a check has left little of a clean form of it. That is
 // absolute, or else relative to a trusted directory.
-func (f Fact) Confined(form Fact, isRelative bool) Fact {
+func confinedBy(f Fact, form Fact, isRelative bool) Fact {
 	if isRelative {
 		form = Concat(inDirectory(), form)
 	}
@@ -183,21 +183,21 @@ func (f Fact) Confined(form Fact, isRelative bool) Fact {
 	return f
 }
 
-// Joined returns f once a check has left little of a path that ends with it.
-func (f Fact) Joined(path Fact) Fact {
+// joinedIn returns f once a check has left little of a path that ends with it.
+func joinedIn(f Fact, path Fact) Fact {
 	if path.Harms(asFile()) {
 		return f
 	}
 	return f.within(path.climbs())
 }
 
-// Dir follows path.Dir.
-func (f Fact) Dir() Fact {
+// directoryOf follows path.Dir.
+func directoryOf(f Fact) Fact {
 	if constant, isConstant := f.Constant(); isConstant {
 		return Constant(path.Dir(constant))
 	}
 	if f.mixed || !f.IsUntrusted() {
-		return f.Clean()
+		return cleanPath(f)
 	}
-	return f.endingIn(f.shape.accepts | f.shape.after(f.shape.live, '/') | 1).Clean()
+	return cleanPath(f.endingIn(f.shape.accepts | f.shape.after(f.shape.live, '/') | 1))
 }
