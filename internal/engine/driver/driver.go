@@ -27,6 +27,7 @@ type Prepared struct {
 	pristine int // how many of their functions had a body and were unedited
 	pointers map[pointerSetting]*pointer.Result
 	stages   map[setting]*stages
+	oneUse   bool // see [Prepared.KeepNothing]
 }
 
 // Holder is for sparseflow.Program to embed. It gives that no exported method.
@@ -90,6 +91,14 @@ func (p *Prepared) Lock() { p.mu.Lock() }
 // Unlock undoes [Prepared.Lock].
 func (p *Prepared) Unlock() { p.mu.Unlock() }
 
+// KeepNothing is for a program that one analysis will be run on. The stages are
+// then freed before the graph is solved, and before whatever else the run does.
+func (p *Prepared) KeepNothing() {
+	p.Lock()
+	defer p.Unlock()
+	p.oneUse = true
+}
+
 // With calls use, which has the stages to itself until it returns. After that,
 // only their graph may be read without the lock.
 func (p *Prepared) With(ctx context.Context, r Request, use func(Stages) error) error {
@@ -113,7 +122,9 @@ func (p *Prepared) With(ctx context.Context, r Request, use func(Stages) error) 
 		}
 		return use(Stages{kept.pointers, system, kept})
 	})
-	if err == nil {
+	if p.oneUse {
+		clear(p.pointers)
+	} else if err == nil {
 		p.stages[key] = kept
 	}
 	return err

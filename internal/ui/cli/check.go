@@ -11,6 +11,7 @@ import (
 
 	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/check"
+	"github.com/sparseflow/sparseflow/internal/engine/driver"
 	"github.com/sparseflow/sparseflow/internal/ui/output"
 	"github.com/sparseflow/sparseflow/model"
 )
@@ -164,6 +165,7 @@ func (flags *findingFlags) run(cmd *cobra.Command, cfg check.Options, patterns [
 	prog, failure := load(cmd, flags.targets, patterns)
 	report := &check.Result{Rules: cfg.Rules}
 	if len(prog.Packages) > 0 {
+		driver.Of(prog).KeepNothing()
 		var err error
 		report, err = check.Run(cmd.Context(), prog, cfg)
 		failure = errors.Join(failure, err)
