@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/sparseflow/sparseflow/internal/engine/reuse"
 	"github.com/sparseflow/sparseflow/internal/engine/sketch"
 )
 
 // An application puts a shape in the terms of a caller. Paths are read in the
-// state before the call, so all reading is done before the first write.
+// state before the call, so all reading is done before the first write. A frame
+// is done with one before it starts the next.
 type application struct {
 	*frame
 	callee *Summary
@@ -38,7 +40,8 @@ func newApplication(f *frame, callee *Summary, args []*value) *application {
 
 func (a *application) reset(shape *Shape) {
 	paths := len(shape.Paths)
-	memo := slices.Repeat([]*value{pending}, 2*paths+len(shape.Values))
+	memo := reuse.Filled(a.memo, 2*paths+len(shape.Values), pending)
+	a.memo = memo
 	a.shape, a.before, a.atPaths, a.addresses, a.substituted = shape, a.state, memo[:paths], memo[paths:2*paths], memo[2*paths:]
 }
 
@@ -109,7 +112,7 @@ func (a *application) value(id ValueID) *value {
 		return known
 	}
 	var v *value
-	var atoms []Atom
+	atoms := make([]Atom, 0, fewAtoms)
 	original := &a.shape.Values[id-1]
 	for _, x := range original.Atoms {
 		switch index := int32(x.key()); x.kind() {

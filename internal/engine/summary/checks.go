@@ -141,19 +141,24 @@ func (l *labels) joinChecked(a *value, forA checks, b *value, forB checks) *valu
 		}
 		return l.join(l.settle(forA, a), l.settle(forB, b))
 	}
-	x, y := a, b
+	x, atoms := a, b.atoms
 	if id := l.identity(a); id == 0 || id != l.identity(b) {
-		x, y = a.withAtoms(l.settle(forA, &value{atoms: a.atoms}).atoms), b.withAtoms(l.settle(forB, &value{atoms: b.atoms}).atoms)
+		x, atoms = a.withAtoms(l.settledAtoms(forA, a.atoms)), l.settledAtoms(forB, b.atoms)
 	}
-	differ(a.parts, b.parts, func(key uint64, inA, inB *value) {
-		sel := sketch.Sel(key)
+	x = x.withParts(b, func(sel sketch.Sel, inA, inB *value) *value {
 		if sel != sketch.AnyElement {
 			inA, inB = l.project(a, sel), l.project(b, sel)
 		}
-		part := l.joinChecked(inA, forA, inB, forB)
-		x, y = x.withPart(sel, part), y.withPart(sel, part)
+		return l.joinChecked(inA, forA, inB, forB)
 	})
-	return l.join(x, y)
+	return l.joinAtoms(x, atoms)
+}
+
+func (l *labels) settledAtoms(cs checks, atoms []Atom) []Atom {
+	if cs == nil || l.checked(cs, &value{atoms: atoms}) == nil {
+		return atoms
+	}
+	return l.settle(cs, &value{atoms: atoms}).atoms
 }
 
 // joinStates returns what holds after either of two states.

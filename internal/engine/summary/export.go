@@ -89,7 +89,7 @@ type exporter struct {
 	wanted    origins // if not empty, only what has one of these matters
 	overflows bool
 
-	pathIDs       map[pathID]int32
+	pathIDs       index[int32] // one more than the place in the shape
 	valueIDs      map[*value]ValueID
 	labelIDs      map[sketch.Key]int32
 	constantIDs   map[Atom]int32
@@ -111,7 +111,7 @@ type cell struct {
 func newExporter(t *tracker, budget int, wanted origins) *exporter {
 	f := t.frame
 	e := &exporter{
-		tracker: t, shape: new(Shape), budget: budget, wanted: wanted, pathIDs: map[pathID]int32{}, valueIDs: map[*value]ValueID{},
+		tracker: t, shape: new(Shape), budget: budget, wanted: wanted, valueIDs: map[*value]ValueID{},
 		labelIDs: map[sketch.Key]int32{}, constantIDs: map[Atom]int32{}, matter: map[*value]bool{}, written: map[pathID][]pathID{},
 	}
 	for key := range f.objects.all {
@@ -124,8 +124,8 @@ func newExporter(t *tracker, budget int, wanted origins) *exporter {
 
 func (e *exporter) path(id pathID) int32 {
 	id = e.inLeader(id)
-	if index, known := e.pathIDs[id]; known {
-		return index
+	if known := e.pathIDs.get(uint64(id)); known != 0 {
+		return known - 1
 	}
 	var out Path
 	switch p := *e.at(id); {
@@ -140,8 +140,9 @@ func (e *exporter) path(id pathID) int32 {
 		}
 		e.roots, e.queue = e.roots+1, append(e.queue, id)
 	}
-	e.pathIDs[id], e.shape.Paths = int32(len(e.shape.Paths)), append(e.shape.Paths, out)
-	return e.pathIDs[id]
+	e.shape.Paths = append(e.shape.Paths, out)
+	e.pathIDs.add(uint64(id), int32(len(e.shape.Paths)))
+	return int32(len(e.shape.Paths)) - 1
 }
 
 // label returns the number of the node that joins some labels.
@@ -301,8 +302,7 @@ func (e *exporter) isExported(id pathID) bool {
 	if e.isLocal(id) {
 		id = e.leader(e.at(id).root)
 	}
-	_, exported := e.pathIDs[id]
-	return exported
+	return e.pathIDs.get(uint64(id)) != 0
 }
 
 // drain writes the function's own objects that have been mentioned.

@@ -43,6 +43,7 @@ type frame struct {
 	recovered bool // a deferred call does
 	shares    bool
 
+	memo       []*value // the tables of the current application
 	unfollowed unfollowed
 	guessed    *value // while a guess is added to a callee's summary, the labels that it is for
 }
@@ -54,23 +55,31 @@ type exit struct {
 	proofs  [][2]proof
 }
 
-// pathLists has the room that earlier frames have used for their paths.
-var pathLists = sync.Pool{New: func() any { return new([]path) }}
+// A room is the memory that an earlier frame has grown its lists in.
+type room struct {
+	paths    []path
+	nodes    []node
+	memo     []*value
+	gathered []Atom
+}
 
-func newLabels() labels {
+var rooms = sync.Pool{New: func() any { return new(room) }}
+
+func newLabels(r *room) labels {
 	return labels{
 		heap: heap{
-			values: values{paths: paths{append(*pathLists.Get().(*[]path), path{}), map[uint64]pathID{}}, constantIDs: map[ir.Constant]int32{}},
+			values: values{paths: paths{list: append(r.paths[:0], path{})}, constantIDs: map[ir.Constant]int32{}},
 			queues: map[pathID]*value{}, drained: map[pathID]bool{},
 		},
-		nodes: make([]node, 1, 8), nodeIDs: map[sketch.Key]nodeID{},
+		nodes: append(r.nodes[:0], node{}), gathered: r.gathered,
 	}
 }
 
 // summarise runs a body, with the answers to some of its questions.
 func summarise(t *task, body *sketch.Body, given answers, rough bool) (s *Summary, work int) {
+	r := rooms.Get().(*room)
 	f := &frame{
-		labels: newLabels(), asker: asker{given: given}, task: t, body: body, rough: rough,
+		labels: newLabels(r), memo: r.memo, asker: asker{given: given}, task: t, body: body, rough: rough,
 		regs: make([]*value, body.Regs), bases: make([]int32, body.Regs), proofs: map[sketch.Reg][2]proof{},
 		edges: make([][]*state, len(body.Blocks)), headers: make([]*state, len(body.Blocks)),
 		effects: map[sketch.Key][]nodeID{}, applied: map[sketch.Key][]Callee{}, exits: map[int32]*exit{}, held: map[int32]checks{},
@@ -102,7 +111,9 @@ func summarise(t *task, body *sketch.Body, given answers, rough bool) (s *Summar
 		end, f.shared = exit{results: slices.Repeat([]*value{unknown}, len(end.results)), proofs: make([][2]proof, len(end.results))}, nil
 	}
 	s = export(f, end)
-	pathLists.Put(new(f.list[:0]))
+	clear(f.nodes)
+	*r = room{f.list, f.nodes, f.memo, f.gathered}
+	rooms.Put(r)
 	return s, len(body.Ops) + len(f.list) + f.work/4
 }
 

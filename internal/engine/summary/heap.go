@@ -302,6 +302,6 @@ func (h *heap) beyond(v *value) *value {
 
 // isOverwritten reports whether nothing is left of the object that was behind a pointer.
 func (h *heap) isOverwritten(pointer pathID) bool {
-	object := h.index[pathKey(pointer, sketch.Deref)]
+	object := h.index.get(pathKey(pointer, sketch.Deref))
 	return object != 0 && h.isWritten(object) && !h.object(object).has(atom(wholeAtom, object))
 }

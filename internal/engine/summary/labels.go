@@ -26,8 +26,9 @@ type node struct {
 // another trip of a loop, gives its node new operands.
 type labels struct {
 	heap
-	nodes   []node
-	nodeIDs map[sketch.Key]nodeID
+	nodes    []node
+	nodeIDs  index[nodeID]
+	gathered []Atom // room for [labels.contents]
 	// site is the operation that is running, and place tells it from its other
 	// copies: a deferred call runs at each return.
 	site  int32
@@ -35,10 +36,11 @@ type labels struct {
 }
 
 func (l *labels) define(key sketch.Key, n node) nodeID {
-	id := l.nodeIDs[key]
+	id := l.nodeIDs.get(uint64(key))
 	if id == 0 {
 		id = nodeID(len(l.nodes))
-		l.nodeIDs[key], l.nodes = id, append(l.nodes, node{})
+		l.nodeIDs.add(uint64(key), id)
+		l.nodes = append(l.nodes, node{})
 	}
 	n.site = l.site
 	l.nodes[id] = n
@@ -67,9 +69,9 @@ func (l *labels) narrow(v *value, class sketch.Class, note *sketch.Note) *value 
 	if len(v.atoms) == 1 {
 		return single(l.narrowAtom(v.atoms[0], class, note))
 	}
-	atoms := make([]Atom, len(v.atoms))
-	for i, a := range v.atoms {
-		atoms[i] = l.narrowAtom(a, class, note)
+	atoms := make([]Atom, 0, fewAtoms)
+	for _, a := range v.atoms {
+		atoms = append(atoms, l.narrowAtom(a, class, note))
 	}
 	return setOf(atoms)
 }
@@ -84,7 +86,7 @@ func (l *labels) narrowAtom(a Atom, class sketch.Class, note *sketch.Note) Atom 
 			break
 		}
 		key := sketch.Key(a).Mix(0)
-		id := l.nodeIDs[key]
+		id := l.nodeIDs.get(uint64(key))
 		if id == 0 || note != nil && l.nodes[id].note == nil {
 			id = l.define(key, node{kind: ApplyNode, path: a.path(), operands: []*value{single(atom(labelAtom, p.fill))}, note: note})
 			l.nodes[id].site = p.site
@@ -117,7 +119,7 @@ func (l *labels) fact(v *value) *value {
 
 // contents returns the labels of a value and of all that it leads to.
 func (l *labels) contents(starts ...*value) *value {
-	var atoms []Atom
+	atoms := l.gathered[:0]
 	constants := 0
 	l.walk(false, func(v *value) bool {
 		own := v.atoms
@@ -142,7 +144,7 @@ func (l *labels) contents(starts ...*value) *value {
 		}
 		return true
 	}, starts...)
-	l.work += len(atoms)
+	l.work, l.gathered = l.work+len(atoms), atoms
 	return setOf(atoms)
 }
 
@@ -158,7 +160,7 @@ func (l *labels) bounded(v *value) *value {
 			atoms := union(part.atoms, unknown.atoms)
 			key := l.place.Mix(sel)
 			set := setOf(l.labelsWithin(nil, part))
-			if old := l.nodeIDs[key]; old != 0 {
+			if old := l.nodeIDs.get(uint64(key)); old != 0 {
 				set = l.join(l.nodes[old].operands[0], set)
 			}
 			if set != nil {

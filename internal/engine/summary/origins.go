@@ -68,7 +68,7 @@ func (t *tracker) ofAtom(a Atom) origins {
 		return t.ofObject(p.object)
 	case OpaqueRoot:
 		all := t.ofNode(p.fill)
-		if object := t.index[pathKey(a.path(), sketch.Deref)]; object != 0 && t.isWritten(object) {
+		if object := t.index.get(pathKey(a.path(), sketch.Deref)); object != 0 && t.isWritten(object) {
 			all |= t.ofObject(object)
 		}
 		return all

@@ -29,7 +29,7 @@ type path struct {
 // paths interns the access paths of one function.
 type paths struct {
 	list  []path
-	index map[uint64]pathID // by the hash of the parent's number and the selector
+	index index[pathID] // by the hash of the parent's number and the selector
 }
 
 func pathKey(parent pathID, sel sketch.Sel) uint64 {
@@ -41,7 +41,7 @@ func (ps *paths) at(id pathID) *path { return &ps.list[id] }
 // root returns the root of a kind with a key, and whether it is new.
 func (ps *paths) root(kind RootKind, key sketch.Key) (id pathID, isNew bool) {
 	name := pathKey(0, sketch.Sel(kind)<<sketch.KeyBits|sketch.Sel(key))
-	if id = ps.index[name]; id != 0 {
+	if id = ps.index.get(name); id != 0 {
 		return id, false
 	}
 	id = pathID(len(ps.list))
@@ -49,7 +49,8 @@ func (ps *paths) root(kind RootKind, key sketch.Key) (id pathID, isNew bool) {
 	if kind == GlobalRoot || kind == FreshRoot {
 		p.object = id
 	}
-	ps.index[name], ps.list = id, append(ps.list, p)
+	ps.index.add(name, id)
+	ps.list = append(ps.list, p)
 	return id, true
 }
 
@@ -70,7 +71,7 @@ func (ps *paths) step(from pathID, sel sketch.Sel) pathID {
 		return from
 	}
 	name := pathKey(from, sel)
-	id := ps.index[name]
+	id := ps.index.get(name)
 	if id != 0 {
 		return id
 	}
@@ -81,7 +82,7 @@ func (ps *paths) step(from pathID, sel sketch.Sel) pathID {
 	} else {
 		id = ps.add(from, sel)
 	}
-	ps.index[name] = id
+	ps.index.add(name, id)
 	return id
 }
 

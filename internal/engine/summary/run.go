@@ -223,7 +223,7 @@ func (f *frame) applyRule(op *sketch.Op) *value {
 		for _, operand := range n.operands {
 			key = key.Mix(uint64(digest(operand.list())))
 		}
-		if first := f.nodeIDs[key]; first != 0 {
+		if first := f.nodeIDs.get(uint64(key)); first != 0 {
 			return single(atom(labelAtom, first))
 		}
 	}

@@ -105,12 +105,12 @@ type Shape struct {
 
 // A Path is a root, or a step from another path.
 type Path struct {
-	Parent int32 // of a step
 	Sel    sketch.Sel
-	Root   RootKind
-	Many   bool       // the root stands for several objects
 	Key    sketch.Key // the number of a parameter, or the key of a variable
+	Parent int32      // of a step
 	Fill   int32      // one more than the label of an opaque root, or zero
+	Root   RootKind
+	Many   bool // the root stands for several objects
 }
 
 // RootKind says where a path starts.

@@ -31,28 +31,16 @@ func (t *trie[V]) get(key uint64) (value V, found bool) {
 // put returns t itself if it has the entry already.
 func (t *trie[V]) put(key uint64, value V) *trie[V] {
 	switch {
-	case t == nil, t.bit == 0 && t.key == key && t.value != value:
+	case t == nil:
 		return &trie[V]{key: key, value: value}
 	case t.bit == 0 && t.key == key:
-		return t
+		return t.holding(value)
 	case t.bit == 0 || !t.covers(key):
-		bit := uint64(1) << (bits.Len64(key^t.key) - 1)
-		branch := &trie[V]{key: key &^ (bit | (bit - 1)), bit: bit, left: &trie[V]{key: key, value: value}, right: t}
-		if key&bit != 0 {
-			branch.left, branch.right = branch.right, branch.left
-		}
-		return branch
+		return link(t, &trie[V]{key: key, value: value})
+	case key&t.bit == 0:
+		return t.above(t.left.put(key, value), t.right)
 	}
-	left, right := t.left, t.right
-	if key&t.bit == 0 {
-		left = left.put(key, value)
-	} else {
-		right = right.put(key, value)
-	}
-	if left == t.left && right == t.right {
-		return t
-	}
-	return &trie[V]{key: t.key, bit: t.bit, left: left, right: right}
+	return t.above(t.left, t.right.put(key, value))
 }
 
 func (t *trie[V]) remove(key uint64) *trie[V] {
@@ -73,10 +61,8 @@ func (t *trie[V]) remove(key uint64) *trie[V] {
 		return right
 	case right == nil:
 		return left
-	case left == t.left && right == t.right:
-		return t
 	}
-	return &trie[V]{key: t.key, bit: t.bit, left: left, right: right}
+	return t.above(left, right)
 }
 
 // all yields the entries in the order of their keys.
@@ -123,26 +109,66 @@ func differ[V comparable](a, b *trie[V], visit func(key uint64, inA, inB V)) {
 }
 
 // merge returns a with new values for the keys that b does not agree on, in the order
-// of [differ]. It makes each node once, and shares with a all that stays the same.
+// of [differ]. It makes each node once, and shares all that stays the same.
 func merge[V comparable](a, b *trie[V], combine func(key uint64, inA, inB V) V) *trie[V] {
-	if a == b {
+	var absent V
+	var node *trie[V]
+	var ofA, ofB [2]*trie[V]
+	switch {
+	case a == b:
 		return a
+	case a == nil && b.bit == 0:
+		return b.holding(combine(b.key, absent, b.value))
+	case b == nil && a.bit == 0:
+		return a.holding(combine(a.key, a.value, absent))
+	case a == nil:
+		node, ofB = b, b.sides()
+	case b == nil:
+		node, ofA = a, a.sides()
+	case a.bit == b.bit && a.key == b.key && a.bit == 0:
+		if a.value == b.value {
+			return a
+		}
+		return a.holding(combine(a.key, a.value, b.value))
+	case a.bit == b.bit && a.key == b.key:
+		node, ofA, ofB = a, a.sides(), b.sides()
+	case a.bit > b.bit && a.covers(b.key):
+		node, ofA = a, a.sides()
+		ofB[0], ofB[1] = b.under(a.bit)
+	case b.bit > a.bit && b.covers(a.key):
+		node, ofB = b, b.sides()
+		ofA[0], ofA[1] = a.under(b.bit)
+	default:
+		return link(merge(a, nil, combine), merge(nil, b, combine))
 	}
-	if a == nil || b == nil || a.bit == 0 || a.bit < b.bit || !a.covers(b.key) {
-		result := a
-		differ(a, b, func(key uint64, x, y V) { result = result.put(key, combine(key, x, y)) })
-		return result
+	return node.above(merge(ofA[0], ofB[0], combine), merge(ofA[1], ofB[1], combine))
+}
+
+func (t *trie[V]) sides() [2]*trie[V] { return [2]*trie[V]{t.left, t.right} }
+
+// holding returns a leaf with a value, which is t itself if it has that.
+func (t *trie[V]) holding(value V) *trie[V] {
+	if t.value == value {
+		return t
 	}
-	left, right := b.left, b.right
-	if a.bit > b.bit {
-		left, right = b.under(a.bit)
+	return &trie[V]{key: t.key, value: value}
+}
+
+// above returns a branch with two sides, which is t itself if it has those.
+func (t *trie[V]) above(left, right *trie[V]) *trie[V] {
+	if left == t.left && right == t.right {
+		return t
 	}
-	left = merge(a.left, left, combine)
-	right = merge(a.right, right, combine)
-	if left == a.left && right == a.right {
-		return a
+	return &trie[V]{key: t.key, bit: t.bit, left: left, right: right}
+}
+
+// link returns a branch above two tries, of which neither covers the other.
+func link[V comparable](a, b *trie[V]) *trie[V] {
+	bit := uint64(1) << (bits.Len64(a.key^b.key) - 1)
+	if a.key&bit != 0 {
+		a, b = b, a
 	}
-	return &trie[V]{key: a.key, bit: a.bit, left: left, right: right}
+	return &trie[V]{key: a.key &^ (bit | (bit - 1)), bit: bit, left: a, right: b}
 }
 
 // under returns t on its side of a branch that tests a higher bit.

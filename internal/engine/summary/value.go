@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -77,22 +78,43 @@ func single(a Atom) *value {
 	if a.kind() >= refAtom && a.key() < singlesPerKind {
 		return &singles[int(a.kind()-refAtom)*singlesPerKind+int(a.key())]
 	}
-	both := &struct {
-		value
-		array [1]Atom
-	}{array: [1]Atom{a}}
-	both.atoms = both.array[:]
-	return &both.value
+	return allocate([]Atom{a})
 }
 
-// setOf returns the value with some atoms, which it sorts and keeps.
+// setOf returns the value with some atoms, which it sorts and then copies.
 func setOf(atoms []Atom) *value {
 	if len(atoms) == 0 {
 		return nil
 	}
 	slices.Sort(atoms)
-	return &value{atoms: slices.Compact(atoms)}
+	return allocate(slices.Compact(atoms))
 }
+
+// allocate returns a value with a copy of some atoms. A few share its memory.
+func allocate(atoms []Atom) *value {
+	switch len(atoms) {
+	case 1:
+		both := &struct {
+			value
+			array [1]Atom
+		}{array: [1]Atom(atoms)}
+		both.atoms = both.array[:]
+		return &both.value
+	case 2, 3:
+		both := new(struct {
+			value
+			array [3]Atom
+		})
+		both.atoms = slices.Clip(append(both.array[:0], atoms...))
+		return &both.value
+	}
+	copied := make([]Atom, len(atoms))
+	copy(copied, atoms)
+	return &value{atoms: copied}
+}
+
+// fewAtoms is room enough, on the stack, for most sets.
+const fewAtoms = 32
 
 func (v *value) list() []Atom {
 	if v == nil {
@@ -129,18 +151,40 @@ func (v *value) withPart(sel sketch.Sel, part *value) *value {
 	if part == nil {
 		part = hollow
 	}
-	old, listed := v.part(sel)
+	old, _ := v.part(sel)
 	if old == part {
 		return v
 	}
-	result := &value{v.atoms, v.parts.put(uint64(sel), part), v.weight + 1 + part.weight, max(v.height, part.height+1), v.keys}
-	if listed {
-		result.weight -= 1 + old.weight
-	}
-	if !listed && sel.Kind() == sketch.SelKey && v.keys < 255 {
-		result.keys++
-	}
+	result := v.withAtoms(v.atoms)
+	result.parts = v.parts.put(uint64(sel), part)
+	result.count(sel, old, part)
 	return result
+}
+
+// withParts is [value.withPart] for each part that v and another do not agree on. One that is not listed is nil.
+func (v *value) withParts(other *value, combine func(sel sketch.Sel, inV, inOther *value) *value) *value {
+	result := *v
+	result.parts = merge(v.parts, other.parts, func(key uint64, old, theirs *value) *value {
+		part := cmp.Or(combine(sketch.Sel(key), old, theirs), hollow)
+		if part != old {
+			result.count(sketch.Sel(key), old, part)
+		}
+		return part
+	})
+	if result.parts == v.parts {
+		return v
+	}
+	return new(result)
+}
+
+// count updates the sizes of a value in the making for a part that takes the place of another, or of none.
+func (v *value) count(sel sketch.Sel, old, part *value) {
+	v.weight, v.height = v.weight+1+part.weight, max(v.height, part.height+1)
+	if old != nil {
+		v.weight -= 1 + old.weight
+	} else if sel.Kind() == sketch.SelKey && v.keys < 255 {
+		v.keys++
+	}
 }
 
 // ofKind returns those of some sorted atoms that are of one kind.
@@ -222,27 +266,41 @@ func (vs *values) join(a, b *value) *value {
 	case a == nil, a == hollow:
 		return b
 	}
-	vs.work++
-	result := a
-	if atoms := union(a.atoms, b.atoms); len(atoms) > len(a.atoms) {
-		if atoms = vs.trim(widenTypes(widenConstants(atoms))); !slices.Equal(atoms, a.atoms) {
-			result = a.withAtoms(atoms)
-		}
+	result := vs.joinAtoms(a, b.atoms)
+	if a.parts == b.parts {
+		return result
 	}
-	differ(a.parts, b.parts, func(key uint64, x, y *value) {
-		sel := sketch.Sel(key)
+	operands := func(sel sketch.Sel, x, y *value) (_, _ *value) {
 		if sel != sketch.AnyElement && x == nil {
 			x = vs.project(a, sel)
 		} else if sel != sketch.AnyElement && y == nil {
 			y = vs.project(b, sel)
 		}
-		if _, listed := a.part(sel); !listed && sel.Kind() == sketch.SelKey && result.keys >= maxKeys {
+		return x, y
+	}
+	if int(a.keys)+int(b.keys) <= maxKeys {
+		return result.withParts(b, func(sel sketch.Sel, x, y *value) *value { return vs.join(operands(sel, x, y)) })
+	}
+	differ(a.parts, b.parts, func(key uint64, inA, inB *value) {
+		sel := sketch.Sel(key)
+		if x, y := operands(sel, inA, inB); inA == nil && sel.Kind() == sketch.SelKey && result.keys >= maxKeys {
 			result = vs.addUnlisted(result, y)
 		} else {
 			result = result.withPart(sel, vs.join(x, y))
 		}
 	})
 	return result
+}
+
+// joinAtoms returns v itself if some atoms add nothing to it.
+func (vs *values) joinAtoms(v *value, more []Atom) *value {
+	vs.work++
+	if atoms := union(v.atoms, more); len(atoms) > len(v.atoms) {
+		if atoms = vs.trim(widenTypes(widenConstants(atoms))); !slices.Equal(atoms, v.atoms) {
+			return v.withAtoms(atoms)
+		}
+	}
+	return v
 }
 
 // widenConstants lets the unknown atom stand for a great many constants, so that a table of
@@ -276,7 +334,7 @@ func (vs *values) trim(atoms []Atom) []Atom {
 	if len(atoms) <= maxAliases {
 		return atoms
 	}
-	var unseen []Atom
+	unseen := make([]Atom, 0, fewAtoms)
 	for _, kind := range [...]AtomKind{refAtom, wholeAtom} {
 		for _, a := range ofKind(atoms, kind) {
 			if vs.at(a.path()).kind != FreshRoot {
@@ -294,7 +352,7 @@ func (vs *values) trim(atoms []Atom) []Atom {
 	slices.SortStableFunc(unseen, func(a, b Atom) int { return rank(a) - rank(b) })
 	dropped := unseen[maxAliases:]
 	slices.Sort(dropped)
-	kept := slices.DeleteFunc(slices.Clone(atoms), func(a Atom) bool {
+	kept := slices.DeleteFunc(append(make([]Atom, 0, fewAtoms), atoms...), func(a Atom) bool {
 		_, found := slices.BinarySearch(dropped, a)
 		return found
 	})
@@ -337,7 +395,7 @@ func (vs *values) projectAtoms(atoms []Atom, sel sketch.Sel) *value {
 	if len(atoms) == 1 && atoms[0].kind() == wholeAtom {
 		return single(atom(wholeAtom, vs.step(atoms[0].path(), sel)))
 	}
-	result := make([]Atom, 0, len(atoms))
+	result := make([]Atom, 0, fewAtoms)
 	for _, a := range atoms {
 		switch kind := a.kind(); {
 		case kind == wholeAtom:
@@ -395,7 +453,7 @@ func (vs *values) addElement(v, element *value) *value {
 // address returns the address of a part of what a pointer refers to. With the
 // selector zero, it is that of the whole.
 func (vs *values) address(pointer *value, sel sketch.Sel) *value {
-	var result []Atom
+	result := make([]Atom, 0, fewAtoms)
 	for _, a := range pointer.list() {
 		switch kind := a.kind(); {
 		case kind == refAtom, kind == wholeAtom:
@@ -410,7 +468,7 @@ func (vs *values) address(pointer *value, sel sketch.Sel) *value {
 			if len(pointer.atoms) == 1 {
 				return single(atom(refAtom, target))
 			}
-			result = append(slices.Grow(result, len(pointer.atoms)-len(result)), atom(refAtom, target))
+			result = append(result, atom(refAtom, target))
 		case kind == unknownAtom, kind == variesAtom, kind == filledAtom && sel.TakesSmear():
 			result = append(result, a)
 		case kind == filledAtom:

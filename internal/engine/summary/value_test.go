@@ -15,7 +15,7 @@ func TestNothingIsAddressedTooDeepInALongLivedObject(t *testing.T) {
 		key <<= 1
 	}
 	fillSingles()
-	l := newLabels()
+	l := newLabels(new(room))
 	place, _ := l.root(GlobalRoot, key)
 	for range maxLongLivedDerefs {
 		place = l.step(place, sketch.Deref)

@@ -42,7 +42,7 @@ type Source struct {
 }
 
 func newWorld(frozen map[sketch.Key]bool) *World {
-	f := &frame{labels: newLabels()}
+	f := &frame{labels: newLabels(new(room))}
 	f.isWorld = true
 	w := &World{frame: f, frozen: frozen, answers: answers{}, pools: map[nodeID]map[nodeID]bool{}}
 	f.pooled = w.pool
