@@ -205,3 +205,24 @@ func TestLabelStaysInItsPartOfALargeObject(t *testing.T) {
 		func main() { s := newServer(&part{"a"}); query(s.store.last.s); query(s.store.dir) }`)
 	require.Len(t, result.Findings, 1)
 }
+
+func TestLabelKeepsItsFieldPastALimit(t *testing.T) {
+	for name, shape := range map[string]string{
+		"in a deep object": `|type t@ struct{ Next *t#; Dir string }; func new@(s string) *t@ { return &t@{new#(s), "/srv"} }|
+			type t$ struct{ Name, Dir string }; func new$(s string) *t$ { return &t${s, "/srv"} }
+			func main() { last := new0(input())` + strings.Repeat(".Next", 100) + `
+			query(last.Dir)
+			hit(last.Name) }`,
+		"beside a store of another type": `type row struct{ tags []string }; type store interface{ put(row) }
+			type logged struct{ store }; func (l logged) put(r row) { l.store.put(r) }
+			type memory struct{ rows map[int]row }; func (m *memory) put(r row) { m.rows[len(r.tags)] = r }
+			type remote struct{ address string }; func (m *remote) put(row) { query(m.address) }
+			||func open() store; func split(string) []string
+			func main() { s := open(); r := row{split(input())}; s.put(r); s.put(r)
+			hit(r.tags[0]) }`,
+	} {
+		result, _ := run(t, sized(shape, 100)+"\nfunc hit(s string) { query(s) }")
+		require.Len(t, result.Findings, 1, name)
+		assert.Equal(t, "main.hit", result.Findings[0].Func, name)
+	}
+}

@@ -126,8 +126,10 @@ func (a *application) value(id ValueID) *value {
 			atoms = append(atoms, a.narrow(a.mixed(original, index), sketch.Scalar, nil).list()...)
 		case wholeAtom:
 			v = a.join(v, a.mixed(original, index))
-		case labelAtom, filledAtom:
-			atoms = append(atoms, atom(x.kind(), a.label(index)))
+		case labelAtom:
+			atoms = append(atoms, atom(labelAtom, a.label(index)))
+		case filledAtom, buriedAtom:
+			atoms = append(atoms, smearAtom(x.tag(), a.label(index)))
 		default:
 			atoms = append(atoms, x)
 		}

@@ -44,7 +44,7 @@ func (l *labels) identity(v *value) uint64 {
 	for i := 0; i < len(v.list()) && len(v.atoms) <= largest; i++ {
 		a := v.atoms[i]
 		switch kind := a.kind(); {
-		case kind == variesAtom, kind == zeroAtom:
+		case kind == variesAtom, kind == zeroAtom, kind == buriedAtom:
 			continue
 		case kind == wholeAtom && l.at(a.path()).kind == OpaqueRoot && l.at(a.path()).fill == 0:
 			a = unknown.atoms[0]

@@ -212,7 +212,7 @@ func (e *exporter) value(v *value) ValueID {
 		return id
 	}
 	atoms, parts, dropped := v.atoms, []Part(nil), false
-	var collapsed []*value
+	var collapsed *value
 	if e.isLeaf(v) {
 		e.leaves++
 	}
@@ -225,12 +225,12 @@ func (e *exporter) value(v *value) ValueID {
 		case e.isSpent() && e.leadsToSeed(e.ofValue(part)):
 		case e.isSpent() && sel.Kind() == sketch.SelField && !sel.IsClean() && e.leaves < maxLeaves && e.ofValue(part)&seeded != 0:
 			// Merged into the whole, its label would spread to every other field.
-			e.shape.Values, e.leaves = append(e.shape.Values, Value{Atoms: e.atoms(unknown.atoms, []*value{part})}), e.leaves+1
+			e.shape.Values, e.leaves = append(e.shape.Values, Value{Atoms: e.atoms(unknown.atoms, part)}), e.leaves+1
 			parts = append(parts, Part{sel, ValueID(len(e.shape.Values))})
 			continue
 		case e.isSpent():
 			if dropped = true; !sel.IsClean() {
-				collapsed = append(collapsed, part)
+				collapsed = collapsed.withPart(sel, part)
 			}
 			continue
 		case !e.matters(part):
@@ -248,10 +248,10 @@ func (e *exporter) value(v *value) ValueID {
 	return e.valueIDs[v]
 }
 
-// atoms renumbers some atoms, and adds one that is filled with the labels of some values.
-func (e *exporter) atoms(atoms []Atom, collapsed []*value) (out []Atom) {
+// atoms renumbers some atoms, and adds the smear of a value that has found no room.
+func (e *exporter) atoms(atoms []Atom, collapsed *value) (out []Atom) {
 	const few = 2
-	var labels []Atom
+	var labels, smeared []Atom
 	opaque, constants := 0, 0
 	for i, a := range atoms {
 		switch kind := a.kind(); {
@@ -261,8 +261,8 @@ func (e *exporter) atoms(atoms []Atom, collapsed []*value) (out []Atom) {
 			out = append(out, unknown.atoms[0])
 		case kind == labelAtom, kind == scalarAtom && e.forWorld:
 			labels = append(labels, a)
-		case kind == filledAtom:
-			collapsed = append(collapsed, single(a))
+		case a.isSmear():
+			smeared = append(smeared, a)
 		case !a.hasPath():
 			out = append(out, a)
 		case e.forWorld && kind == plainAtom:
@@ -271,13 +271,13 @@ func (e *exporter) atoms(atoms []Atom, collapsed []*value) (out []Atom) {
 		case kind != scalarAtom && e.isBeyond(a.path()): // objects of any type: only their labels are kept
 			out = append(out, unknown.atoms[0])
 			if kind != plainAtom {
-				collapsed = append(collapsed, single(a))
+				smeared = append(smeared, a)
 			}
 		case e.isUntouched(a) && opaque >= few, i >= 2*maxAliases && !e.forWorld && kind != scalarAtom,
 			e.isSpent() && !e.isExported(a.path()) && (i >= few || e.isLocal(a.path()) && !(kind == refAtom && e.leadsToSeed(e.ofAtom(a)))):
 			out = append(out, unknown.atoms[0])
 			if kind != plainAtom {
-				collapsed = append(collapsed, single(a))
+				smeared = append(smeared, a)
 			}
 		default:
 			if e.isUntouched(a) {
@@ -289,8 +289,10 @@ func (e *exporter) atoms(atoms []Atom, collapsed []*value) (out []Atom) {
 	if labels != nil {
 		out = append(out, atom(labelAtom, e.label(labels)))
 	}
-	if filled := e.ownLabels(collapsed...); slices.ContainsFunc(filled.list(), func(a Atom) bool { return a.kind() >= wholeAtom }) {
-		out = append(out, atom(filledAtom, e.label(filled.atoms)))
+	if collapsed != nil || smeared != nil {
+		for tag, set := range e.smearOf(collapsed.withAtoms(union(collapsed.list(), smeared))).sets {
+			out = append(out, smearAtom(tag, e.label(set.atoms)))
+		}
 	}
 	slices.Sort(out)
 	return slices.Compact(out)
@@ -344,7 +346,7 @@ func (e *exporter) unaliased(v *value) *value {
 
 // concernsCaller reports whether a value leads to something that a caller has too.
 func (e *exporter) concernsCaller(v *value) (concerns bool) {
-	e.walk(true, func(v *value) bool {
+	e.walk(true, func(v *value, _ sketch.Sel) bool {
 		for _, a := range v.atoms {
 			if kind := a.kind(); kind == refAtom || kind == wholeAtom {
 				concerns = concerns || e.at(a.path()).kind == ParamRoot || e.at(a.path()).kind == FreshRoot && e.isExported(a.path())

@@ -101,7 +101,7 @@ func (h *heap) load(pointer *value) (v *value) {
 	for _, a := range pointer.list() {
 		if target := h.target(a); target != 0 {
 			v = h.join(v, h.read(target))
-		} else if kind := a.kind(); kind == unknownAtom || kind == variesAtom || kind == filledAtom {
+		} else if kind := a.kind(); kind == unknownAtom || kind == variesAtom || a.isSmear() {
 			v = h.join(v, single(a))
 		}
 	}
@@ -114,7 +114,7 @@ func (h *heap) isExact(pointer *value) bool {
 	for _, a := range pointer.list() {
 		if target := h.target(a); target != 0 && !h.at(target).many && !h.mayBeEarlier(h.at(target).object) {
 			targets++
-		} else if target != 0 || a.kind() == unknownAtom || a.kind() == filledAtom {
+		} else if target != 0 || a.kind() == unknownAtom || a.isSmear() {
 			return false
 		}
 	}
@@ -212,24 +212,25 @@ func (h *heap) alias(v *value, at pathID) {
 }
 
 // walk visits a value, its parts and all that they lead to. It goes into a value
-// only if visit says so, and into a clean part only if all is set.
-func (h *heap) walk(all bool, visit func(*value) bool, starts ...*value) {
+// only if visit says so, and into a clean part only if all is set. With each value
+// goes the last field on the way there, or zero.
+func (h *heap) walk(all bool, visit func(*value, sketch.Sel) bool, starts ...*value) {
 	h.walks++
 	w := &walker{heap: h, all: all, visit: visit}
 	for _, v := range starts {
-		w.enter(v)
+		w.enter(v, 0)
 	}
 }
 
 type walker struct {
 	*heap
 	all   bool
-	visit func(*value) bool
+	visit func(*value, sketch.Sel) bool
 	seen  map[*value]bool // of those with parts
 }
 
-func (w *walker) enter(v *value) {
-	if v == nil || v.height > 1 && w.seen[v] || !w.visit(v) {
+func (w *walker) enter(v *value, field sketch.Sel) {
+	if v == nil || v.height > 1 && w.seen[v] || !w.visit(v, field) {
 		return
 	}
 	if v.height > 1 && w.seen == nil {
@@ -240,37 +241,38 @@ func (w *walker) enter(v *value) {
 	for _, a := range v.atoms {
 		switch a.kind() {
 		case refAtom:
-			w.follow(a.path())
+			w.follow(a.path(), field)
 		case wholeAtom:
-			w.search(a.path())
+			w.search(a.path(), field)
 		}
 	}
 	for key, part := range v.parts.all {
 		if w.all || !sketch.Sel(key).IsClean() {
-			w.enter(part)
+			w.enter(part, lastField(field, sketch.Sel(key)))
 		}
 	}
 }
 
-func (w *walker) follow(id pathID) {
+func (w *walker) follow(id pathID, field sketch.Sel) {
 	if w.at(id).entered != w.walks {
 		w.at(id).entered = w.walks
-		w.enter(w.read(id))
+		w.enter(w.read(id), field)
 	}
 }
 
 // search follows the objects below a path that have been written.
-func (w *walker) search(id pathID) {
+func (w *walker) search(id pathID, outer sketch.Sel) {
 	if p := w.at(id); !p.touched || p.searched == w.walks {
 		return
 	}
 	w.at(id).searched = w.walks
 	for child := w.at(id).child; child != 0; child = w.at(child).sibling {
 		if p := w.at(child); p.touched && (w.all || !p.sel.IsClean()) {
+			field := lastField(outer, p.sel)
 			if p.object == child && w.isWritten(child) {
-				w.follow(child)
+				w.follow(child, field)
 			}
-			w.search(child)
+			w.search(child, field)
 		}
 	}
 }
@@ -281,18 +283,22 @@ func (h *heap) isWritten(object pathID) bool {
 	return local || global
 }
 
-// beyond returns a pointer to every object that a value leads to.
+// beyond returns a pointer to every object that a value leads to. Their types are not known,
+// so any field may be read of each. One that is seen only from outside would seem to
+// have them all, so it counts only if no field or element lies on the way to it.
 func (h *heap) beyond(v *value) *value {
 	var atoms []Atom
-	h.walk(true, func(v *value) bool {
+	h.walk(true, func(v *value, field sketch.Sel) bool {
 		for _, a := range v.atoms {
 			switch kind := a.kind(); {
-			case kind == wholeAtom && h.at(a.path()).object == a.path():
+			case kind == wholeAtom && h.at(a.path()).object == a.path() && (field == 0 || h.at(a.path()).fill == 0):
 				atoms = append(atoms, atom(refAtom, a.path()))
-			case kind == wholeAtom:
+			case kind == wholeAtom && field == 0:
 				atoms = append(atoms, atom(refAtom, h.step(a.path(), sketch.Beyond)))
-			case kind == refAtom, kind == filledAtom, kind == unknownAtom:
+			case kind == refAtom, kind == buriedAtom, kind == unknownAtom, kind == filledAtom && field == 0:
 				atoms = append(atoms, a)
+			case kind == wholeAtom:
+				atoms = append(atoms, unknown.atoms[0])
 			}
 		}
 		return len(atoms) < maxReached

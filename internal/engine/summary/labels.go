@@ -97,6 +97,8 @@ func (l *labels) narrowAtom(a Atom, class sketch.Class, note *sketch.Note) Atom 
 	case kind == wholeAtom, kind == scalarAtom:
 		l.noteRead(a, note)
 		return atom(scalarAtom, a.path())
+	case kind == buriedAtom:
+		return varies.atoms[0]
 	case kind >= labelAtom && class == sketch.Scalar:
 		return atom(labelAtom, a.node())
 	}
@@ -120,74 +122,43 @@ func (l *labels) fact(v *value) *value {
 // contents returns the labels of a value and of all that it leads to.
 func (l *labels) contents(starts ...*value) *value {
 	atoms := l.gathered[:0]
-	constants := 0
-	l.walk(false, func(v *value) bool {
-		own := v.atoms
-		if c := l.checked(l.checks, v); c != nil {
-			own = c.atoms
-		}
-		for _, a := range own {
-			switch kind := a.kind(); {
-			case kind == wholeAtom && l.isOverwritten(a.path()):
-			case kind == wholeAtom && l.at(a.path()).kind != OpaqueRoot, kind == scalarAtom:
-				atoms = append(atoms, a)
-			case kind == wholeAtom && l.at(a.path()).fill != 0:
-				atoms = append(atoms, atom(labelAtom, l.at(a.path()).fill))
-			case kind >= labelAtom:
-				atoms = append(atoms, atom(labelAtom, a.node()))
-			case kind == zeroAtom && v.parts == nil, kind == constantAtom && constants < 4:
-				atoms = append(atoms, a)
-				constants++
-			case kind != zeroAtom && kind != refAtom && kind != variesAtom:
-				atoms = append(atoms, unknown.atoms[0])
-			}
-		}
+	l.walk(false, func(v *value, _ sketch.Sel) bool {
+		atoms = l.appendLabels(atoms, v)
 		return true
 	}, starts...)
 	l.work, l.gathered = l.work+len(atoms), atoms
+	const few = 4
+	constants := 0
+	for i, a := range atoms {
+		if kind := a.kind(); kind == constantAtom && constants >= few {
+			atoms[i] = unknown.atoms[0]
+		} else if kind == constantAtom || kind == zeroAtom {
+			constants++
+		}
+	}
 	return setOf(atoms)
 }
 
-// bounded keeps a value that is wrapped in itself, again and again, from growing
-// forever. Its parts keep their labels, and lose their own parts.
-func (l *labels) bounded(v *value) *value {
-	if v == nil || v.height < maxHeight && (v.height < 3 || v.weight < maxWeight) {
-		return v
+// appendLabels appends what the atoms of a value add to its contents.
+func (l *labels) appendLabels(atoms []Atom, v *value) []Atom {
+	own := v.atoms
+	if c := l.checked(l.checks, v); c != nil {
+		own = c.atoms
 	}
-	flat := &value{atoms: v.atoms}
-	for sel, part := range v.parts.all {
-		if part.height > 1 || part.weight > 1 {
-			atoms := union(part.atoms, unknown.atoms)
-			key := l.place.Mix(sel)
-			set := setOf(l.labelsWithin(nil, part))
-			if old := l.nodeIDs.get(uint64(key)); old != 0 {
-				set = l.join(l.nodes[old].operands[0], set)
-			}
-			if set != nil {
-				atoms = union(atoms, []Atom{atom(filledAtom, l.define(key, node{kind: ApplyNode, operands: []*value{set}}))})
-			}
-			part = &value{atoms: atoms}
+	for _, a := range own {
+		switch kind := a.kind(); {
+		case kind == wholeAtom && l.isOverwritten(a.path()):
+		case kind == wholeAtom && l.at(a.path()).kind != OpaqueRoot, kind == scalarAtom, kind == zeroAtom && v.parts == nil, kind == constantAtom:
+			atoms = append(atoms, a)
+		case kind == wholeAtom && l.at(a.path()).fill != 0:
+			atoms = append(atoms, atom(labelAtom, l.at(a.path()).fill))
+		case kind >= labelAtom:
+			atoms = append(atoms, atom(labelAtom, a.node()))
+		case kind != zeroAtom && kind != refAtom && kind != variesAtom:
+			atoms = append(atoms, unknown.atoms[0])
 		}
-		flat = flat.withPart(sketch.Sel(sel), part)
 	}
-	return flat
-}
-
-func (l *labels) labelsWithin(list []Atom, v *value) []Atom {
-	for key, part := range v.parts.all {
-		if sketch.Sel(key).IsClean() {
-			continue
-		}
-		for _, a := range part.atoms {
-			if a.kind() >= scalarAtom {
-				list = append(list, a)
-			} else if a.kind() == wholeAtom && l.at(a.path()).fill != 0 {
-				list = append(list, atom(labelAtom, l.at(a.path()).fill))
-			}
-		}
-		list = l.labelsWithin(list, part)
-	}
-	return list
+	return atoms
 }
 
 // digest returns a hash of some atoms.

@@ -54,7 +54,7 @@ func (t *tracker) ofAtom(a Atom) origins {
 	switch kind := a.kind(); {
 	case kind == funcAtom, kind == typeAtom:
 		return targets
-	case kind >= labelAtom:
+	case kind >= buriedAtom:
 		return t.ofNode(a.node())
 	case !a.hasPath() || kind == plainAtom:
 		return 0

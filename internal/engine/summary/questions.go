@@ -114,7 +114,7 @@ func (f *frame) ask(v *value, about AtomKind, depth uint8) (all answer) {
 			all.keys, all.zero = append(all.keys, one.keys...), all.zero || one.zero
 			// That the world knows nothing of a path adds nothing to what is known otherwise.
 			all.open = all.open || one.open && (one.saysSomething() || !f.isShared(a.path()))
-		case kind == unknownAtom, kind == filledAtom:
+		case kind == unknownAtom, a.isSmear():
 			all.open = true
 		}
 	}

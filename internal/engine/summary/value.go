@@ -28,6 +28,7 @@ const (
 	plainAtom                    // the constant that was at a path on entry
 	wholeAtom                    // all that was at a path on entry; among labels, those of all that it led to
 	scalarAtom                   // the constant or the label that was at a path on entry
+	buriedAtom                   // a value with the label of a node in some field, at any depth
 	labelAtom                    // a value with the label of a node
 	filledAtom                   // the same, and so has all that it leads to
 )
@@ -400,9 +401,11 @@ func (vs *values) projectAtoms(atoms []Atom, sel sketch.Sel) *value {
 		switch kind := a.kind(); {
 		case kind == wholeAtom:
 			result = append(result, atom(wholeAtom, vs.step(a.path(), sel)))
-		case kind <= variesAtom, kind == filledAtom && sel.TakesSmear():
+		case kind <= variesAtom:
 			result = append(result, a)
-		case kind == filledAtom, sel == sketch.DynamicType && kind != labelAtom:
+		case a.isSmear():
+			result = append(result, a.within(sel))
+		case sel == sketch.DynamicType && kind != labelAtom:
 			result = append(result, unknown.atoms[0])
 		}
 	}
@@ -469,10 +472,10 @@ func (vs *values) address(pointer *value, sel sketch.Sel) *value {
 				return single(atom(refAtom, target))
 			}
 			result = append(result, atom(refAtom, target))
-		case kind == unknownAtom, kind == variesAtom, kind == filledAtom && sel.TakesSmear():
+		case kind == unknownAtom, kind == variesAtom:
 			result = append(result, a)
-		case kind == filledAtom:
-			result = append(result, unknown.atoms[0])
+		case a.isSmear():
+			result = append(result, a.within(sel))
 		}
 	}
 	return setOf(result)

@@ -54,11 +54,14 @@ func (e *exporter) write(c cell) {
 	e.shape.Writes = append(e.shape.Writes, Write{e.path(c.path), e.value(c.value), c.weak})
 }
 
-// writeLabels fills a place with the labels of what was written there.
+// writeLabels adds to a place the smear of what was written there.
 func (e *exporter) writeLabels(c cell) {
-	fill := e.nodeOf(e.ownLabels(c.value), sketch.Hash("labels").Mix(uint64(c.path)), nil)
-	if fill != 0 && e.at(c.path).derefs < maxDerefs {
-		e.shape.Writes = append(e.shape.Writes, Write{e.path(c.path), e.value(single(atom(filledAtom, fill))), true})
+	if e.at(c.path).derefs >= maxDerefs {
+		return
+	}
+	if atoms := e.atoms(nil, c.value); atoms != nil {
+		e.shape.Values, e.leaves = append(e.shape.Values, Value{Atoms: atoms}), e.leaves+1
+		e.shape.Writes = append(e.shape.Writes, Write{e.path(c.path), ValueID(len(e.shape.Values)), true})
 	}
 }
 
@@ -72,7 +75,7 @@ func (e *exporter) isLeaf(v *value) bool {
 // writeSome writes the cells that the limits allow, and reports whether it has left any out.
 func (e *exporter) writeSome(cells []cell) (inexact bool) {
 	kept, dull := 0, 0
-	var lost []*value
+	var lost []Atom
 	for _, c := range cells {
 		matters := e.matters(c.value) && (e.wanted == 0 || e.ofValue(c.value)&e.wanted != originOf(e.at(c.path).key))
 		switch {
@@ -92,25 +95,15 @@ func (e *exporter) writeSome(cells []cell) (inexact bool) {
 			inexact = true
 			e.writeLabels(c)
 		default:
-			inexact, lost = true, append(lost, c.value)
+			inexact = true
+			for _, set := range e.smearOf(c.value).sets {
+				lost = append(lost, set.atoms...)
+			}
 		}
 	}
-	if labels := e.ownLabels(lost...); labels != nil {
+	if labels := setOf(lost); labels != nil {
 		key := sketch.Hash("lost")
 		e.effects[key] = []nodeID{e.define(key, node{kind: SinkNode, operands: []*value{labels}})}
 	}
 	return inexact
-}
-
-// ownLabels leaves out what a value only refers to, which stays where it was.
-func (e *exporter) ownLabels(values ...*value) *value {
-	if values == nil {
-		return nil
-	}
-	return setOf(slices.DeleteFunc(e.contents(values...).list(), func(a Atom) bool {
-		if a.kind() == wholeAtom && e.isBeyond(a.path()) {
-			return e.at(a.path()).derefs >= maxDerefs
-		}
-		return a.kind() < wholeAtom || e.ofAtom(a) == 0 || a.kind() == wholeAtom && (e.at(a.path()).derefs > 0 || e.at(a.path()).key <= sketch.FirstParam)
-	}))
 }
