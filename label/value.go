@@ -152,6 +152,11 @@ func (v Value) Elem() Value {
 	return Value{site: v.site, typ: sketch.Elem(v.typ), address: v.reg, isResult: v.isResult}
 }
 
+// At returns one element of a slice or an array.
+func (v Value) At(index int) Value {
+	return v.within(sketch.ElementAt(sketch.ConstantKey(ir.Int(ir.KindInt64, int64(index)))), sketch.Elem(v.typ))
+}
+
 // Keys returns any key of a map.
 func (v Value) Keys() Value {
 	var key types.Type
@@ -245,7 +250,8 @@ func (v Value) Decode(data Data, tag string) {
 		return
 	}
 	fresh := func(t types.Type) sketch.Reg { return raw.Fresh(t, v.site.node(data), skipped) }
-	refers := kind.IsNilable() && kind != ir.KindFunc && (v.typ == nil || !ir.IsError(v.typ))
+	isOperand := v.instr.Func() != nil // of a type parameter, which is filled only if it is a pointer
+	refers := (kind.IsNilable() || kind == ir.KindGeneric && isOperand) && kind != ir.KindFunc && (v.typ == nil || !ir.IsError(v.typ))
 	switch elem := sketch.Elem(v.typ); {
 	case v.result != nil && (*v.result == sketch.None || !refers):
 		*v.result = raw.Union(*v.result, fresh(v.typ))
@@ -333,6 +339,15 @@ func (v Value) Proves(outcome Outcome, subject Value, rule Rule, steering ...Dat
 			*v.result = s.raw.Emit(sketch.Join, v.reg())
 		}
 		s.raw.Do(sketch.Op{Code: sketch.Check, Dst: v.reg(), N: int32(outcome), Args: []sketch.Reg{subject.reg(), narrowed.reg}})
+	})
+}
+
+// Given describes what happens only if the call's own check of a subject has passed.
+// That check is a rule on the subject's fact. It says nothing of the code after the call.
+func (s *Site) Given(subject Value, rule Rule, describe func()) {
+	s.raw.Enclose(sketch.Op{Code: sketch.Go, Flags: sketch.Quiet}, func() {
+		s.raw.Do(sketch.Op{Code: sketch.Check, Args: []sketch.Reg{subject.reg(), s.Apply(rule, "", subject.Fact()).reg}})
+		describe()
 	})
 }
 

@@ -112,7 +112,11 @@ func (c *call) describe() {
 		s.Getter()
 	}
 	c.seedOutputs()
-	c.reachSinks("in " + s.Name())
+	if s.Calls("net/http.ServeFile") { // it refuses a request whose path has ".."
+		s.Given(part(part(c.args[1], "URL"), "Path"), label.Rule{Name: matched, Bits: 1}, func() { c.reachSinks("in " + s.Name()) })
+	} else {
+		c.reachSinks("in " + s.Name())
+	}
 	c.validate()
 	c.protect()
 	switch {

@@ -25,6 +25,9 @@ const (
 	vouchPieces = "pieces"    // (text, what is left of each piece); Text is their separator
 	vouchSame   = "same"      // (text, what is left of a copy)
 	vouchHost   = "hosted"    // (URL, what is left of its host)
+	vouchURL    = "spelled"   // (host, what is left of its URL)
+	vouchAffix  = "trimmed"   // 1 for a suffix; (text, what is left of it without Text)
+	vouchType   = "typed"     // (the value of a header, what is left of its media type)
 )
 
 // packed returns a rule with some small numbers.
@@ -37,7 +40,10 @@ func (a *analysis) narrowed(rule label.Rule, f fact, others []fact) fact {
 	holds := low == int(label.True)
 	switch rule.Name {
 	case equal:
-		return a.with(f, f.text.Equal(others[0].text, holds))
+		if holds {
+			return a.with(f, f.text.Equal(others[0].text, true)).typedAs(f, others[0])
+		}
+		return a.with(f, f.text.Equal(others[0].text, false))
 	case among:
 		return a.among(f, others[0])
 	case character:
@@ -61,6 +67,12 @@ func (a *analysis) narrowed(rule label.Rule, f fact, others []fact) fact {
 		return a.only(a.with(f, f.text.Joining(others[0].text, rule.Text)), others[0].keeps(f))
 	case vouchHost:
 		return a.with(f, f.text.Hosted(others[0].text))
+	case vouchURL:
+		return a.with(f, f.text.HostOf(others[0].text))
+	case vouchAffix:
+		return a.only(a.with(f, f.text.Affixed(others[0].text, rule.Text, holds)), others[0].keeps(f))
+	case vouchType:
+		return f.typedAs(f, others[0])
 	}
 	return a.Meet(f, others[0])
 }
@@ -75,7 +87,7 @@ func (f fact) keeps(subject fact) model.Kinds {
 
 func (a *analysis) among(f, others fact) fact {
 	f.harm, f.armed = f.harm&others.harm, f.armed&others.armed
-	return a.with(f, f.text.Among(others.text))
+	return a.with(f, f.text.Among(others.text)).typedAs(f, others)
 }
 
 func (a *analysis) validated(v *model.Validator, f, others, pattern, prefix fact, conditions []fact) fact {

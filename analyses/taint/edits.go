@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 	"strings"
@@ -54,6 +55,15 @@ func editing(name string, result int, clears model.Kinds) label.Rule {
 	return label.Rule{Name: edit, Bits: uint64(clears) | uint64(result)<<32, Text: name}
 }
 
+// vouchesByConstant has the functions whose result says what their first argument is, if the second is known.
+var vouchesByConstant = map[string]label.Rule{
+	"strings.Split":      {Name: vouchPieces},
+	"strings.TrimPrefix": {Name: vouchAffix},
+	"strings.CutPrefix":  {Name: vouchAffix},
+	"strings.TrimSuffix": {Name: vouchAffix, Bits: uint64(label.True)},
+	"strings.CutSuffix":  {Name: vouchAffix, Bits: uint64(label.True)},
+}
+
 // describeEdit describes a call of a function that package text knows.
 func (c *call) describeEdit() {
 	s, name, operands := c.site, c.edit, c.operands()
@@ -73,9 +83,10 @@ func (c *call) describeEdit() {
 			result.Fill(s.Apply(editing(name, i, c.clears), "passes through "+s.Name(), operands...))
 		}
 	}
-	if name == "strings.Split" {
-		if separator, isConstant := c.args[1].Constant(); isConstant {
-			s.Result(0).Vouches(c.args[0], label.Rule{Name: vouchPieces, Text: separator.Text})
+	if rule, exists := vouchesByConstant[name]; exists {
+		if constant, isConstant := c.args[1].Constant(); isConstant {
+			rule.Text = constant.Text
+			s.Result(0).Vouches(c.args[0], rule)
 		}
 	}
 	if name == "strings.FieldsFunc" { // as net/http looks for ".."
@@ -143,8 +154,25 @@ func (a *analysis) slice(s *label.Site) {
 			start = afterAPrefix
 		}
 	}
+	rule := label.Rule{Name: cut, Bits: uint64(uint32(start)) | uint64(truth(bounds[1] != ir.NoValue))<<32}
+	if start == 0 && bounds[1] != ir.NoValue {
+		rule = cmp.Or(upToFirst(s, s.Value(in.Func().Instr(bounds[1])).Origin()), rule)
+	}
 	s.Replace()
-	s.Result(0).Fill(s.Apply(label.Rule{Name: cut, Bits: uint64(uint32(start)) | uint64(truth(bounds[1] != ir.NoValue))<<32}, "", s.Operand(0).Fact()))
+	s.Result(0).Fill(s.Apply(rule, "", s.Operand(0).Fact()))
+}
+
+// upToFirst returns the rule for a string that is cut where a search has found a constant in it, or the zero one.
+func upToFirst(s *label.Site, end ir.Instr) label.Rule {
+	if end.Op() != ir.OpCall {
+		return label.Rule{}
+	}
+	name := textName(end.Object().(*types.Func))
+	if name != "strings.Index" && name != "strings.IndexAny" || s.Value(end.Arg(0)).Origin() != s.Operand(0).Origin() {
+		return label.Rule{}
+	}
+	sought, _ := s.Value(end.Arg(1)).Constant()
+	return label.Rule{Name: before, Bits: uint64(truth(name == "strings.IndexAny")), Text: sought.Text}
 }
 
 // listWords describes a literal or an append that puts words after "--", where none is an option.

@@ -14,6 +14,8 @@ type fact struct {
 	harm, armed model.Kinds
 	// received is set for a request, and for what is read from its fields.
 	received bool
+	// declares has the sanitisers that protect a writer if this is given as its type.
+	declares uint64
 	response response
 }
 
@@ -38,7 +40,7 @@ func (a *analysis) Constant(c ir.Constant) fact {
 }
 
 func (a *analysis) constant(s string) fact {
-	return fact{text: a.constants.Get(s, func() text.Fact { return text.Constant(s) })}
+	return a.constants.Get(s, func() fact { return fact{text: text.Constant(s), declares: a.declaredBy(s)} })
 }
 
 func (a *analysis) untrusted(kinds model.Kinds) fact {
@@ -55,7 +57,7 @@ func join(a, b fact) fact {
 		return b
 	}
 	return fact{
-		text: text.Join(a.text, b.text), harm: a.harm | b.harm, armed: a.armed | b.armed, response: a.response.or(b.response),
+		text: text.Join(a.text, b.text), harm: a.harm | b.harm, armed: a.armed | b.armed, response: a.response.or(b.response), declares: a.declares & b.declares,
 		received: (a.received || b.received) && a.received == a.text.IsUntrusted() && b.received == b.text.IsUntrusted(),
 	}
 }
@@ -66,7 +68,7 @@ func (a *analysis) Meet(x, y fact) fact {
 		return fact{}
 	}
 	x.harm, x.armed = x.harm&y.harm, x.armed&y.armed
-	return a.with(x, text.Meet(x.text, y.text))
+	return a.with(x, text.Meet(x.text, y.text)).typedAs(x, y)
 }
 
 // kinds is what an analysis knows of the kinds of harm.
@@ -118,7 +120,7 @@ func (k *kinds) only(f fact, some model.Kinds) fact {
 // with returns f with another text.
 func (k *kinds) with(f fact, t text.Fact) fact {
 	if !t.IsUntrusted() {
-		return fact{text: t, response: f.response}
+		return fact{text: t, response: f.response, declares: f.declares}
 	}
 	f.text = t.Trusting(k.grammarsOf(^f.harm))
 	for i, kind := range k.byCharacters {

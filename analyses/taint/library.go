@@ -29,7 +29,7 @@ type analysis struct {
 	callees   text.Memo[*types.Func, *callee]
 	fields    text.Memo[*types.Var, *field]
 	types     text.Memo[types.Type, *typeModel]
-	constants text.Memo[string, text.Fact]
+	constants text.Memo[string, fact]
 }
 
 func newAnalysis(models *model.Set) *analysis {

@@ -58,7 +58,7 @@ func (a *analysis) transferRequest(rule label.Rule, args []fact) fact {
 	f, t := args[0], texts(args)
 	switch g := guarantees[rule.Text]; {
 	case rule.Name == matched && rule.Bits != 0:
-		return a.madeFrom(t[0].Matching(rule.Text, true).Matching(`(^|/)\.\.(/|$)`, false), f)
+		return a.with(f, t[0].Matching(rule.Text, true).Matching(`(^|/)\.\.(/|$)`, false))
 	case rule.Name == matched:
 		return a.madeFrom(t[0].Matching(rule.Text, true), f)
 	case rule.Name == received && (f.received || g.always):
@@ -173,6 +173,9 @@ func (c *call) spell(which uint64) {
 	operands = append(operands, url.Hidden(parsed).Fact().Steering())
 	s.Getter()
 	s.Result(0).Fill(c.cleared(s.Apply(label.Rule{Name: address, Bits: which}, "passes through "+s.Name(), operands...)))
+	if which == wholeURL {
+		s.Result(0).Vouches(part(url, "Host"), label.Rule{Name: vouchURL})
+	}
 }
 
 func (c *call) hostname() {

@@ -3,6 +3,7 @@ package taint
 import (
 	"cmp"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -87,8 +88,9 @@ func (a *analysis) protected(r response, s *model.Sanitizer, conditions []fact) 
 		}
 	}
 	guard := uint64(1) << slices.Index(a.protectors, s)
+	isDeclared := func(value fact) bool { return value.declares&guard != 0 && value != a.constant("") }
 	switch {
-	case meets(s.If, conditions) && (s.Unless == nil || !meets(s.Unless, conditions[len(s.If):])):
+	case meets(s.If, conditions) && (s.Unless == nil || len(s.Unless) == 1 && isDeclared(conditions[len(s.If)]) || !meets(s.Unless, conditions[len(s.If):])):
 		r.guards |= guard
 	case len(s.If)+len(s.Unless) > 1 && len(s.If) > 0 && meets(s.If[:1], conditions): // the same header, with another value
 		if r.guards &^= guard; strings.EqualFold(conditions[0].constantText(), "Content-Type") {
@@ -98,6 +100,34 @@ func (a *analysis) protected(r response, s *model.Sanitizer, conditions []fact) 
 		r.guards, r.isPage, r.position = r.guards&^guard, true, text.ContextOf("xss", "")
 	}
 	return r
+}
+
+var mediaType = regexp.MustCompile(`^(application|audio|font|image|text|video)/`)
+
+// declaredBy returns the sanitisers that have no objection to a constant as a media type.
+// So a choice among several such constants protects, as each of them does.
+func (a *analysis) declaredBy(constant string) (guards uint64) {
+	if constant == "" { // any other text absorbs it
+		return ^guards
+	}
+	for i := 0; i < len(a.protectors) && mediaType.MatchString(constant); i++ {
+		if unless := a.protectors[i].Unless; len(unless) == 1 && !unless[0].Matches.MatchString(constant) {
+			guards |= 1 << i
+		}
+	}
+	return guards
+}
+
+// typedAs returns f as a media type of which two facts hold.
+func (f fact) typedAs(x, y fact) fact {
+	f.declares = x.declares | y.declares
+	return f
+}
+
+// parseMediaType lets a check on a media type cover the header that it is from.
+func (c *call) parseMediaType() {
+	c.guess()
+	c.site.Result(0).Vouches(c.args[0], label.Rule{Name: vouchType})
 }
 
 // protect describes a call that sets a header, or sends them all.

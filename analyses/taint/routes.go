@@ -17,9 +17,12 @@ import (
 // left out: the one unescapes each segment, and the other lets a last variable take
 // the rest of the path.
 var routers = regexp.MustCompile(`^github\.com/(gorilla/mux\.Vars|go-chi/chi(/v\d+)?\.(URLParam|URLParamFromCtx|Context\.URLParam)|` +
-	`gin-gonic/gin\.(Context\.Param|Params\.ByName)|julienschmidt/httprouter\.Params\.ByName|gofiber/fiber(/v\d+)?\.(Default)?Ctx\.Params)$`)
+	`gin-gonic/gin\.(Context\.Param|Params\.ByName)|julienschmidt/httprouter\.Params\.ByName|gofiber/fiber(/v\d+)?\.(Default)?Ctx\.Params)$|` +
+	`^gopkg\.in/macaron\.v1\.Context\.Params$`)
 
-var routeVariable = regexp.MustCompile(`\{(\w+)(?::((?:[^{}]|\{[^{}]*\})+)|(\.\.\.))?\}|/([:*])(\w+)`)
+var routeVariable = regexp.MustCompile(`\{(\w+)(?::((?:[^{}]|\{[^{}]*\})+)|(\.\.\.))?\}|/([:*])(\w+)(?:\(([^()]+)\))?`)
+
+const oneSegment = "[^/]+"
 
 type routes struct {
 	variables  map[string][]string // the expressions that each may match
@@ -46,11 +49,11 @@ func (r *routes) add(in ir.Instr) {
 		return
 	}
 	for _, match := range routeVariable.FindAllStringSubmatch(in.Const().Text, -1) {
-		name, expr := match[1]+match[5], match[2]
+		name, expr := match[1]+match[5], match[2]+match[6]
 		if match[3] != "" || match[4] == "*" {
 			expr = ".*"
 		} else if expr == "" {
-			expr = "[^/]+"
+			expr = oneSegment
 		}
 		if !slices.Contains(r.variables[name], expr) {
 			r.variables[name] = append(r.variables[name], expr)
@@ -74,8 +77,12 @@ func (a *analysis) narrowVariable(s *label.Site) {
 		names, _ = s.Args()
 	}
 	for _, name := range names {
-		if c, _ := name.Constant(); c.Text != "" && a.routes().variables[c.Text] != nil {
-			rule := label.Rule{Name: matched, Text: "^(?:" + strings.Join(a.routes().variables[c.Text], "|") + ")$"}
+		c, _ := name.Constant()
+		if patterns := a.routes().variables[strings.TrimPrefix(c.Text, ":")]; patterns != nil {
+			if call.Object().Pkg().Name() == "macaron" && slices.Contains(patterns, oneSegment) { // it unescapes a segment
+				return
+			}
+			rule := label.Rule{Name: matched, Text: "^(?:" + strings.Join(patterns, "|") + ")$"}
 			rule.Bits = uint64(truth(s.Instr().Op() == ir.OpLookup && !a.routes().skipsClean)) // gorilla's mux
 			s.After(func() {
 				s.Getter()

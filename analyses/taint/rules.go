@@ -23,6 +23,8 @@ const (
 	repeat    = "repeat"    // (element, separator)
 	remove    = "remove"    // a propagation; (text, replacement, pattern, conditions...)
 	cut       = "cut"       // where it starts, and 1 if the end is cut too; (text)
+	found     = "found"     // a group; (text, pattern)
+	before    = "before"    // 1 if Text is a set of characters; (text): up to the first Text in it
 	operand   = "operand"   // (word): it stands after "--"
 	sink      = "sink"      // a sink; (data, conditions...); Text says where it is
 	gap       = "gap"       // (data); Text says what is not followed
@@ -68,6 +70,10 @@ func (a *analysis) Transfer(rule label.Rule, args []fact) fact {
 		return a.removed(a.models.Propagation[rule.Bits], args)
 	case cut:
 		return a.madeFrom(sliced(texts(args)[0], int(int32(kinds)), high != 0), args...)
+	case found:
+		return a.madeFrom(texts(args)[0].Found(args[1].constantText(), int(rule.Bits)), args[0])
+	case before:
+		return a.madeFrom(texts(args)[0].Before(rule.Text, rule.Bits != 0), args[0])
 	case operand:
 		return a.with(args[0], args[0].text.Trusting(1<<text.Word))
 	case sink:

@@ -63,6 +63,13 @@ sanitizers:
       key: (?i)^content-disposition$
       value: (?i)^\s*attachment
     kinds: xss
+  # A policy that lets no script run.
+  - function: net/http.Header.{Set,Add}
+    protects: receiver
+    if:
+      key: (?i)^content-security-policy$
+      value: (?i)(^|;)\s*(sandbox|script-src\s+'none')\s*(;|$)|^\s*default-src\s+'none'\s*(;\s*((style|img|media|font)-src[^;]*)?)*$
+    kinds: xss
 
 propagation:
   - function: net/http.{Handle,HandleFunc,ListenAndServe*,Serve*,Error,NotFound,SetCookie,StripPrefix,TimeoutHandler,DetectContentType}

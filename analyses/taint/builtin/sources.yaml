@@ -43,6 +43,11 @@ sources:
   - label: &file data from a file
     with: files
     function: ["os.{,Root.}{ReadFile,Open,OpenFile}", os.OpenInRoot, io/ioutil.ReadFile]
+  # A name in a directory is one segment, so it does no harm as a path.
+  - label: the name of a file
+    with: files
+    function: ["os.{,File.}ReadDir", "os.File.Readdir{,names}", io/ioutil.ReadDir, path/filepath.Glob]
+    kinds: [sql, command, xss]
   - label: *file
     with: files
     type: os.File

@@ -142,7 +142,7 @@ validators:
     arg: value
     among: layout
     returns: nil
-  - function: regexp.Regexp.Match{,String}
+  - function: regexp.Regexp.{Match,MatchString,FindStringSubmatch,FindStringIndex}
     regexp: receiver
     returns: true
   - function: regexp.Regexp.Match{,String}

@@ -6,6 +6,7 @@ package frameworks
 import (
 	_ "connectrpc.com/connect"
 	_ "entgo.io/ent/dialect/sql"
+	_ "github.com/Masterminds/semver/v3"
 	_ "github.com/Masterminds/squirrel"
 	_ "github.com/beego/beego/v2/client/orm"
 	_ "github.com/beego/beego/v2/server/web"
@@ -48,6 +49,7 @@ import (
 	_ "github.com/urfave/cli/v3"
 	_ "github.com/valyala/fasthttp"
 	_ "go.etcd.io/bbolt"
+	_ "golang.org/x/mod/semver"
 	_ "golang.org/x/net/websocket"
 	_ "google.golang.org/grpc"
 	_ "google.golang.org/grpc/health/grpc_health_v1"

@@ -85,7 +85,7 @@ const (
 	Unseen     // (values...): code that is not followed gets them; the Note may say what to ask for
 	Unfollowed // (data): the data; but if the callee has a body, the labels that this hands to such code
 
-	Check // (subject, data): if Dst turns out as N says, the subject has only this data
+	Check // (subject, data): if Dst turns out as N says, or if there is none, the subject has only this data
 	Vouch // (witness, subject): a check on the witness narrows the subject by Rule
 	Imply // (x): Dst proves what x does, with the outcomes exchanged if N is 1
 	Never // Dst never turns out as N says

@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/sparseflow/sparseflow/internal/engine/sketch"
@@ -66,11 +67,25 @@ func (l *labels) checked(cs checks, v *value) *value {
 	if cs == nil {
 		return nil
 	}
-	if c, found := cs.get(l.identity(v)); found {
+	const deepest = 3
+	return l.checkedWithin(cs, v, deepest)
+}
+
+// checkedWithin adds up the check on a value, and those on what it was made from in a few steps.
+func (l *labels) checkedWithin(cs checks, v *value, depth int) *value {
+	rebuilt := l.rebuilt(cs, v, depth)
+	c, found := cs.get(l.identity(v))
+	switch {
+	case !found:
+		return rebuilt
+	case rebuilt == nil:
 		return c.narrowed
 	}
-	const deepest = 3
-	return l.rebuilt(cs, v, deepest)
+	return l.meet(c.narrowed, rebuilt, digest(c.narrowed.atoms).Mix(uint64(digest(rebuilt.atoms))))
+}
+
+func (l *labels) meet(a, b *value, key sketch.Key) *value {
+	return single(atom(labelAtom, l.define(key, node{kind: MeetNode, operands: []*value{a, b}})))
 }
 
 // rebuilt returns the labels of a value that was computed before some checks on its
@@ -90,13 +105,7 @@ func (l *labels) rebuilt(cs checks, v *value, depth int) *value {
 	}
 	original := n.operands
 	for i, operand := range original[:len(original)-int(n.steering)] {
-		var narrowed *value
-		if c, found := cs.get(l.identity(operand)); found {
-			narrowed = c.narrowed
-		} else {
-			narrowed = l.rebuilt(cs, operand, depth-1)
-		}
-		if narrowed != nil && !slices.Equal(narrowed.atoms, operand.atoms) {
+		if narrowed := l.checkedWithin(cs, operand, depth-1); narrowed != nil && !slices.Equal(narrowed.atoms, operand.atoms) {
 			n.operands = slices.Clone(n.operands)
 			n.operands[i], key = narrowed, key.Mix(uint64(i)).Mix(uint64(digest(narrowed.atoms)))
 		}
@@ -213,8 +222,7 @@ func (l *labels) both(a, b checks, key sketch.Key) checks {
 	for id, c := range b.all {
 		old, found := a.get(id)
 		if found && old != c && old.narrowed != c.narrowed {
-			meet := l.define(key.Mix(id), node{kind: MeetNode, operands: []*value{old.narrowed, c.narrowed}})
-			c = &check{c.subject, single(atom(labelAtom, meet))}
+			c = &check{c.subject, l.meet(old.narrowed, c.narrowed, key.Mix(id))}
 		}
 		a = a.put(id, c)
 	}
@@ -295,46 +303,49 @@ func (f *frame) mayTurnOut(v *value, outcome int) bool {
 	return v == nil
 }
 
-// forgetTrip drops the checks on values that are computed from the operation first
-// on. A flag that a loop carries says nothing of the values of a later trip.
-func (f *frame) forgetTrip(cs checks, first int32) checks {
-	for id, c := range cs.all {
-		stale := c == outcomeKnown
-		for _, a := range c.subject.list() {
-			stale = stale || a.kind() >= labelAtom && f.nodes[a.node()].site >= first || a.hasPath() && f.at(a.path()).many
-		}
-		if stale {
-			cs = cs.remove(id)
-		}
-	}
-	return cs
-}
-
-// every narrows a string or a slice to what each trip of a loop has made of one element.
-func (f *frame) every(op *sketch.Op) {
-	whole, element := f.regs[op.Args[0]], f.regs[op.Args[1]]
-	var narrowed *value
-	for k, pred := range f.body.Blocks[op.N].Preds {
-		edge := f.edges[op.N][k]
-		if pred < op.N || edge == nil {
+// tieResults says what the text among the results is, once the last result has turned
+// out one way. So in
+//
+//	if !isName(s) { return s, errBad }
+//	return s, nil
+//
+// the first result is a name for a caller that finds no error.
+func (f *frame) tieResults(end *exit) {
+	last := len(end.results) - 1
+	for k := 0; k < last; k++ {
+		all := f.settle(end.checks, end.results[k])
+		if !isMadeText(all) {
 			continue
 		}
-		trip := f.checked(edge.checks, element)
-		if trip == nil && op.Flags&sketch.Weak != 0 {
-			return
-		} else if trip == nil {
-			trip = element
-		}
-		narrowed = f.join(narrowed, trip)
-	}
-	switch {
-	case narrowed == nil:
-	case op.Class == sketch.Scalar:
-		f.checks = f.withCheck(f.checks, whole, narrowed, f.place, 0)
-	case f.isExact(whole):
-		f.store(whole, hollow.withPart(sketch.AnyElement, narrowed), false)
-		if op.Flags&sketch.Weak != 0 {
-			f.checks = f.vouched(f.checks, f.identity(whole), narrowed, f.place, 0)
+		for outcome := range end.proofs[last] {
+			some := f.resultIf(k, outcome)
+			if id := f.identity(some); id == 0 || id == f.identity(all) {
+				continue
+			}
+			// It gets a label of its own, or the check would cover copies that are kept elsewhere.
+			own := f.define(sketch.Hash("result").Mix(uint64(k)), node{kind: ApplyNode, operands: []*value{all}})
+			end.results[k] = single(atom(labelAtom, own))
+			p := &end.proofs[last][outcome]
+			p.checks = p.checks.put(f.identity(end.results[k]), &check{end.results[k], some})
 		}
 	}
+}
+
+// isMadeText reports whether a value is a scalar, to which its function has done something.
+func isMadeText(v *value) bool {
+	has := func(kinds ...AtomKind) bool {
+		return slices.ContainsFunc(v.list(), func(a Atom) bool { return slices.Contains(kinds, a.kind()) })
+	}
+	return has(labelAtom) && v.parts == nil && !has(refAtom, wholeAtom, filledAtom, funcAtom)
+}
+
+// resultIf joins a result over the returns at which the last one may have an outcome.
+func (f *frame) resultIf(k, outcome int) (all *value) {
+	for _, at := range slices.Sorted(maps.Keys(f.exits)) {
+		x := f.exits[at]
+		if p := x.proofs[len(x.proofs)-1][outcome]; !p.impossible {
+			all = f.join(all, f.settle(p.checks, x.results[k]))
+		}
+	}
+	return all
 }

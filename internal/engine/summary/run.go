@@ -364,6 +364,10 @@ func (f *frame) prove(op *sketch.Op) {
 		}
 		return
 	case sketch.Check:
+		if op.Dst == sketch.None {
+			f.checks = f.withCheck(f.checks, f.regs[op.Args[0]], f.regs[op.Args[1]], f.place, 0)
+			return
+		}
 		both[op.N].checks = f.withCheck(both[op.N].checks, f.regs[op.Args[0]], f.regs[op.Args[1]], f.place, 0)
 	case sketch.Never:
 		both[op.N].impossible = true

@@ -119,7 +119,8 @@ func (w *World) read(root sketch.Key, sels []sketch.Sel) *value {
 
 // answer knows a constant only if nothing but its declaration can set it.
 func (w *World) answer(q worldAnswer) answer {
-	if w == nil || q.about == constantAtom && (!w.frozen[q.root] || slices.ContainsFunc(q.sels, func(s sketch.Sel) bool { return s.Kind() != sketch.SelField })) {
+	isField := !slices.ContainsFunc(q.sels, func(s sketch.Sel) bool { return s.Kind() != sketch.SelField })
+	if w == nil || q.about == constantAtom && (!w.frozen[q.root] || !isField && !q.isOfElement()) {
 		return answer{open: true}
 	}
 	w.mu.Lock()
@@ -132,12 +133,17 @@ func (w *World) answer(q worldAnswer) answer {
 	return a
 }
 
+// isOfElement holds for a question about one element of a variable that is a list or a map.
+func (q worldAnswer) isOfElement() bool {
+	return len(q.sels) == 2 && q.sels[0] == sketch.Deref && q.sels[1].Kind() == sketch.SelKey
+}
+
 func (w *World) lookUp(q worldAnswer) (a answer) {
 	stored := slices.DeleteFunc(slices.Clone(w.read(q.root, q.sels).list()), func(x Atom) bool { return x.kind() == wholeAtom && w.frame.at(x.path()).kind == GlobalRoot })
 	if q.about == constantAtom {
 		switch {
 		case len(stored) == 0, len(stored) == 1 && stored[0].kind() == zeroAtom:
-			return answer{isFixed: true}
+			return answer{isFixed: !q.isOfElement()} // unseen code may have filled it in
 		case len(stored) == 1 && stored[0].kind() == constantAtom:
 			return answer{isFixed: true, constant: w.frame.constants[stored[0].key()]}
 		}

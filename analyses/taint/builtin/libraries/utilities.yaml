@@ -1,4 +1,4 @@
-# securejoin, bluemonday, resty and testify.
+# securejoin, bluemonday, resty, testify, and the parsers of versions.
 version: 1
 
 sources:
@@ -15,6 +15,14 @@ sanitizers:
   - function: github.com/microcosm-cc/bluemonday.Policy.Sanitize*
     kinds: xss
   - type: github.com/go-resty/resty*.{Client,Request}
+
+validators:
+  - function: github.com/Masterminds/semver*.{,Strict}NewVersion
+    returns: nil
+    text: &version ^[v0-9][0-9A-Za-z.+-]*$
+  - function: golang.org/x/mod/semver.IsValid
+    returns: true
+    text: *version
 
 propagation:
   # A mock gives what its test has set up, and runs only there.

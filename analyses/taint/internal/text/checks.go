@@ -147,6 +147,14 @@ func (f Fact) Folded(other Fact) Fact {
 	return f.explainedBy(other).Trusting(other.trusted)
 }
 
+// Affixed returns f once a check has left little of it without a prefix, or a suffix, that it may have.
+func (f Fact) Affixed(rest Fact, affix string, isSuffix bool) Fact {
+	if isSuffix {
+		return f.explainedBy(Join(rest, Concat(rest, Constant(affix))))
+	}
+	return f.explainedBy(Join(rest, Concat(Constant(affix), rest)))
+}
+
 // Joining returns f once a check has left little of each piece between its separators.
 func (f Fact) Joining(piece Fact, separator string) Fact {
 	switch {

@@ -41,6 +41,25 @@ func (f Fact) endingIn(to states) Fact {
 	return f.section(1, to, allChars)
 }
 
+// Before returns f up to the first occurrence of a string, or of any of its characters.
+func (f Fact) Before(sought string, isSet bool) Fact {
+	if isSet {
+		return f.Start().WithoutAny(Constant(sought))
+	}
+	return f.Start().Without(Constant(sought))
+}
+
+// AnyGroup stands for each group of a regular expression, and for its whole match.
+const AnyGroup = -1
+
+// Found returns what a group of a regular expression matches in f.
+func (f Fact) Found(expr string, group int) Fact {
+	if expr == "" {
+		return f.Part()
+	}
+	return f.Part().Matching(groupOf(expr, group), true)
+}
+
 // From returns f without its first n bytes.
 func (f Fact) From(n int) Fact {
 	if !f.IsUntrusted() {

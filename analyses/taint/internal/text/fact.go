@@ -145,6 +145,9 @@ func Meet(a, b Fact) Fact {
 		trusted: a.trusted | b.trusted, mixed: a.mixed || b.mixed, isCharacter: a.isCharacter && b.isCharacter,
 	}
 	both.effect = both.effect.taking(a.trusted, a.effect).taking(b.trusted, b.effect)
+	if a.shape == b.shape && both.shape.isWithin(cleaned()) { // it does not show the ".." that cleaning has resolved
+		return both
+	}
 	return both.narrowedTo(both.shape)
 }
 

@@ -47,6 +47,38 @@ func patternOf(expr string) *pattern {
 // matching returns the language of a built-in expression.
 func matching(expr string) *language { return patternOf(expr).matching }
 
+type group struct {
+	expr   string
+	number int
+}
+
+var groups Memo[group, string]
+
+// groupOf returns an expression for just the texts that a group of another may match.
+func groupOf(expr string, number int) string {
+	return groups.Get(group{expr, number}, func() string {
+		re, err := syntax.Parse(expr, syntax.Perl)
+		if err != nil {
+			return ""
+		}
+		chosen := &syntax.Regexp{Op: syntax.OpAlternate, Sub: []*syntax.Regexp{{Op: syntax.OpEmptyMatch}}}
+		var visit func(re *syntax.Regexp)
+		visit = func(re *syntax.Regexp) {
+			if syntax.OpBeginLine <= re.Op && re.Op <= syntax.OpNoWordBoundary { // it is about the text around the group
+				re.Op = syntax.OpEmptyMatch
+			}
+			if re.Op == syntax.OpCapture && (number == AnyGroup || number == re.Cap) {
+				chosen.Sub = append(chosen.Sub, re.Sub[0])
+			}
+			for _, sub := range re.Sub {
+				visit(sub)
+			}
+		}
+		visit(&syntax.Regexp{Op: syntax.OpCapture, Sub: []*syntax.Regexp{re}})
+		return `^(?:` + chosen.String() + `)$`
+	})
+}
+
 // relaxed takes long counted repetitions for unbounded ones, which need few states.
 func relaxed(re *syntax.Regexp) *syntax.Regexp {
 	const longest = 2

@@ -179,6 +179,17 @@ func (f Fact) Hosted(host Fact) Fact {
 	return f.Trusting(1<<Host | 1<<Location)
 }
 
+// HostOf returns a host f once a check has left little of a URL that has it.
+func (f Fact) HostOf(url Fact) Fact {
+	switch {
+	case !f.IsUntrusted() || url.Harms(asHost()):
+		return f
+	case url.Harms(ContextOf("redirect", "")):
+		return f.Trusting(1 << Host)
+	}
+	return Unknown()
+}
+
 // EscapedPath follows the method of url.URL, for a path f. One that was parsed cannot pass for a scheme.
 func (f Fact) EscapedPath(wasParsed bool) Fact {
 	if wasParsed {

@@ -14,4 +14,13 @@ func handle(c *macaron.Context) {
 	c.ServeFile("a", c.Query("f")) // clean
 }
 
-func main() { macaron.New().Get("/*", handle) }
+func commit(c *macaron.Context) {
+	os.RemoveAll("/srv/" + c.Params(":sha")) // clean
+	os.Open("/srv/" + c.Params(":file"))     // taint: path
+}
+
+func main() {
+	m := macaron.New()
+	m.Get("/*", handle)
+	m.Get("/commit/:sha([a-f0-9]{7,40})/:file", commit)
+}

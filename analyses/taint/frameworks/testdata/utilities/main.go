@@ -5,9 +5,11 @@ import (
 	"net/http"
 	"os"
 
+	"github.com/Masterminds/semver/v3"
 	securejoin "github.com/cyphar/filepath-securejoin"
 	"github.com/go-resty/resty/v2"
 	"github.com/microcosm-cc/bluemonday"
+	gosemver "golang.org/x/mod/semver"
 )
 
 func join(r *http.Request) {
@@ -21,6 +23,18 @@ func sanitize(w http.ResponseWriter, r *http.Request) {
 	text := bluemonday.UGCPolicy().Sanitize(r.FormValue("s"))
 	io.WriteString(w, text) // clean
 	os.Open(text)           // taint: path
+}
+
+func versions(r *http.Request) {
+	v := r.FormValue("v")
+	if _, err := semver.NewVersion(v); err == nil {
+		os.RemoveAll("/srv/" + v) // clean
+	} else {
+		os.RemoveAll("/srv/" + v) // taint: path
+	}
+	if gosemver.IsValid(v) {
+		os.RemoveAll("/srv/" + v) // clean
+	}
 }
 
 func fetch(client *resty.Client, r *http.Request) {

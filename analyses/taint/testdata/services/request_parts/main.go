@@ -26,7 +26,7 @@ func parts(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprint(w, r.UserAgent())                             // taint: xss
 	http.Redirect(w, r, "https://"+r.Host+r.RequestURI, 301) // clean
 	http.Redirect(w, r, "/"+r.FormValue("n"), 302)           // taint: redirect
-	http.ServeFile(w, r, "/srv"+r.URL.Path)                  // taint: path
+	http.ServeFile(w, r, "/srv"+r.URL.RawQuery)              // taint: path
 	db.Exec(fmt.Sprint(r.ContentLength))                     // clean
 	mr, _ := r.MultipartReader()
 	p, _ := mr.NextPart()

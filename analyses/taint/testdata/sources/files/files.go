@@ -5,7 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 )
+
+func list() {
+	entries, _ := os.ReadDir("uploads")
+	exec.Command("sh", "-c", "cat "+entries[0].Name()) // taint: command
+	os.RemoveAll("uploads/" + entries[0].Name())       // clean
+}
 
 func read() {
 	data, _ := os.ReadFile("list")
