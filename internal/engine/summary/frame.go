@@ -57,8 +57,9 @@ type exit struct {
 
 // A room is the memory that an earlier frame has grown its lists in.
 type room struct {
-	paths    []path
+	paths
 	nodes    []node
+	nodeIDs  index[nodeID]
 	memo     []*value
 	gathered []Atom
 }
@@ -68,10 +69,10 @@ var rooms = sync.Pool{New: func() any { return new(room) }}
 func newLabels(r *room) labels {
 	return labels{
 		heap: heap{
-			values: values{paths: paths{list: append(r.paths[:0], path{})}, constantIDs: map[ir.Constant]int32{}},
+			values: values{paths: paths{append(r.list[:0], path{}), r.index.emptied()}, constantIDs: map[ir.Constant]int32{}},
 			queues: map[pathID]*value{}, drained: map[pathID]bool{},
 		},
-		nodes: append(r.nodes[:0], node{}), gathered: r.gathered,
+		nodes: append(r.nodes[:0], node{}), nodeIDs: r.nodeIDs.emptied(), gathered: r.gathered,
 	}
 }
 
@@ -112,7 +113,7 @@ func summarise(t *task, body *sketch.Body, given answers, rough bool) (s *Summar
 	}
 	s = export(f, end)
 	clear(f.nodes)
-	*r = room{f.list, f.nodes, f.memo, f.gathered}
+	*r = room{f.paths, f.nodes, f.nodeIDs, f.memo, f.gathered}
 	rooms.Put(r)
 	return s, len(body.Ops) + len(f.list) + f.work/4
 }

@@ -25,6 +25,15 @@ func (x *index[ID]) find(key uint64) *slot[ID] {
 	return &x.slots[i]
 }
 
+// emptied returns an empty index, in the memory of x if that is quick to clear.
+func (x *index[ID]) emptied() index[ID] {
+	if len(x.slots) > 2048 {
+		return index[ID]{}
+	}
+	clear(x.slots)
+	return index[ID]{slots: x.slots}
+}
+
 func (x *index[ID]) get(key uint64) ID {
 	if x.used == 0 {
 		return 0

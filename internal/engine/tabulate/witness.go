@@ -54,6 +54,7 @@ type link struct {
 // A descent is the search of a callee from one output. It is made once. Further
 // calls that lead to the same evaluation go on from the inputs that it finds.
 type descent struct {
+	id              int32 // from 1
 	results, inputs []*link
 	seen            bitset.BitSet // by node of the callee
 }
@@ -113,6 +114,9 @@ type search struct {
 	descents    map[visit]*descent
 	spent       map[callVisit]*bitset.BitSet
 	found       map[way]bool
+	wayIDs      map[way]int32
+	lastWay     way
+	lastID      int32
 	args, trail []Fact
 	returns     int // how often it has come back from a callee since it last found a way
 }
@@ -122,21 +126,28 @@ type search struct {
 // and one that has not stops telling ways apart, so the sink is reported either way.
 const patience = 100_000
 
-type visit struct {
-	*evaluation
-	node int32
-	way  way
-}
+// A visit is a node of an evaluation on some way, all by number so that it is quick to hash.
+type visit struct{ rank, node, way int32 }
 
 type callVisit struct {
 	visit
-	within *descent
+	within int32 // zero outside any descent
+}
+
+func (s *search) visit(e *evaluation, node int32, w way) visit {
+	if s.lastID == 0 || w != s.lastWay {
+		if s.wayIDs[w] == 0 {
+			s.wayIDs[w] = int32(len(s.wayIDs)) + 1
+		}
+		s.lastWay, s.lastID = w, s.wayIDs[w]
+	}
+	return visit{int32(e.rank), node, s.lastID}
 }
 
 func (t *Table) newSearch(strict bool, starts ...*link) *search {
 	return &search{
 		Table: t, strict: strict, queue: slices.Clone(starts), seen: map[visit]bool{}, descents: map[visit]*descent{},
-		spent: map[callVisit]*bitset.BitSet{}, found: map[way]bool{},
+		spent: map[callVisit]*bitset.BitSet{}, found: map[way]bool{}, wayIDs: map[way]int32{},
 	}
 }
 
@@ -290,7 +301,7 @@ func (s *search) add(l *link) (isSpent bool) {
 	if s.returns > patience {
 		l.way = way{at: l.way.at}
 	}
-	v, next := visit{l.evaluation, l.node, l.way}, cmp.Or(l.beside, l.next)
+	v, next := s.visit(l.evaluation, l.node, l.way), cmp.Or(l.beside, l.next)
 	l.fact = l.facts[l.node]
 	if l.within == nil && s.seen[v] {
 		return true
@@ -321,12 +332,15 @@ func (s *search) expand(l *link) {
 		}
 	case summary.ResultNode:
 		from.evaluation = l.callees[n.Operands[0][0]]
-		call := callVisit{visit{l.evaluation, n.Operands[0][0], l.way}, l.within}
-		if s.spent[call] == nil {
-			s.spent[call] = new(bitset.BitSet)
+		call := callVisit{visit: s.visit(l.evaluation, n.Operands[0][0], l.way)}
+		if l.within != nil {
+			call.within = l.within.id
 		}
-		l.spent = s.spent[call]
-		start := visit{evaluation: from.evaluation, node: from.Outputs[n.Index].Node, way: l.way}
+		if l.spent = s.spent[call]; l.spent == nil {
+			l.spent = new(bitset.BitSet)
+			s.spent[call] = l.spent
+		}
+		start := s.visit(from.evaluation, from.Outputs[n.Index].Node, l.way)
 		if d := s.descents[start]; d != nil {
 			d.results = append(d.results, l)
 			for _, input := range d.inputs {
@@ -334,7 +348,7 @@ func (s *search) expand(l *link) {
 			}
 			return
 		}
-		from.within = &descent{results: []*link{l}}
+		from.within = &descent{id: int32(len(s.descents)) + 1, results: []*link{l}}
 		s.descents[start] = from.within
 		each([]int32{start.node})
 	case summary.SharedNode:
