@@ -132,6 +132,9 @@ func (t *translator) afterLoop(exit ir.BlockID) {
 		return
 	}
 	whole := origin(test.Arg(1)).Arg(0)
+	if whole.Kind() == ir.KindSlice && StructOf(Elem(whole.Type())) != nil && t.reg(whole) >= firstReg {
+		t.Do(Op{Code: Every, N: t.order.places[header], Args: []Reg{t.reg(whole)}})
+	}
 	if whole.Kind() != ir.KindString && (whole.Kind() != ir.KindSlice || t.ClassOf(Elem(whole.Type())) != Scalar) {
 		return
 	}

@@ -89,7 +89,7 @@ const (
 	Vouch // (witness, subject): a check on the witness narrows the subject by Rule
 	Imply // (x): Dst proves what x does, with the outcomes exchanged if N is 1
 	Never // Dst never turns out as N says
-	Every // (whole, element): the loop with the header N has checked or stored each element
+	Every // (whole[, element]): the loop with the header N has checked or stored each element, or else checked its fields
 
 	Call     // (function, arguments...): see Callee; its results start at Dst
 	Merge    // (x): Dst may also be x

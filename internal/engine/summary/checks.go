@@ -1,7 +1,6 @@
 package summary
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/sparseflow/sparseflow/internal/engine/sketch"
@@ -301,51 +300,4 @@ func (f *frame) mayTurnOut(v *value, outcome int) bool {
 		}
 	}
 	return v == nil
-}
-
-// tieResults says what the text among the results is, once the last result has turned
-// out one way. So in
-//
-//	if !isName(s) { return s, errBad }
-//	return s, nil
-//
-// the first result is a name for a caller that finds no error.
-func (f *frame) tieResults(end *exit) {
-	last := len(end.results) - 1
-	for k := 0; k < last; k++ {
-		all := f.settle(end.checks, end.results[k])
-		if !isMadeText(all) {
-			continue
-		}
-		for outcome := range end.proofs[last] {
-			some := f.resultIf(k, outcome)
-			if id := f.identity(some); id == 0 || id == f.identity(all) {
-				continue
-			}
-			// It gets a label of its own, or the check would cover copies that are kept elsewhere.
-			own := f.define(sketch.Hash("result").Mix(uint64(k)), node{kind: ApplyNode, operands: []*value{all}})
-			end.results[k] = single(atom(labelAtom, own))
-			p := &end.proofs[last][outcome]
-			p.checks = p.checks.put(f.identity(end.results[k]), &check{end.results[k], some})
-		}
-	}
-}
-
-// isMadeText reports whether a value is a scalar, to which its function has done something.
-func isMadeText(v *value) bool {
-	has := func(kinds ...AtomKind) bool {
-		return slices.ContainsFunc(v.list(), func(a Atom) bool { return slices.Contains(kinds, a.kind()) })
-	}
-	return has(labelAtom) && v.parts == nil && !has(refAtom, wholeAtom, filledAtom, funcAtom)
-}
-
-// resultIf joins a result over the returns at which the last one may have an outcome.
-func (f *frame) resultIf(k, outcome int) (all *value) {
-	for _, at := range slices.Sorted(maps.Keys(f.exits)) {
-		x := f.exits[at]
-		if p := x.proofs[len(x.proofs)-1][outcome]; !p.impossible {
-			all = f.join(all, f.settle(p.checks, x.results[k]))
-		}
-	}
-	return all
 }

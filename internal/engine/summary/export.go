@@ -367,12 +367,8 @@ func (e *exporter) proof(p proof) Proof {
 		if c == outcomeKnown || len(out.Checks) == maxChecks {
 			continue
 		}
-		own := slices.DeleteFunc(slices.Clone(c.subject.atoms), func(a Atom) bool { return a.kind() != labelAtom })
-		if _, returned := e.labelIDs[digest(own)]; len(own) > 0 && !returned {
-			continue
-		}
-		if !slices.ContainsFunc(c.subject.atoms, func(a Atom) bool { return a.hasPath() && e.at(a.path()).kind != ParamRoot }) {
-			out.Checks = append(out.Checks, Check{e.value(&value{atoms: c.subject.atoms}), e.value(c.narrowed)})
+		if subject := e.forCaller(c.subject); subject != nil {
+			out.Checks = append(out.Checks, Check{e.value(subject), e.value(c.narrowed)})
 		}
 	}
 	return out

@@ -383,7 +383,7 @@ func (f *frame) finish() (end exit) {
 		}
 		end.state = f.joinStates(end.state, x.state)
 	}
-	f.tieResults(&end)
+	f.tieToOutcomes(&end)
 	if len(f.exits) == 0 { // what it writes is still seen by other goroutines
 		end.state = state{objects: f.objects}
 		for _, header := range f.headers {

@@ -26,6 +26,10 @@ func (f *frame) forgetTrip(cs checks, first int32) checks {
 
 // every narrows a string or a slice to what each trip of a loop has made of one element.
 func (f *frame) every(op *sketch.Op) {
+	if len(op.Args) == 1 {
+		f.everyField(op)
+		return
+	}
 	whole, element := f.regs[op.Args[0]], f.regs[op.Args[1]]
 	if op.Class != sketch.Scalar && op.Flags&sketch.Weak != 0 {
 		f.againstEach(op)
@@ -56,6 +60,49 @@ func (f *frame) every(op *sketch.Op) {
 	}
 }
 
+// passedByEachTrip returns the checks that a loop adds on every way back to its header.
+func (f *frame) passedByEachTrip(header int32) (passed checks) {
+	isFirst := true
+	for k, edge := range f.edges[header] {
+		switch {
+		case f.body.Blocks[header].Preds[k] < header || edge == nil:
+		case isFirst:
+			passed, isFirst = edge.checks, false
+		default:
+			passed = f.either(passed, edge.checks)
+		}
+	}
+	return f.without(passed, f.checks)
+}
+
+// everyField keeps the checks that a loop over a list of structs has made on their fields.
+func (f *frame) everyField(op *sketch.Op) {
+	passed := f.passedByEachTrip(op.N)
+	if passed == nil {
+		return
+	}
+	elements := f.load(f.address(f.regs[op.Args[0]], sketch.AnyElement))
+	isField := func(a Atom) bool {
+		var at pathID
+		if a.kind() == labelAtom {
+			at = f.nodes[a.node()].path
+		} else if a.hasPath() {
+			at = a.path()
+		}
+		for ; at != 0 && !elements.has(atom(wholeAtom, at)); at = f.at(at).parent {
+			if f.at(at).sel == sketch.AnyElement { // of an inner list
+				return false
+			}
+		}
+		return at != 0
+	}
+	for id, c := range passed.all {
+		if elements != nil && slices.ContainsFunc(c.subject.list(), isField) {
+			f.checks = f.both(f.checks, checks(nil).put(id, c), f.place)
+		}
+	}
+}
+
 // againstEach adds the checks that a loop has made against each constant of a list. In
 //
 //	for _, bad := range []string{"..", "/"} {
@@ -66,21 +113,8 @@ func (f *frame) every(op *sketch.Op) {
 // of that holds for each constant.
 func (f *frame) againstEach(op *sketch.Op) {
 	element, header := f.regs[op.Args[1]], &f.body.Blocks[op.N]
-	var passed *checks
-	for k, edge := range f.edges[op.N] {
-		switch {
-		case header.Preds[k] < op.N || edge == nil:
-		case passed == nil:
-			passed = new(edge.checks)
-		default:
-			*passed = f.either(*passed, edge.checks)
-		}
-	}
-	if passed == nil || element == nil {
-		return
-	}
-	for id, c := range f.forgetTrip(f.without(*passed, f.checks), header.First).all {
-		if f.substituted(c.narrowed, element, zero, header.First) == c.narrowed {
+	for id, c := range f.forgetTrip(f.passedByEachTrip(op.N), header.First).all {
+		if element == nil || f.substituted(c.narrowed, element, zero, header.First) == c.narrowed {
 			continue
 		}
 		for i, constant := range f.constantsIn(f.regs[op.Args[0]]) {
