@@ -66,8 +66,8 @@ type Result struct {
 	Fixed Baseline
 	// Baseline has an entry for each finding, known or not.
 	Baseline Baseline
-	// Notes say where taint analysis could not see a callee, that it found no source, and
-	// which of the user's models match nothing.
+	// Notes say where taint analysis could not see a callee, that it found no source,
+	// which of the user's models match nothing, and that the user's code was read but not checked.
 	Notes []Note
 	// Summaries is filled if [taint.Options.Summarize] is set.
 	Summaries *label.Summaries
@@ -101,6 +101,8 @@ func Run(ctx context.Context, prog *sparseflow.Program, opts Options) (*Result, 
 		}
 	}
 	result, src := &Result{Rules: opts.Rules}, newSources(prog, opts.Taint.Models.Set().Choice)
+
+	result.Notes = ownDependencies(prog)
 
 	var found [5][]Finding
 	var errs [5]error

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -8,6 +10,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/sparseflow/sparseflow"
 	"github.com/sparseflow/sparseflow/internal/frontend/provenance"
 	"github.com/sparseflow/sparseflow/ir"
 )
@@ -33,6 +36,26 @@ func modulesOf(pkgs []*ir.Package) *modules {
 		}
 	}
 	return m
+}
+
+// ownDependencies warns that a clean run says nothing of the packages of the targets'
+// modules that were loaded only as dependencies. For a command, those are most of its code.
+func ownDependencies(prog *sparseflow.Program) []Note {
+	if !prog.Config.Deps {
+		return nil
+	}
+	mods, unchecked := modulesOf(prog.Packages), map[string]bool{}
+	for _, pkg := range prog.Packages {
+		if src := pkg.Source; !src.Standard && mods.packageIn(src.Dir) == pkg.Types.Path() {
+			left, seen := unchecked[src.Dir]
+			unchecked[src.Dir] = !src.Target && (left || !seen) // another build of it may be a target
+		}
+	}
+	maps.DeleteFunc(unchecked, func(_ string, left bool) bool { return !left })
+	if len(unchecked) == 0 {
+		return nil
+	}
+	return []Note{{Message: fmt.Sprintf("findings are only in the targets, which leave out %d of their module's packages that they use; name those too, as ./... does", len(unchecked))}}
 }
 
 // packageIn returns the import path of a directory, or "." if it is in none of the modules.

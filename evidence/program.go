@@ -15,10 +15,16 @@ import (
 // Bodies finds the code of a call by its name, with no pointer analysis.
 type Bodies map[*types.Func]*ir.Func
 
-// BodiesOf indexes the declared functions of pkgs.
+// toRead leaves out the standard library, unless it is a target. Its conventions say
+// more than its bodies do, so loading those would only lose findings.
+func toRead(pkgs []*ir.Package) []*ir.Package {
+	return slices.DeleteFunc(slices.Clone(pkgs), func(pkg *ir.Package) bool { return pkg.Source.Standard && !pkg.Source.Target })
+}
+
+// BodiesOf indexes the declared functions of pkgs, but for the standard library's among their dependencies.
 func BodiesOf(pkgs []*ir.Package) Bodies {
 	bodies := Bodies{}
-	for _, pkg := range pkgs {
+	for _, pkg := range toRead(pkgs) {
 		for _, fn := range pkg.Funcs {
 			if fn.Role == ir.Declared && fn.HasBody() {
 				bodies[fn.Object] = fn
@@ -61,7 +67,7 @@ func NewProgram(pkgs []*ir.Package, models *model.Set, imported func(*types.Func
 		loaded: map[*types.Package]bool{}, called: map[*types.Func][]ir.Instr{}, invoked: map[string]bool{}, stops: map[*ir.Func]bool{},
 	}
 	p.exits = guard.NewExits(cmp.Or(models, model.Standard()), p.Bodies.Of)
-	for _, pkg := range pkgs {
+	for _, pkg := range toRead(pkgs) {
 		p.loaded[pkg.Types] = true
 		for _, fn := range pkg.Funcs {
 			if fn.Role != ir.Wrapper {
