@@ -6,6 +6,7 @@ package driver
 import (
 	"cmp"
 	"context"
+	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -123,11 +124,21 @@ func (p *Prepared) With(ctx context.Context, r Request, use func(Stages) error) 
 		return use(Stages{kept.pointers, system, kept})
 	})
 	if p.oneUse {
-		clear(p.pointers)
+		p.release()
 	} else if err == nil {
 		p.stages[key] = kept
 	}
 	return err
+}
+
+// release gives the memory of a large program's stages back at once. The facts come
+// next, in one array that would not fit in the gaps, and so would come on top.
+func (p *Prepared) release() {
+	const large = 1_000_000 // instructions
+	clear(p.pointers)
+	if countInstrs(p.pkgs) > large {
+		debug.FreeOSMemory()
+	}
 }
 
 // dropIfStale forgets everything if the program has other packages than it had,
