@@ -29,7 +29,7 @@ func Encode(p *Package) (data []byte, err error) {
 	}()
 	scope := p.Types.Scope()
 	e := &encoder{
-		own: p, types: make(map[types.Type]int, scope.Len()), written: map[string]int{},
+		own: p, types: make(map[types.Type]int, 4*scope.Len()), written: map[string]int{},
 		count: len(predeclared), offsets: make([][]int, len(p.Files)),
 	}
 	e.packages = newPackageTable(p, &e.out)
@@ -246,7 +246,7 @@ func (e *encoder) declared(kind op, t, origin declaredType) (r record) {
 		r = start(opInstance)
 		r.int(e.typ(origin))
 		typeList(e, &r, t.TypeArgs().Len(), t.TypeArgs().At)
-	case name.Pkg().Scope().Lookup(name.Name()) != name:
+	case name.Parent() != name.Pkg().Scope():
 		panic("a local type")
 	case name.Pkg() != e.own.Types:
 		r = start(opForeign)

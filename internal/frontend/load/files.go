@@ -190,12 +190,15 @@ func (s *source) parseText(text []byte) {
 }
 
 // addFile enters a parsed file in the shared set, unless another build has.
-func (l *loader) addFile(file *token.File) {
+// It returns the one that is there.
+func (l *loader) addFile(file *token.File) *token.File {
 	l.adding.Lock()
 	defer l.adding.Unlock()
-	if l.fset.File(token.Pos(file.Base())) == nil {
-		l.fset.AddExistingFiles(file)
+	if known := l.fset.File(token.Pos(file.Base())); known != nil {
+		return known
 	}
+	l.fset.AddExistingFiles(file)
+	return file
 }
 
 // isGenerated reads the mark of a file that only cgo's copy of was parsed.

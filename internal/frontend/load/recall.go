@@ -62,8 +62,8 @@ func (l *loader) decode(n *node, sources []source, entry []byte) bool {
 		return false
 	}
 	n.decls, n.types, n.linked = pkg, pkg.Types, nil
-	for _, file := range pkg.Files {
-		l.addFile(file)
+	for i, file := range pkg.Files {
+		pkg.Files[i] = l.addFile(file) // or a first run would keep two tables of lines
 	}
 	for _, note := range pkg.Notes {
 		gap := strings.LastIndexByte(note, ' ')

@@ -6,17 +6,25 @@ import (
 	"go/token"
 )
 
-// Most of a dependency's text is function bodies and tables, on which no type
+// Most of a dependency's text is function bodies, tables and comments, on which no type
 // or constant depends. Skipping them is many times faster than parsing them.
 
 // skim returns the text with its bodies and composite literals emptied of all
 // but line breaks, and the offsets of their opening braces there. It only
 // guesses which braces those are: [mayBeEmpty] checks that against the syntax.
+// Of the comments that end a line, it keeps only directives.
 func skim(text []byte) (skimmed []byte, opens []int) {
+	skimmed = make([]byte, 0, len(text)/3)
 	copied := 0
 	counted := false // the next literal's elements give the length of its type
-	for i := nextBracket(text, 0); i < len(text); i = nextBracket(text, i+1) {
+	for i := nextMark(text, 0); i < len(text); i = nextMark(text, i+1) {
 		switch {
+		case text[i] == '/':
+			start := i
+			i = lastOfToken(text, i)
+			if !bytes.HasPrefix(text[start:], []byte("//go:")) && !bytes.HasPrefix(text[start:], []byte("//line ")) {
+				skimmed, copied = append(skimmed, text[copied:start]...), i+1
+			}
 		case text[i] == '[':
 			counted = counted || bytes.HasPrefix(text[i:], []byte("[...]"))
 		case text[i] == '}' || endsInTypeKeyword(text[:i]):
@@ -40,24 +48,26 @@ func skim(text []byte) (skimmed []byte, opens []int) {
 
 func closingBrace(text []byte, i int) int {
 	for depth := 1; ; i++ {
-		switch i = nextBracket(text, i); {
+		switch i = nextMark(text, i); {
 		case i == len(text) || text[i] == '}' && depth == 1:
 			return i
 		case text[i] == '}':
 			depth--
 		case text[i] == '{':
 			depth++
+		case text[i] == '/':
+			i = lastOfToken(text, i)
 		}
 	}
 }
 
 var noteworthy = [256]bool{'{': true, '}': true, '[': true, '/': true, '"': true, '\'': true, '`': true}
 
-// nextBracket returns the offset of the next {, } or [ in code, or the length of text.
-func nextBracket(text []byte, i int) int {
+// nextMark returns the offset of the next {, }, [ or // in code, or the length of text.
+func nextMark(text []byte, i int) int {
 	for ; i < len(text); i++ {
 		if c := text[i]; noteworthy[c] {
-			if c == '{' || c == '}' || c == '[' {
+			if c == '{' || c == '}' || c == '[' || c == '/' && i+1 < len(text) && text[i+1] == '/' {
 				return i
 			}
 			i = lastOfToken(text, i)

@@ -44,6 +44,8 @@ func TestSkim(t *testing.T) {
 		"func f[T struct{ x int }](\n\tx T,\n) struct { y int } { panic(0) }": true,
 		"var x, y = []int{\n1,\n}, func() int { return 1 }()":                 true,
 		"var x = [...]struct{ a int }{{1}, 5: {2}}":                           true,
+		"var a, // a comment { \"\n b = 1, \"//\" /* // */ // }":              true,
+		"//line other.go:40\nvar x int\n//go:noinline\nfunc f()":              false,
 		"const n = len([...]int{1, 2})":                                       false,
 		"var x = [ ... ]int{1, 2}":                                            false,
 		"var x = [...][len([1]int{1})]int{{1}, {2}}":                          false,
