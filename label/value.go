@@ -359,3 +359,10 @@ func (v Value) Vouches(subject Value, rule Rule) {
 		s.raw.Do(sketch.Op{Code: sketch.Vouch, Args: []sketch.Reg{v.reg(), subject.reg()}, Rule: (*sketch.Rule)(&rule)})
 	})
 }
+
+// Yields says what the iterator of a range loop, which the site calls, gives to the
+// body. A check that each trip makes on that then vouches for a subject after the loop.
+func (s *Site) Yields(element Data, subject Value, rule Rule) {
+	s.raw.Do(sketch.Op{Code: sketch.Vouch, Args: []sketch.Reg{element.reg, subject.reg()}, Rule: (*sketch.Rule)(&rule)})
+	s.raw.TryBody(element.reg)
+}

@@ -183,6 +183,9 @@ func (c *call) reachSinks(where string) {
 func (c *call) sinkData(m *model.Sink) label.Data {
 	var data []label.Data
 	values := c.values(m.Args...)
+	if len(m.Args) == 1 && slices.ContainsFunc(c.roots(m.Args[0]), func(v label.Value) bool { return c.typeModel(v.Type()).keySinks != nil }) && m.Args[0].Fields != nil {
+		return label.Data{} // its keys were reported where they were put in
+	}
 	if m.Context == "argument" {
 		values = possibleOptions(values)
 	}

@@ -27,6 +27,8 @@ const (
 	vouchHost   = "hosted"    // (URL, what is left of its host)
 	vouchURL    = "spelled"   // (host, what is left of its URL)
 	vouchAffix  = "trimmed"   // 1 for a suffix; (text, what is left of it without Text)
+	vouchRest   = "continued" // a length; (text, what is left of it after so many bytes)
+	vouchRooted = "rooted"    // (text, what is left of it after a slash)
 	vouchType   = "typed"     // (the value of a header, what is left of its media type)
 )
 
@@ -71,6 +73,13 @@ func (a *analysis) narrowed(rule label.Rule, f fact, others []fact) fact {
 		return a.with(f, f.text.HostOf(others[0].text))
 	case vouchAffix:
 		return a.only(a.with(f, f.text.Affixed(others[0].text, rule.Text, holds)), others[0].keeps(f))
+	case vouchRest:
+		if low > len(f.text.Prefix()) {
+			return f
+		}
+		return a.only(a.with(f, f.text.Continued(others[0].text, low)), others[0].keeps(f))
+	case vouchRooted:
+		return a.with(f, f.text.Rooted(others[0].text))
 	case vouchType:
 		return f.typedAs(f, others[0])
 	}
@@ -162,6 +171,19 @@ func (c *call) lacksPiece() {
 	}
 	if separator, _ := c.site.Value(split.Arg(1)).Constant(); separator.Text == "/" {
 		c.site.Result(0).Proves(label.False, c.site.Value(split.Arg(0)), label.Rule{Name: matched, Bits: 1})
+	}
+}
+
+// rangePieces lets the checks in a loop over strings.SplitSeq cover the string.
+func (a *analysis) rangePieces(s *label.Site) {
+	split := s.Operand(0).Origin()
+	if split.Op() != ir.OpCall || funcNames(split.Object().(*types.Func))[0] != "strings.SplitSeq" {
+		return
+	}
+	whole, separator := s.Value(split.Arg(0)), s.Value(split.Arg(1))
+	if constant, isConstant := separator.Constant(); isConstant {
+		piece := s.Apply(editing("strings.Split", 0, 0), "passes through strings.SplitSeq", whole.Fact(), separator.Fact())
+		s.Yields(piece, whole, label.Rule{Name: vouchPieces, Text: constant.Text})
 	}
 }
 

@@ -18,6 +18,8 @@ func (a *analysis) Describe(s *label.Site) {
 		}
 		a.unwrap(s)
 		a.narrowVariable(s)
+	case ir.OpCallValue:
+		a.rangePieces(s)
 	case ir.OpParam:
 		a.seedParameter(s, false)
 	case ir.OpField:
@@ -53,6 +55,9 @@ func (a *analysis) Describe(s *label.Site) {
 			s.Result(0).Fill(s.Apply(label.Rule{Name: concat}, "is concatenated", s.Operand(0).Fact(), s.Operand(1).Fact()))
 			if end, _ := s.Operand(1).Constant(); end.Text == "/" {
 				s.Result(0).Vouches(s.Operand(0), label.Rule{Name: vouchEdit, Text: "path.Clean"})
+			}
+			if start, _ := s.Operand(0).Constant(); start.Text == "/" {
+				s.Result(0).Vouches(s.Operand(1), label.Rule{Name: vouchRooted})
 			}
 		}
 	case ir.OpLookup:
@@ -109,6 +114,7 @@ func (a *analysis) writeEntry(s *label.Site) {
 	if !isNamed {
 		return
 	}
+	a.writeKeys(s, named, s.Operand(1))
 	for method := range named.Origin().Methods() {
 		if method.Name() == "Set" && method.Signature().Params().Len() == 2 {
 			c := &call{analysis: a, callee: a.callee(method), site: s, sig: method.Signature()}
@@ -119,6 +125,12 @@ func (a *analysis) writeEntry(s *label.Site) {
 			c.reachSinks("in an entry of " + shortType(named))
 			c.protect()
 		}
+	}
+}
+
+func (a *analysis) writeKeys(s *label.Site, of types.Type, keys label.Value) {
+	for _, found := range a.typeModel(of).keySinks {
+		a.reach(s, sink, found, "in a key of "+shortType(of), keys.Contents())
 	}
 }
 
@@ -133,6 +145,7 @@ func (a *analysis) convert(s *label.Site) {
 	if _, named := types.Unalias(in.Type()).(*types.Named); !named || types.Identical(in.Type(), in.Arg(0).Type()) {
 		return
 	}
+	a.writeKeys(s, in.Type(), s.Operand(0).Keys())
 	names := a.typeModel(in.Type()).names
 	for _, found := range matching(a.models.Sinks, func(m *model.Sink) bool { return m.Conversion.Match(names...) }) {
 		a.reach(s, sink, found, "in a conversion to "+shortType(in.Type()), s.Operand(0).Contents())

@@ -3,6 +3,7 @@ package taint
 import (
 	"cmp"
 	"go/types"
+	"math"
 	"slices"
 	"strings"
 
@@ -160,6 +161,9 @@ func (a *analysis) slice(s *label.Site) {
 	}
 	s.Replace()
 	s.Result(0).Fill(s.Apply(rule, "", s.Operand(0).Fact()))
+	if 0 < start && start <= math.MaxUint16 && bounds[1] == ir.NoValue {
+		s.Result(0).Vouches(s.Operand(0), packed(vouchRest, start, 0, 0))
+	}
 }
 
 // upToFirst returns the rule for a string that is cut where a search has found a constant in it, or the zero one.

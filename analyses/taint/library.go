@@ -178,6 +178,7 @@ type typeModel struct {
 	names        []string
 	inert        bool                   // it never holds untrusted data
 	writerSinks  []numbered[model.Sink] // that writing to it is
+	keySinks     []numbered[model.Sink] // that the keys of a map are
 	isPlain      bool                   // it is those only once a page is declared
 	isBuffer     bool                   // what is written to it stays there
 	holdsPattern bool                   // some method matches or removes by it
@@ -203,6 +204,9 @@ func (a *analysis) typeModel(t types.Type) *typeModel {
 		m.isPlain = slices.ContainsFunc(m.writerSinks, func(s numbered[model.Sink]) bool { return s.model.PlainWriter != nil })
 		if named == nil {
 			return m
+		}
+		if isKeys(t, "keys") {
+			m.keySinks = matching(a.models.Sinks, func(s *model.Sink) bool { return s.Field.Match(memberNames(t, "keys")...) })
 		}
 		for _, method := range declaredMethods(named.Origin()) {
 			names := funcNames(method)

@@ -117,6 +117,9 @@ func newUniverse(pkgs []*ir.Package) *universe {
 }
 
 func (u *universe) addType(t *types.Named) {
+	if isKeys(t, "keys") {
+		u.fields = append(u.fields, memberNames(t, "keys")...)
+	}
 	u.types = append(u.types, typeNames(t)...)
 	u.funcs = append(u.funcs, declaredMethods(t)...)
 	if s, ok := t.Underlying().(*types.Struct); ok {

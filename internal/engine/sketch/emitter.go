@@ -13,6 +13,7 @@ type Emitter struct {
 	body      *Body
 	fn        *ir.Func
 	constants map[ir.Constant]Reg
+	trips     []trip
 	// Pos is where the notes are placed.
 	Pos token.Pos
 }

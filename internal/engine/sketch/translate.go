@@ -51,6 +51,7 @@ func translate(c *Catalog, fn *ir.Func, key Key) *translator {
 		t.afterLoop(b)
 		for in := range fn.Code(b) {
 			t.instr(in)
+			t.afterIterator(in)
 		}
 		t.body.Blocks[i].End = int32(t.Len())
 	}

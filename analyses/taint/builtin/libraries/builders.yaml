@@ -19,6 +19,8 @@ sinks:
     type: [string, "[]string"]
   # The keys of Eq and its kin are written as they are.
   - kind: sql
+    field: github.com/Masterminds/squirrel.{Eq,NotEq,Like,NotLike,ILike,NotILike,Lt,LtOrEq,Gt,GtOrEq}.keys
+  - kind: sql
     function: github.com/Masterminds/squirrel.*Builder{,Type}.{Where,Having,SetMap}
     args: 0.keys
   - kind: sql

@@ -110,6 +110,9 @@ func (f Fact) HasPrefix(prefix Fact, holds bool) Fact {
 	rest := f.after(prefix)
 	if constant, _ := prefix.Constant(); constant != "" {
 		f = f.within(matching("^" + regexp.QuoteMeta(constant[:1])))
+		if f.IsUntrusted() && len(constant) > len(f.prefix) {
+			f.prefix = constant[:min(len(constant), longestPrefix)]
+		}
 	}
 	both := f.explainedBy(Concat(prefix, rest))
 	if f.IsUntrusted() && !prefix.mayEndInSlash() { // "/srv/data" admits "/srv/database"
@@ -154,6 +157,14 @@ func (f Fact) Affixed(rest Fact, affix string, isSuffix bool) Fact {
 	}
 	return f.explainedBy(Join(rest, Concat(Constant(affix), rest)))
 }
+
+// Continued returns f once a check has left little of what follows n bytes of its prefix.
+func (f Fact) Continued(rest Fact, n int) Fact {
+	return f.explainedBy(Concat(Constant(f.prefix[:n]), rest))
+}
+
+// Rooted returns f once a check has left little of it with a slash before it.
+func (f Fact) Rooted(path Fact) Fact { return f.within(path.climbs()) }
 
 // Joining returns f once a check has left little of each piece between its separators.
 func (f Fact) Joining(piece Fact, separator string) Fact {

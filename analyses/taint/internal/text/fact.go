@@ -141,7 +141,7 @@ func Meet(a, b Fact) Fact {
 		return Unknown()
 	}
 	both := Fact{
-		effect: a.effect.reconciled(b.effect), shape: a.shape.and(b.shape), chars: a.chars.and(b.chars), prefix: cmp.Or(a.prefix, b.prefix),
+		effect: a.effect.reconciled(b.effect), shape: a.shape.and(b.shape), chars: a.chars.and(b.chars), prefix: max(a.prefix, b.prefix),
 		trusted: a.trusted | b.trusted, mixed: a.mixed || b.mixed, isCharacter: a.isCharacter && b.isCharacter,
 	}
 	both.effect = both.effect.taking(a.trusted, a.effect).taking(b.trusted, b.effect)

@@ -235,6 +235,21 @@ func TestCutsLieWithinTheirFacts(t *testing.T) {
 	})
 }
 
+func TestFoundTextLiesWithinItsFact(t *testing.T) {
+	withGroups := append([]string{`^/([a-z]+)/(.*)$`, `(\B[aB1]+)(\.|$)`, `(?i)(b)|(<[^>]*>)`}, expressions...)
+	seeded.Check(t, 2000, func(t *rapid.T) {
+		text, expr := texts(6).Draw(t, "text"), rapid.SampledFrom(withGroups).Draw(t, "expression")
+		for group, found := range regexp.MustCompile(expr).FindStringSubmatch(text) {
+			require.True(t, sample{text: found, fact: Any().Found(expr, group)}.isAdmitted(), "%d: %q", group, found)
+			require.True(t, sample{text: found, fact: Any().Found(expr, AnyGroup)}.isAdmitted(), "%q", found)
+		}
+		sought := texts(1).Draw(t, "sought")
+		for isSet, end := range map[bool]int{false: strings.Index(text, sought), true: strings.IndexAny(text, sought)} {
+			require.True(t, end < 0 || sample{text: text[:end], fact: Any().Before(sought, isSet)}.isAdmitted())
+		}
+	})
+}
+
 func TestJoinIsALeastUpperBound(t *testing.T) {
 	real := realFunctions(t)
 	seeded.Check(t, 1000, func(t *rapid.T) {

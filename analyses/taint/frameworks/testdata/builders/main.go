@@ -14,6 +14,8 @@ func withSquirrel(db *sql.DB, r *http.Request) {
 	sq.Select("id", s)                             // taint: sql
 	sq.Select("id").OrderBy("id", s)               // taint: sql
 	sq.Select("id").Where(sq.Expr(s))              // taint: sql
+	sq.Select("id").Where(sq.And{sq.NotEq{s: 1}})  // taint: sql
+	sq.Select("id").Where(map[string]any{s: 1})    // taint: sql
 	sq.Select("id").Where(sq.Eq{s: 1})             // taint: sql
 	sq.Update("pets").SetMap(map[string]any{s: 1}) // taint: sql
 	sq.Update("pets").Set(s, 1)                    // taint: sql

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -197,4 +198,72 @@ func NoScripts(w http.ResponseWriter, r *http.Request) {
 func SomeScripts(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; script-src 'unsafe-inline'; sandbox allow-scripts")
 	fmt.Fprint(w, r.FormValue("a")) // taint: xss
+}
+
+func isOrder(key string) bool {
+	if strings.HasPrefix(key, "random_") {
+		_, err := strconv.Atoi(key[len("random_"):])
+		return err == nil
+	}
+	return key == "name"
+}
+
+func AfterAPrefix(r *http.Request) {
+	a := r.FormValue("a")
+	if isOrder(a) {
+		db.Query("SELECT 1 ORDER BY " + a) // clean
+	}
+	if word.MatchString(a[7:]) {
+		db.Query("SELECT 1 ORDER BY " + a) // taint: sql
+	}
+	if filepath.Clean("/"+a) == "/"+a {
+		os.RemoveAll(filepath.Join(Root, a)) // clean
+	}
+	if "/"+a != Site {
+		os.RemoveAll(filepath.Join(Root, a)) // taint: path
+	}
+}
+
+func climbs(path string) bool {
+	for segment := range strings.SplitSeq(path, "/") {
+		if segment == "" {
+			return true
+		}
+		if segment == ".." {
+			return true
+		}
+	}
+	return false
+}
+
+func checkSegments(path string) error {
+	for segment := range strings.SplitSeq(path, "/") {
+		if !word.MatchString(segment) {
+			return fmt.Errorf("bad segment %q", segment)
+		}
+	}
+	return nil
+}
+
+func Segments(r *http.Request) {
+	if c := r.FormValue("c"); checkSegments(c) == nil {
+		os.Open(filepath.Join(Root, c)) // clean
+	} else {
+		os.Open(filepath.Join(Root, c)) // taint: path
+	}
+	a, b := r.FormValue("a"), r.FormValue("b")
+	if climbs(a) {
+		os.Open(filepath.Join(Root, a)) // taint: path
+	} else {
+		os.Open(filepath.Join(Root, a)) // clean
+	}
+	for segment := range strings.SplitSeq(b, "/") {
+		if segment == "" {
+			break
+		}
+		if segment == ".." {
+			return
+		}
+	}
+	os.Open(filepath.Join(Root, b)) // taint: path
 }
