@@ -186,6 +186,9 @@ func (c *call) sinkData(m *model.Sink) label.Data {
 	if len(m.Args) == 1 && slices.ContainsFunc(c.roots(m.Args[0]), func(v label.Value) bool { return c.typeModel(v.Type()).keySinks != nil }) && m.Args[0].Fields != nil {
 		return label.Data{} // its keys were reported where they were put in
 	}
+	if c.spread && m.Function[0].Origin.Builtin && m.Type != nil && c.sig.Params().Len() == 1 && m.Args[0].Index == 0 {
+		return label.Data{} // the query is in one list with its parameters
+	}
 	if m.Context == "argument" {
 		values = possibleOptions(values)
 	}

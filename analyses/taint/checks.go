@@ -25,6 +25,7 @@ const (
 	vouchPieces = "pieces"    // (text, what is left of each piece); Text is their separator
 	vouchSame   = "same"      // (text, what is left of a copy)
 	vouchHost   = "hosted"    // (URL, what is left of its host)
+	vouchScheme = "schemed"   // (URL, what is left of its scheme)
 	vouchURL    = "spelled"   // (host, what is left of its URL)
 	vouchAffix  = "trimmed"   // 1 for a suffix; (text, what is left of it without Text)
 	vouchRest   = "continued" // a length; (text, what is left of it after so many bytes)
@@ -69,6 +70,8 @@ func (a *analysis) narrowed(rule label.Rule, f fact, others []fact) fact {
 		return a.only(a.with(f, f.text.Joining(others[0].text, rule.Text)), others[0].keeps(f))
 	case vouchHost:
 		return a.with(f, f.text.Hosted(others[0].text))
+	case vouchScheme:
+		return a.with(f, f.text.Schemed(others[0].text))
 	case vouchURL:
 		return a.with(f, f.text.HostOf(others[0].text))
 	case vouchAffix:
@@ -108,7 +111,10 @@ func (a *analysis) validated(v *model.Validator, f, others, pattern, prefix fact
 	case v.Text != "":
 		return a.only(a.with(f, f.text.Matching(v.Text, true)), ^a.clearedBy(v.Function))
 	case v.Regexp != nil && pattern.constantText() == "":
-		return f
+		if _, isConstant := pattern.text.Constant(); isConstant || pattern.text.IsUntrusted() || v.Returns == model.False || !v.Function[0].Origin.Builtin {
+			return f
+		}
+		return unknown // a pattern from the settings is taken to allow only what it should
 	case v.Regexp != nil:
 		matched := a.with(f, f.text.Matching(pattern.constantText(), v.Returns != model.False))
 		if cleared == model.AllKinds {
@@ -157,10 +163,19 @@ func (c *call) validate() {
 					rule.Bits |= 1 << 32
 				}
 				steering := append([]label.Data{others, c.text(v.Regexp), c.text(v.Prefix)}, c.steering(v.If)...)
-				results[len(results)-1].Proves(outcome, c.unconverted(arg), rule, steering...)
+				verdictOf(results, v).Proves(outcome, c.unconverted(arg), rule, steering...)
 			}
 		}
 	}
+}
+
+// verdictOf returns the last result, or the boolean before it if a validator gives one beside an error.
+func verdictOf(results []label.Value, v *model.Validator) label.Value {
+	last := len(results) - 1
+	if last > 0 && ir.IsError(results[last].Type()) && (v.Returns == model.True || v.Returns == model.False) {
+		last--
+	}
+	return results[last]
 }
 
 // lacksPiece describes a search for ".." among the segments of a path.

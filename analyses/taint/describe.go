@@ -17,15 +17,18 @@ func (a *analysis) Describe(s *label.Site) {
 			a.newCall(s).describe()
 		}
 		a.unwrap(s)
+		a.findRecord(s)
 		a.narrowVariable(s)
 	case ir.OpCallValue:
 		a.rangePieces(s)
 	case ir.OpParam:
 		a.seedParameter(s, false)
 	case ir.OpField:
+		a.readGuaranteed(s, in)
 		a.readField(s, in)
 	case ir.OpLoad:
 		a.readVariable(s)
+		a.findRecord(s)
 		a.readGuaranteed(s, in.Arg(0))
 		for address := in.Arg(0); address.Op() == ir.OpFieldAddr || address.Op() == ir.OpIndexAddr; address = address.Arg(0) {
 			a.readField(s, address)

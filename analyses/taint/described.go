@@ -14,6 +14,7 @@ var described = map[string]func(*call){
 	"net/url.URL.RequestURI":              func(c *call) { c.spell(uriPart) },
 	"net/url.URL.EscapedPath":             func(c *call) { c.spell(pathPart) },
 	"net/url.URL.Hostname":                (*call).hostname,
+	"net/url.URL.IsAbs":                   (*call).isAbsolute,
 	"net/url.URL.JoinPath":                (*call).joinPath,
 	"net/url.URL.ResolveReference":        (*call).resolve,
 	"net/url.URL.Parse":                   (*call).resolve,

@@ -18,7 +18,7 @@ func (c *call) guess() {
 	}
 	isStandard := s.CallsStandard()
 	switch bySignature := !c.replaced && !isStandard; {
-	case bySignature && (c.servesRequest() || c.fetches()):
+	case bySignature && (c.servesRequest() || c.fetches() || c.readsFile()):
 	case bySignature && c.looksUp():
 		for _, result := range s.Results() {
 			if !ir.IsError(result.Type()) {
@@ -51,17 +51,36 @@ func (c *call) fetches() bool {
 	return c.sig.Recv() != nil && len(c.args) > 1 && slices.Contains(c.typeModel(c.args[0].Declared()).names, "context.Context")
 }
 
-// looksUp holds for a method that takes no document and gives an object, as one does
-// that finds a record or adds to a query. That object is not made of the key.
+// looksUp holds for a method or a function value that is asked by key, and gives more than a
+// string: a record, a longer query, or bytes that it may fail to find. That is not made of the key.
 func (c *call) looksUp() bool {
-	isDocument := func(v label.Value) bool {
+	results := c.site.Results()
+	if c.receiver == nil || len(results) == 0 || !c.takesOnlyKeys() {
+		return false
+	}
+	first := results[0].Type()
+	return !ir.IsError(first) && c.Carries(first) && !isCharacter(first) && (!isText(first) || c.mayFail() && !isString(first))
+}
+
+// readsFile holds for a function that asks its first argument by key and may fail, as with a file system.
+func (c *call) readsFile() bool {
+	if c.receiver != nil || len(c.args) < 2 || !c.mayFail() || !c.takesOnlyKeys() {
+		return false
+	}
+	return hasMethod(c.args[0].Declared(), "Open")
+}
+
+func (c *call) mayFail() bool {
+	return c.sig.Results().Len() > 1 && ir.IsError(c.sig.Results().At(c.sig.Results().Len()-1).Type())
+}
+
+// takesOnlyKeys holds for a call with arguments, none of which is a document or a function.
+func (c *call) takesOnlyKeys() bool {
+	return len(c.args) > 0 && !slices.ContainsFunc(c.args, func(v label.Value) bool {
 		list, _ := v.Type().Underlying().(*types.Slice)
 		_, isFunc := v.Type().Underlying().(*types.Signature)
 		return list != nil && isCharacter(list.Elem()) || isFunc || hasMethod(v.Type(), "Read")
-	}
-	results := c.site.Results()
-	return c.sig.Recv() != nil && len(c.args) > 0 && !slices.ContainsFunc(c.args, isDocument) &&
-		len(results) > 0 && !ir.IsError(results[0].Type()) && !isText(results[0].Type()) && c.Carries(results[0].Type())
+	})
 }
 
 // isText holds for a string, for bytes, and for lists and maps of those.

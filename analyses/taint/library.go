@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -75,7 +76,8 @@ type callee struct {
 	edit, test    string
 	like          string // what it does to text, where the user says how data flows
 	described     func(*call)
-	givesVariable bool // of a route
+	givesVariable bool           // of a route
+	finds         *regexp.Regexp // see [finderOf]
 	// replaced is set if the models take the place of the function's body.
 	replaced bool
 }
@@ -104,6 +106,7 @@ func (a *analysis) callee(fn *types.Func) *callee {
 		c.puts = matching(a.models.Stores, func(s *model.Store) bool { return matches(s.Put) })
 		c.gets = matching(a.models.Stores, func(s *model.Store) bool { return matches(s.Get) })
 		c.flows = matching(a.models.Propagation, func(p *model.Propagation) bool { return !p.Function[0].Origin.Builtin && matches(p.Function) })
+		c.finds = finderOf(names[0])
 		c.givesVariable = routers.MatchString(names[0])
 		if name := textName(fn); text.Tests[name] != nil {
 			c.test, c.replaced = name, true

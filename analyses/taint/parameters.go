@@ -35,12 +35,27 @@ func (a *analysis) parameterSources(in ir.Instr, atEntry bool) []numbered[model.
 		case s.Overrides != nil && !a.overrides(fn.Object, s.Overrides):
 		case s.Service != nil && !a.serves(fn.Object, s):
 		case s.Beside != nil && !mentions(fn.Sig, s.Beside):
-		case s.Except != nil && mentions(fn.Sig, s.Except):
+		case s.Except != nil && (mentions(fn.Sig, s.Except) || isSent(in)):
 		default:
 			return true
 		}
 		return false
 	})
+}
+
+// isSent reports whether a function that has no response to write gives a parameter to an HTTP client.
+func isSent(param ir.Instr) bool {
+	for v := range param.Func().Sig.Params().Variables() {
+		if hasMethod(v.Type(), "WriteHeader") {
+			return false
+		}
+	}
+	for in := range param.Func().Instrs() {
+		if fn := calleeOf(in); fn != nil && (fn.Name() == "Do" || fn.Name() == "RoundTrip") && len(in.Args()) == 2 && in.Arg(1).Origin() == param {
+			return true
+		}
+	}
+	return false
 }
 
 // declares reports whether pkg declares t. Such a package makes the values of t

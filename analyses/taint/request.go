@@ -3,9 +3,7 @@ package taint
 import (
 	"go/types"
 	"reflect"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/text"
 	"github.com/sparseflow/sparseflow/ir"
@@ -90,14 +88,6 @@ func (a *analysis) transferRequest(rule label.Rule, args []fact) fact {
 	return a.madeFrom(rest, args...)
 }
 
-// validations has the tags of go-playground's validator, which gin runs too, that restrict text.
-var validations = map[string]string{
-	"alpha": `[a-zA-Z]*`, "alphanum": `[a-zA-Z0-9]*`, "alphaunicode": `\pL*`, "alphanumunicode": `[\pL\pN]*`,
-	"number": `[0-9]*`, "numeric": `[-+]?[0-9.]*`, "boolean": `[01a-zA-Z]*`, "hexadecimal": `[0-9a-fA-FxX]*`,
-	"uuid": `[0-9a-fA-F-]*`, "uuid4": `[0-9a-fA-F-]*`, "ulid": `[0-9a-zA-Z]*`, "md5": `[0-9a-f]*`, "sha256": `[0-9a-f]*`,
-	"ip": `[0-9a-fA-F.:]*`, "ipv4": `[0-9.]*`, "ipv6": `[0-9a-fA-F.:]*`, "hostname": `([a-zA-Z][a-zA-Z0-9.-]*)?`, "fqdn": `([a-zA-Z0-9][a-zA-Z0-9.-]*)?`,
-}
-
 // guaranteeOf returns the rule for a load of a field, or the zero one. A tag for a validator is taken to be enforced.
 func guaranteeOf(owner types.Type, v *types.Var, name string) label.Rule {
 	if _, is := guarantees[name]; is {
@@ -111,17 +101,7 @@ func guaranteeOf(owner types.Type, v *types.Var, name string) label.Rule {
 	if index < 0 {
 		return label.Rule{}
 	}
-	tag := reflect.StructTag(s.Tag(index))
-	for item := range strings.SplitSeq(tag.Get("validate")+","+tag.Get("binding"), ",") {
-		expr := validations[item]
-		if words, isList := strings.CutPrefix(item, "oneof="); isList && !strings.Contains(words, "|") {
-			expr = strings.ReplaceAll(regexp.QuoteMeta(words), " ", "|")
-		}
-		if expr != "" {
-			return label.Rule{Name: matched, Text: "^(?:" + expr + ")$"}
-		}
-	}
-	return label.Rule{}
+	return validationOf(reflect.StructTag(s.Tag(index)))
 }
 
 // readGuaranteed describes a load of a field in which net/http or a validator makes sure of something.
@@ -159,6 +139,7 @@ func (c *call) parse(url, from label.Value) {
 	part(url, "RawQuery").Put(piece(queryPart))
 	url.Hidden(parsed).Put(s.Apply(label.Rule{Name: literal, Text: parsed}, ""))
 	part(url, "Host").Vouches(from, label.Rule{Name: vouchHost})
+	part(url, "Scheme").Vouches(from, label.Rule{Name: vouchScheme})
 	if results := s.Results(); len(results) == 2 {
 		results[1].Fill(c.quote(from.Fact()))
 	}
@@ -182,6 +163,11 @@ func (c *call) hostname() {
 	s := c.site
 	s.Result(0).Fill(c.cleared(s.Apply(label.Rule{}, "passes through "+s.Name(), c.readPart(c.receiver[0], "Host"))))
 	s.Result(0).Vouches(part(c.receiver[0], "Host"), label.Rule{Name: vouchSame})
+}
+
+func (c *call) isAbsolute() {
+	empty := c.site.Apply(label.Rule{Name: literal}, "")
+	c.site.Result(0).Proves(label.False, part(c.receiver[0], "Scheme"), packed(equal, truth(true), 0, 0), empty)
 }
 
 func (c *call) joinPath() {

@@ -88,7 +88,10 @@ func (a *analysis) protected(r response, s *model.Sanitizer, conditions []fact) 
 		}
 	}
 	guard := uint64(1) << slices.Index(a.protectors, s)
-	isDeclared := func(value fact) bool { return value.declares&guard != 0 && value != a.constant("") }
+	isDeclared := func(value fact) bool {
+		// A type from the settings or from a table is no evidence of a page.
+		return value.declares&guard != 0 && value != a.constant("") || value == unknown && s.Function[0].Origin.Builtin
+	}
 	switch {
 	case meets(s.If, conditions) && (s.Unless == nil || len(s.Unless) == 1 && isDeclared(conditions[len(s.If)]) || !meets(s.Unless, conditions[len(s.If):])):
 		r.guards |= guard

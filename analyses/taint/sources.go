@@ -14,6 +14,8 @@ import (
 
 // This file says where untrusted data enters.
 
+const archiveData = "data from an archive" // the label of those sources
+
 // sourceState is what an analysis has learnt of its sources.
 type sourceState struct {
 	seeded   atomic.Bool // some target has one
@@ -108,6 +110,9 @@ func (a *analysis) readVariable(s *label.Site) {
 func (c *call) seedOutputs() {
 	for _, found := range c.sources {
 		from := found.model
+		if from.Label == archiveData && !c.site.Instr().Func().Pkg.Source.Target { // as for assets, or a document's format
+			continue
+		}
 		data := c.seed(c.site, from, " comes from "+c.site.Name())
 		for _, to := range c.values(from.To...) {
 			if from.Tagged == nil || from.Tag != "" || !isStruct(to) {

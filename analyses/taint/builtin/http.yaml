@@ -72,7 +72,7 @@ sanitizers:
     kinds: xss
 
 propagation:
-  - function: net/http.{Handle,HandleFunc,ListenAndServe*,Serve*,Error,NotFound,SetCookie,StripPrefix,TimeoutHandler,DetectContentType}
+  - function: net/http.{Handle,HandleFunc,ListenAndServe*,Serve*,Error,NotFound,SetCookie,StripPrefix,TimeoutHandler}
   - function: "*.{ServeHTTP,WriteHeader}"
   - function: net/http.ResponseWriter.Header
     wraps: receiver

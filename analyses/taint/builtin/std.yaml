@@ -88,6 +88,9 @@ sanitizers:
     text: ^[\w+/=-]*$
   - function: [net.ParseIP, net.IP.*, "net{,.Resolver}.Lookup{IP,Host}", net/netip.Addr.WithZone]
     text: ^[0-9a-f.:]*$
+  # Whoever chooses the data or the name chooses the type, and so may choose a page.
+  - function: [net/http.DetectContentType, mime.TypeByExtension]
+    text: ^[a-z]+/[\w.+-]+(; charset=[\w-]+)?$
   # Version 2 does not escape HTML, so its Marshal is no sanitizer. But what these
   # write is a whole document, which no browser takes for HTML.
   - function: encoding/json/v2.Marshal{Write,Encode}
@@ -148,6 +151,10 @@ validators:
   - function: regexp.Regexp.Match{,String}
     regexp: receiver
     returns: false
+  - function: path{,/filepath}.Match
+    arg: name
+    among: pattern
+    returns: true
   - function: regexp.Match{,String}
     arg: 1
     regexp: 0
@@ -166,7 +173,6 @@ propagation:
       - os/user.Lookup*
       - runtime/pprof.*
       - errors.Is
-      - mime.TypeByExtension
       - context.Context.{Err,Done,Deadline}
       - "*.{Close,Flush}"
   # A name chooses what is read, but is no part of it.

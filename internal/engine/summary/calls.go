@@ -84,7 +84,7 @@ func (f *frame) call(at int32, op *sketch.Op, within sketch.Key) bool {
 			f.missing, open = append(f.missing, t.key), true
 			continue
 		}
-		f.state = before
+		f.state, f.stretch = before, f.stretch+1
 		a := f.apply(t, args, op.Note, len(list) <= maxTargets && t.body == nil)
 		lost = f.join(lost, a.lost(op))
 		if !a.callee.Returns {
@@ -103,6 +103,7 @@ func (f *frame) call(at int32, op *sketch.Op, within sketch.Key) bool {
 		}
 		after = f.including(after)
 	}
+	f.stretch++
 	for i, v := range results {
 		r := op.Dst + sketch.Reg(i)
 		f.regs[r], f.bases[r] = v, at+1

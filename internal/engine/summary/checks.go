@@ -178,9 +178,9 @@ func (l *labels) joinStates(a, b state) state {
 func (l *labels) joinObjects(a *trie[*value], forA checks, b *trie[*value], forB checks) *trie[*value] {
 	return merge(a, b, func(key uint64, x, y *value) *value {
 		if object := pathID(key >> 1); key == latest(object) && x == nil {
-			x = l.initial(object)
+			x = l.unwritten(object)
 		} else if key == latest(object) && y == nil {
-			y = l.initial(object)
+			y = l.unwritten(object)
 		}
 		return l.joinChecked(x, forA, y, forB)
 	})

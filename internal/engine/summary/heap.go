@@ -32,6 +32,8 @@ type heap struct {
 	drained map[pathID]bool // the queues that have been read
 	stale   bool            // one of those has grown since
 	isWorld bool
+	// stretch numbers the runs of operations that no branch enters or leaves.
+	stretch int32
 	walks   int32
 }
 
@@ -42,6 +44,15 @@ func (h *heap) initial(object pathID) *value {
 		return nil
 	}
 	return single(atom(wholeAtom, object))
+}
+
+// unwritten returns what an object holds on a branch that has not written it. If it
+// is always written as it is made, that branch has not made it either.
+func (h *heap) unwritten(object pathID) *value {
+	if h.at(object).setUp {
+		return nil
+	}
+	return h.initial(object)
 }
 
 // mayBeEarlier reports whether a pointer to an object may be from an earlier trip of a loop.
@@ -138,6 +149,9 @@ func (h *heap) write(id pathID, v *value, weak bool) {
 	weak = weak || h.at(object).kind == FreshRoot && h.at(object).many
 	for p := object; p != 0 && !h.at(p).touched; p = h.at(p).parent {
 		h.at(p).touched = true
+	}
+	if p := h.at(object); p.kind == OpaqueRoot && !p.many && h.at(p.root).madeIn == h.stretch {
+		p.setUp = true
 	}
 	if h.at(id).sel == sketch.Queue {
 		if all := h.join(h.queues[id], v); all != h.queues[id] {

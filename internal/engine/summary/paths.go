@@ -17,10 +17,12 @@ type path struct {
 	mergedInto           pathID       // of an object; see [values.thin]
 	fill                 nodeID       // the label that it has from an opaque root
 	site                 int32        // the operation that made the root
+	madeIn               int32        // the stretch that last made the root; see [heap.stretch]
 	note                 *sketch.Note // where it was first read
 	kind                 RootKind     // of the root
 	derefs, length       uint8
 	touched              bool  // something at or below it has been written
+	setUp                bool  // it is in an opaque value, and was written in the stretch that made that
 	entered, searched    int32 // the latest walk that has read it, and that has looked below it
 	many                 bool  // it stands for several places
 	inLoop               bool  // the root is made anew on each trip of a loop
@@ -90,7 +92,7 @@ func (ps *paths) add(from pathID, sel sketch.Sel) pathID {
 	id, p := pathID(len(ps.list)), *ps.at(from)
 	p.sel, p.parent, p.hash, p.note = sel, from, p.hash.Mix(uint64(sel)), nil
 	p.child, p.sibling, ps.at(from).child = 0, p.child, id
-	p.touched, p.entered, p.searched, p.mergedInto = false, 0, 0, 0
+	p.touched, p.setUp, p.entered, p.searched, p.mergedInto = false, false, 0, 0, 0
 	p.length++
 	var passes bool
 	if p.skipped, passes = sel.Passes(p.skipped); !passes {

@@ -12,6 +12,8 @@ import (
 // run runs some operations of a block, and reports whether control gets past them.
 // Within tells this run from others of the same operations.
 func (f *frame) run(first, end int32, within sketch.Key) bool {
+	f.stretch++
+	defer func() { f.stretch++ }()
 	for at := first; at < end; at++ {
 		f.moveMerged()
 		op := &f.body.Ops[at]
@@ -146,6 +148,7 @@ func (f *frame) newRoot(kind RootKind, key sketch.Key, many bool) pathID {
 	if p := f.at(root); isNew {
 		p.site, p.inLoop, p.many = f.site, f.inLoop, many
 	}
+	f.at(root).madeIn = f.stretch
 	return root
 }
 

@@ -137,7 +137,7 @@ func (f Fact) explainedBy(account Fact) Fact {
 	if !f.IsUntrusted() {
 		return f
 	}
-	f.effect, f.mixed = f.effect.reconciled(account.effect).taking(f.trusted, f.effect), true
+	f.effect, f.mixed = f.effect.reconciled(account.effect).taking(f.trusted, f.effect), f.mixed || account.mixed || !account.IsUntrusted()
 	return f
 }
 

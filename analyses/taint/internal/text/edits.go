@@ -162,7 +162,7 @@ func (f Fact) TrimSpace() Fact {
 		f.shape = f.shape.between(f.shape.afterAny(1, spaces), f.shape.beforeAny(f.shape.accepts, spaces), allChars)
 		return f
 	default:
-		return f.section(f.shape.afterAny(1, spaces), f.shape.beforeAny(f.shape.accepts, spaces), allChars)
+		return f.section(f.shape.afterAny(1, spaces), f.shape.beforeAny(f.shape.accepts, spaces), allChars).At(0, ' ', false)
 	}
 }
 

@@ -124,7 +124,11 @@ func Join(a, b Fact) Fact {
 }
 
 func (f Fact) orEmpty() Fact {
-	f.effect = f.effect.taking(1<<Host|1<<Location, f.effect.or(noEffect()))
+	remembering := Grammars(1<<Host | 1<<Location)
+	if !f.IsUntrusted() && !f.isConstant { // a setting, without which no request could be sent
+		remembering = 1 << Location
+	}
+	f.effect = f.effect.taking(remembering, f.effect.or(noEffect()))
 	return f
 }
 

@@ -171,12 +171,22 @@ func (f Fact) Host() Fact {
 // Hosted returns a URL f once a check has left little of its host.
 func (f Fact) Hosted(host Fact) Fact {
 	switch {
-	case host.Harms(asHost()):
+	case host.Harms(ContextOf("redirect", "")) && host.Harms(asHost()):
 		return f
 	case host.MayBeEmpty(): // a browser finds one in "/\a" and "///a"
 		return f.within(namesHost().not()).Trusting(1 << Host)
+	case host.Harms(asHost()): // it is the request's own
+		return f.Trusting(1 << Location)
 	}
 	return f.Trusting(1<<Host | 1<<Location)
+}
+
+// Schemed returns a URL f once a check has left little of its scheme.
+func (f Fact) Schemed(scheme Fact) Fact {
+	if scheme.IsUntrusted() && scheme.chars.isEmpty() {
+		return f.Matching(`^[^/?#]*:`, false) // any other colon there is an error
+	}
+	return f
 }
 
 // HostOf returns a host f once a check has left little of a URL that has it.

@@ -25,6 +25,14 @@ func handle(db *xorm.Engine, session *xorm.Session, r *http.Request) {
 	query, args, _ := builder.Select("id").From("pets").Where(builder.Eq{"name": s}).ToSQL()
 	db.SQL(query, args...) // clean
 
+	list := append([]any{query}, s)
+	db.Query(list...) // clean
+
+	type repo struct{ Name string }
+	if has, _ := db.Get(&repo{Name: s}); has {
+		os.Open("/repos/" + s) // clean
+	}
+
 	var site struct{ Logo string }
 	session.ID(s).Get(&site)
 	os.Open(site.Logo) // clean
