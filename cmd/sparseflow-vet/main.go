@@ -18,10 +18,12 @@ import (
 	"github.com/sparseflow/sparseflow/analyzers"
 	"github.com/sparseflow/sparseflow/internal/frontend/load"
 	"github.com/sparseflow/sparseflow/internal/frontend/provenance"
+	"github.com/sparseflow/sparseflow/internal/ui/collector"
 )
 
 func main() {
 	log.SetFlags(0)
+	collector.Pace()
 	switch last := &os.Args[len(os.Args)-1]; {
 	case *last == "-V=full":
 		// The go command asks this once, before any package, and passes on its own version.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparseflow/sparseflow/internal/ui/collector"
 	"github.com/sparseflow/sparseflow/internal/ui/output"
 )
 
@@ -45,7 +46,7 @@ func Main() int {
 }
 
 func execute(root *cobra.Command) int {
-	time.AfterFunc(20*time.Millisecond, paceCollector) // a shorter run never collects
+	collector.Pace()
 	ctx, stop := interruptible()
 	defer stop()
 

@@ -1,4 +1,5 @@
-package cli
+// Package collector sets the pace of the garbage collector for a command.
+package collector
 
 import (
 	"os"
@@ -6,14 +7,18 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
+	"time"
 )
 
 // heapFloor makes collections rare while the heap is small. It counts as live
 // heap, but is never touched, so it takes no memory itself.
 var heapFloor atomic.Pointer[[96 << 20]byte]
 
-// paceCollector trades memory for time in a small heap, and time for memory in a large one.
-func paceCollector() {
+// Pace trades memory for time in a small heap, and time for memory in a large one.
+// It starts after a moment, since a shorter run never collects.
+func Pace() { time.AfterFunc(20*time.Millisecond, pace) }
+
+func pace() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		heapFloor.Store(new([96 << 20]byte))
 		limitGarbage(100)
