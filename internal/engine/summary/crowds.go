@@ -92,28 +92,46 @@ func (h *heap) moveMerged() {
 	}
 }
 
-// pool does the same for the labels that fill a value of the world. Once it has more
-// than maxFills, one node stands for them, and takes in all that it meets from then on.
-func (w *World) pool(atoms []Atom) []Atom {
-	f, filled := w.frame, ofKind(atoms, filledAtom)
-	if f.isFinal || len(filled) < 2 {
+// pool does the same for smears. Once a value has more than maxFills in one field, or
+// all over, one node stands for them, and takes in all that it meets there from then on.
+func (l *labels) pool(atoms []Atom) []Atom {
+	if l.isFinal || l.pools == nil && len(atoms) <= maxFills {
 		return atoms
 	}
-	var pool nodeID
-	switch i := slices.IndexFunc(filled, func(a Atom) bool { return w.pools[a.node()] != nil }); {
+	for end := len(atoms); end > 1 && atoms[end-1].kind() >= buriedAtom; {
+		last := atoms[end-1]
+		first, _ := slices.BinarySearch(atoms[:end], last-Atom(last.node()))
+		if last.isSmear() && end-first > 1 {
+			if pool := l.poolOf(atoms[first:end]); pool != 0 {
+				atoms = slices.Concat(atoms[:first], []Atom{smearAtom(last.tag(), pool)}, atoms[end:])
+			}
+		}
+		end = first
+	}
+	return atoms
+}
+
+// poolOf adds some smears to the first pool among them, or to a new one if they are many.
+func (l *labels) poolOf(smears []Atom) (pool nodeID) {
+	switch i := slices.IndexFunc(smears, func(a Atom) bool { return l.pools[a.node()] }); {
 	case i >= 0:
-		pool = filled[i].node()
-	case len(filled) <= maxFills:
-		return atoms
+		pool = smears[i].node()
+	case len(smears) <= maxFills:
+		return 0
 	default:
-		pool = f.define(sketch.Hash("pool").Mix(uint64(len(w.pools))), node{kind: ApplyNode, operands: []*value{new(value)}})
-		w.pools[pool] = map[nodeID]bool{pool: true}
+		pool = l.define(sketch.Hash("pool").Mix(uint64(len(l.pools))), node{kind: ApplyNode, operands: []*value{new(value)}})
+		if l.pools == nil {
+			l.pools = map[nodeID]bool{}
+		}
+		l.pools[pool] = true
 	}
-	members := f.nodes[pool].operands[0]
-	for _, a := range filled {
-		if !w.pools[pool][a.node()] {
-			w.pools[pool][a.node()], members.atoms = true, append(members.atoms, atom(labelAtom, a.node()))
+	more := make([]Atom, 0, fewAtoms)
+	for _, a := range smears {
+		if a.node() != pool {
+			more = append(more, atom(labelAtom, a.node()))
 		}
 	}
-	return append(slices.Clone(atoms[:len(atoms)-len(filled)]), atom(filledAtom, pool))
+	members := l.nodes[pool].operands[0]
+	members.atoms = union(members.atoms, setOf(more).list())
+	return pool
 }

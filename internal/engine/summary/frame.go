@@ -85,6 +85,7 @@ func summarise(t *task, body *sketch.Body, given answers, rough bool) (s *Summar
 		edges: make([][]*state, len(body.Blocks)), headers: make([]*state, len(body.Blocks)),
 		effects: map[sketch.Key][]nodeID{}, applied: map[sketch.Key][]Callee{}, exits: map[int32]*exit{}, held: map[int32]checks{},
 	}
+	f.pooled = f.pool
 	f.regs[sketch.Unknown], f.regs[sketch.Zero] = unknown, zero
 	for _, c := range body.Constants {
 		f.regs[c.Reg] = f.constant(c.Value)

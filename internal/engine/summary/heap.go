@@ -109,14 +109,15 @@ func (h *heap) read(id pathID) *value {
 }
 
 func (h *heap) load(pointer *value) (v *value) {
+	unseen := make([]Atom, 0, fewAtoms)
 	for _, a := range pointer.list() {
 		if target := h.target(a); target != 0 {
 			v = h.join(v, h.read(target))
 		} else if kind := a.kind(); kind == unknownAtom || kind == variesAtom || a.isSmear() {
-			v = h.join(v, single(a))
+			unseen = append(unseen, a)
 		}
 	}
-	return v
+	return h.join(v, setOf(unseen))
 }
 
 // isExact reports whether a pointer refers to just one place.

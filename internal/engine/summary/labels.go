@@ -28,7 +28,8 @@ type labels struct {
 	heap
 	nodes    []node
 	nodeIDs  index[nodeID]
-	gathered []Atom // room for [labels.contents]
+	pools    map[nodeID]bool // see [labels.pool]
+	gathered []Atom          // room for [labels.contents]
 	// site is the operation that is running, and place tells it from its other
 	// copies: a deferred call runs at each return.
 	site  int32

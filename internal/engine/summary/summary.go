@@ -51,7 +51,7 @@ const (
 	maxChecks          = 24  // that a summary passes on for one outcome
 	maxTargets         = 16  // of a call that get summaries of their own
 	maxCrowd           = 256 // objects of its own that one value may be; past it, they are merged
-	maxFills           = 32  // labels that fill one value of the world; past it, they are pooled
+	maxFills           = 32  // labels that fill one value, or one field in it; past it, they are pooled
 	maxReached         = 16  // objects that a path beyond the limit is taken to stand for
 )
 

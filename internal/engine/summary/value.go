@@ -244,7 +244,7 @@ type values struct {
 	merges      int                 // how often it has merged objects
 	unmoved     []pathID            // the merged objects whose contents are still their own
 	isFinal     bool                // it merges no more
-	pooled      func([]Atom) []Atom // in the world
+	pooled      func([]Atom) []Atom // [labels.pool], which needs the graph
 }
 
 func (vs *values) constant(c ir.Constant) *value {

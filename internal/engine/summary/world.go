@@ -18,7 +18,6 @@ type World struct {
 	writers []*Summary
 	answers answers
 	cells   map[sketch.Key]*Cell
-	pools   map[nodeID]map[nodeID]bool // see [World.pool]
 }
 
 // A Place is a path in the world. With Deep it includes all that the path leads to.
@@ -44,9 +43,8 @@ type Source struct {
 func newWorld(frozen map[sketch.Key]bool) *World {
 	f := &frame{labels: newLabels(new(room))}
 	f.isWorld = true
-	w := &World{frame: f, frozen: frozen, answers: answers{}, pools: map[nodeID]map[nodeID]bool{}}
-	f.pooled = w.pool
-	return w
+	f.pooled = f.pool
+	return &World{frame: f, frozen: frozen, answers: answers{}}
 }
 
 // add applies the writes of some summaries, until one sees those of the others.
