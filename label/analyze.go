@@ -95,6 +95,7 @@ func Analyze[T comparable](ctx context.Context, pkgs []*ir.Package, a Analysis[T
 			libs.present[path] = true
 		}
 	}
+	r.program.IsWhole = opts.Imported == nil && slices.ContainsFunc(own, func(pkg *ir.Package) bool { return pkg.Types.Name() == "main" })
 	r.paths = slices.Sorted(maps.Keys(libs.present))
 
 	c := newClient(a, libs)
@@ -244,7 +245,32 @@ func sorted[T comparable](flows []Flow[T]) []Flow[T] {
 	slices.SortStableFunc(flows, func(a, b Flow[T]) int {
 		return cmp.Or(compare(a, b), cmp.Compare(len(a.Trace), len(b.Trace)), position.Compare(a.Trace[0].Position, b.Trace[0].Position))
 	})
-	return slices.CompactFunc(flows, func(a, b Flow[T]) bool { return compare(a, b) == 0 })
+	flows = slices.CompactFunc(flows, func(a, b Flow[T]) bool { return compare(a, b) == 0 })
+	return withoutDetours(flows)
+}
+
+// withoutDetours drops each flow that takes another's way from the same seed after its own, as when
+// a handler stores a label in its server, returns, and is called again.
+func withoutDetours[T comparable](flows []Flow[T]) []Flow[T] {
+	type route struct {
+		seed, way, at token.Position
+		sink          Rule
+	}
+	routeOf := func(f Flow[T], way int) route {
+		return route{f.Trace[0].Position, f.Trace[way].Position, f.Trace[f.At].Position, f.Sink}
+	}
+	shortest := map[route]int{}
+	for _, f := range flows {
+		shortest[routeOf(f, f.Way)] = len(f.Trace)
+	}
+	return slices.DeleteFunc(flows, func(f Flow[T]) bool {
+		for later := f.Way + 1; later <= f.At; later++ {
+			if steps := shortest[routeOf(f, later)]; steps != 0 && steps < len(f.Trace) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 func isInTarget(note *sketch.Note) bool {

@@ -120,6 +120,11 @@ func (s *Site) Result(i int) Value {
 	return Value{site: s, typ: s.raw.Types[i], result: &s.raw.Results[i], isResult: true}
 }
 
+// New returns a value that the call makes, to be described as a result is and then put in one.
+func (s *Site) New(t types.Type) Value {
+	return Value{site: s, typ: t, result: new(sketch.Reg), isResult: true}
+}
+
 // Shared returns a variable that the whole program shares, and no package declares.
 func (s *Site) Shared(name string) Value {
 	address := func() sketch.Reg {

@@ -352,7 +352,7 @@ func (s *Site) Given(subject Value, rule Rule, describe func()) {
 }
 
 // Vouches says that a check on v, later in this function, narrows a subject too.
-// The rule's operands are the subject's fact, and what the check leaves of v's.
+// The rule's operands are the subject's fact, what the check leaves of v's, and v's without any check.
 func (v Value) Vouches(subject Value, rule Rule) {
 	s := v.site
 	s.After(func() {

@@ -30,6 +30,7 @@ const (
 	vouchAffix  = "trimmed"   // 1 for a suffix; (text, what is left of it without Text)
 	vouchRest   = "continued" // a length; (text, what is left of it after so many bytes)
 	vouchRooted = "rooted"    // (text, what is left of it after a slash)
+	vouchForm   = "formed"    // (text, what is left of what a helper has made of it, all of that)
 	vouchType   = "typed"     // (the value of a header, what is left of its media type)
 )
 
@@ -83,6 +84,8 @@ func (a *analysis) narrowed(rule label.Rule, f fact, others []fact) fact {
 		return a.only(a.with(f, f.text.Continued(others[0].text, low)), others[0].keeps(f))
 	case vouchRooted:
 		return a.with(f, f.text.Rooted(others[0].text))
+	case vouchForm:
+		return a.only(f, ^(a.harmsOf(others[1]) &^ a.harmsOf(others[0]) & a.locators))
 	case vouchType:
 		return f.typedAs(f, others[0])
 	}
@@ -207,6 +210,20 @@ func (c *call) vouch(result, arg label.Value, kinds model.Kinds) {
 	for _, witness := range c.representatives(result) {
 		for _, subject := range c.representatives(arg) {
 			witness.Vouches(subject, label.Rule{Name: vouch, Bits: uint64(kinds)})
+		}
+	}
+}
+
+// vouchByForm lets a check on the string that a helper returns cover those that it was given. That is how
+// a path is resolved, or a host picked out, to be checked. A result that was harmless anyway vouches for nothing.
+func (a *analysis) vouchByForm(s *label.Site) {
+	if len(s.Results()) == 0 || !isString(s.Result(0).Type()) {
+		return
+	}
+	args, _ := s.Args()
+	for _, arg := range args {
+		if _, isConstant := arg.Constant(); !isConstant && isString(arg.Type()) {
+			s.Result(0).Vouches(arg, label.Rule{Name: vouchForm})
 		}
 	}
 }

@@ -15,6 +15,8 @@ func (a *analysis) Describe(s *label.Site) {
 		if a.callee(s.Callee()).replaced {
 			s.Replace()
 			a.newCall(s).describe()
+		} else if !s.CallsStandard() && s.Instr().Pos().IsValid() {
+			a.vouchByForm(s)
 		}
 		a.unwrap(s)
 		a.findRecord(s)

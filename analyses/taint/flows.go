@@ -88,10 +88,13 @@ func (c *call) propagate(found numbered[model.Propagation]) {
 }
 
 // replacement returns what takes the place of the text that a model removes. Only
-// package regexp is known to have one.
+// package regexp and a replacer are known to have one.
 func (c *call) replacement(flow *model.Propagation) label.Data {
-	if flow.Function[0].Origin.Builtin && len(c.args) == 2 {
+	switch isBuiltin := flow.Function[0].Origin.Builtin; {
+	case isBuiltin && len(c.args) == 2:
 		return c.unconverted(c.args[1]).Contents()
+	case isBuiltin:
+		return c.site.Contents(c.receiver...)
 	}
 	return c.site.Apply(label.Rule{Name: literal}, "")
 }

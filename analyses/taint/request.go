@@ -193,5 +193,8 @@ func (c *call) resolve() {
 }
 
 func (c *call) newRequest() {
-	c.parse(part(c.site.Result(0), "URL"), c.args[len(c.args)-2])
+	place := part(c.site.Result(0), "URL")
+	url := c.site.New(place.Type()) // in a loop the place leads to many, whose host cannot be overwritten
+	c.parse(url, c.args[len(c.args)-2])
+	place.Set(url)
 }

@@ -168,6 +168,8 @@ const pairSeparator = "\xff"
 func (a *analysis) removed(flow *model.Propagation, args []fact) fact {
 	t, pattern := texts(args), args[2].constantText()
 	switch pairs, isReplacer := strings.CutPrefix(pattern, pairSeparator); {
+	case pattern == "" && flow.Function[0].Origin.Builtin && args[1].text.IsUntrusted() && !args[0].text.IsUntrusted():
+		return a.madeFrom(t[0].Filled(t[1]), args[1])
 	case pattern == "" || !meets(flow.If, args[3:]):
 		return a.passed(args[:2], 0, 0, "")
 	case isReplacer:

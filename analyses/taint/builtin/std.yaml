@@ -51,7 +51,7 @@ sinks:
     field: os/exec.Cmd.{Path,Args}
   - kind: path
     function:
-      - os.{Open,OpenFile,Create,ReadFile,WriteFile,Readlink,Stat,Lstat,Remove,Mkdir,MkdirAll,Truncate}
+      - os.{Open,OpenFile,Create,ReadFile,WriteFile,Readlink,Stat,Remove,Mkdir,MkdirAll,Truncate}
       - io/ioutil.{ReadFile,WriteFile}
       - archive/zip.OpenReader
     args: 0
@@ -133,6 +133,16 @@ validators:
     arg: receiver
     returns: true
     text: ^[0-9.]+$
+  # To keep out private addresses, or those of some list, is taken for the whole policy.
+  - function: "{net.IP,net/netip.Addr}.IsPrivate"
+    arg: receiver
+    returns: false
+    kinds: ssrf
+  - {function: &network "{net.IPNet,net/netip.Prefix}.Contains", returns: false, kinds: ssrf}
+  - {function: *network, returns: true, kinds: ssrf}
+  - {function: [net.ParseIP, "net/netip.{ParseAddr,AddrFromSlice}"], returns: valid, kinds: ssrf}
+  - {function: "net{,.Resolver}.Lookup{IP,IPAddr,NetIP,Host}", arg: host, returns: valid, kinds: ssrf}
+  - {function: "{net.IP.To4,net.IP.To16,net/netip.Addr.Unmap}", arg: receiver, returns: valid, kinds: ssrf}
   - function: net.ParseCIDR
     returns: nil
     text: ^[0-9a-fA-F.:/]+$
@@ -265,6 +275,9 @@ propagation:
     to: [0, result]
     tag: json
     restores: xss
+  - function: encoding/asn1.Unmarshal{,WithParams}
+    from: b
+    to: [val, result]
   - function: encoding/xml.Unmarshal
     from: 0
     to: [1, result]
@@ -299,9 +312,6 @@ propagation:
     from: s
     to: result
     removes: receiver
-  - function: strings.Replacer.Replace
-    from: receiver
-    to: result
   - function: errors.As
     from: err
     to: target

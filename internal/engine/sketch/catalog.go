@@ -38,6 +38,7 @@ type Catalog struct {
 	wants      []Want
 	exposed    map[Key]bool
 	thawed     map[types.Object]bool
+	wirings    map[Wiring]bool
 }
 
 type field struct {
@@ -61,6 +62,7 @@ func newCatalog(pkg *ir.Package, client Client, models *model.Set) *Catalog {
 		fields: map[*types.Var]field{}, classes: map[types.Type]Class{}, names: map[*types.Func]string{},
 		types: map[Key]*Type{}, interfaces: map[abstractMethod]*Interface{}, values: map[*types.Func]Key{},
 		entries: map[Key]entry{}, standIns: map[*ir.Func]bool{}, exposed: map[Key]bool{}, thawed: map[types.Object]bool{},
+		wirings: map[Wiring]bool{},
 	}
 }
 
@@ -86,6 +88,7 @@ func (c *Catalog) unit() *Unit {
 				}
 			}
 		case *types.Func:
+			c.wireResults(object)
 			if object.Exported() {
 				unit.Exported = append(unit.Exported, FuncKey(object))
 			}
@@ -100,7 +103,7 @@ func (c *Catalog) unit() *Unit {
 			body.Role = Exposed
 		}
 	}
-	unit.Bodies, unit.Wants = c.bodies, c.wants
+	unit.Bodies, unit.Wants, unit.Wirings = c.bodies, c.wants, slices.Collect(maps.Keys(c.wirings))
 	for _, key := range slices.Sorted(maps.Keys(c.types)) {
 		if len(c.types[key].Methods) > 0 {
 			unit.Types = append(unit.Types, c.types[key])
@@ -355,13 +358,15 @@ func (c *Catalog) expose(t types.Type) {
 }
 
 // interfaceOf returns the implementations that a call of a method may reach when
-// nothing more is known. It is nil for an interface of the standard library,
-// which too many unrelated types implement, and in a dependency that is read on demand.
+// nothing more is known. It is nil in a dependency that is read on demand, and for an interface
+// that too many unrelated types implement: the standard library's, or one like interface{ Close() }.
 func (c *Catalog) interfaceOf(owner types.Type, method *types.Func, results []Class) *Interface {
 	abstract, _ := owner.Underlying().(*types.Interface)
 	home := method.Pkg()
 	if named := namedOf(owner); named != nil {
 		home = named.Obj().Pkg()
+	} else if abstract == types.Unalias(owner) && abstract.NumMethods() == 1 && method.Signature().Params().Len() == 0 {
+		return nil
 	}
 	if abstract == nil || c.onDemand || home != c.pkg.Types && !c.isRead(home) {
 		return nil
@@ -372,7 +377,8 @@ func (c *Catalog) interfaceOf(owner types.Type, method *types.Func, results []Cl
 	}
 	_, isForeign := c.SizeOf(home)
 	i := &Interface{Command: commandOf(home), Foreign: isForeign, Method: MethodKey(method.Name()), Params: 1 + method.Signature().Params().Len(), Results: results}
-	i.Key = i.Method.Mix(uint64(i.Command))
+	i.Declared = FuncKey(method)
+	i.Key = i.Declared.Mix(uint64(i.Command))
 	if i.Foreign {
 		i.Key = i.Key.Mix(0)
 	}

@@ -1,6 +1,7 @@
 package sketch
 
 import (
+	"go/types"
 	"slices"
 
 	"github.com/sparseflow/sparseflow/graph"
@@ -132,7 +133,7 @@ func (t *translator) afterLoop(exit ir.BlockID) {
 		return
 	}
 	whole := origin(test.Arg(1)).Arg(0)
-	if whole.Kind() == ir.KindSlice && StructOf(Elem(whole.Type())) != nil && t.reg(whole) >= firstReg {
+	if whole.Kind() == ir.KindSlice && (StructOf(Elem(whole.Type())) != nil || isSlice(Elem(whole.Type()))) && t.reg(whole) >= firstReg {
 		t.Do(Op{Code: Every, N: t.order.places[header], Args: []Reg{t.reg(whole)}})
 	}
 	if whole.Kind() != ir.KindString && (whole.Kind() != ir.KindSlice || t.ClassOf(Elem(whole.Type())) != Scalar) {
@@ -156,6 +157,11 @@ func (t *translator) afterLoop(exit ir.BlockID) {
 	} else if stores == 0 {
 		every(whole, read, Weak)
 	}
+}
+
+func isSlice(t types.Type) bool {
+	_, ok := ir.CoreType(t).(*types.Slice)
+	return ok
 }
 
 // elementStores counts the stores to elements in a loop. In a long loop it assumes many.

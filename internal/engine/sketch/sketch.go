@@ -227,13 +227,14 @@ type Method struct {
 
 // An Interface picks one method of each type that has all of some methods.
 type Interface struct {
-	Key     Key // of the body that calls them all
-	Command Key
-	Foreign bool // another package declares it, whose bodies are read on demand
-	Methods []Method
-	Method  Key
-	Params  int
-	Results []Class
+	Key      Key // of the body that calls them all
+	Command  Key
+	Foreign  bool // another package declares it, whose bodies are read on demand
+	Methods  []Method
+	Method   Key
+	Declared Key // the method, as a [Wiring] names it
+	Params   int
+	Results  []Class
 }
 
 // A Note is a step of a trace.
@@ -294,5 +295,6 @@ type Unit struct {
 	Frozen []Key
 	// Exported has the functions and the types that an importer can come to.
 	Exported []Key
-	Wants    []Want // whether or not a label is passed to them
+	Wirings  []Wiring // in no order
+	Wants    []Want   // whether or not a label is passed to them
 }

@@ -299,6 +299,7 @@ func Elem(t types.Type) types.Type {
 
 func (t *translator) assertion(in ir.Instr) []Reg {
 	test := new(Test)
+	t.rewire(in.Arg(0).Type(), in.Type())
 	if abstract, isInterface := in.Type().Underlying().(*types.Interface); in.Kind() == ir.KindGeneric || mentionsParam(in.Type()) {
 		test.Inexact = true
 	} else if isInterface {

@@ -162,6 +162,7 @@ func (t *translator) derive(of types.Type, note *Note, operands ...ir.Instr) Reg
 func (t *translator) conversion(in ir.Instr) Reg {
 	x := in.Arg(0)
 	from, to := t.ClassOf(x.Type()), t.ClassOf(in.Type())
+	t.rewire(x.Type(), in.Type())
 	switch {
 	case isUnsafe(x.Type()) && in.Kind() == ir.KindPointer && t.ClassOf(Elem(in.Type())) != Plain && StructOf(in.Type()) == nil:
 		return t.Union(t.reg(x), t.derive(in.Type(), nil, x)) // as when bytes are read as a string
@@ -186,9 +187,11 @@ func isUnsafe(t types.Type) bool { return t.Underlying() == types.Typ[types.Unsa
 // box gives a value its dynamic type, to be seen through an interface.
 func (t *translator) box(x Reg, of, as types.Type) Reg {
 	if mentionsParam(of) || types.IsInterface(of) {
+		t.rewire(of, as)
 		return x
 	}
 	dynamic := t.typeOf(of)
+	t.wire(dynamic.Key, as)
 	t.expose(of)
 	if abstract, ok := as.Underlying().(*types.Interface); ok {
 		for fn := range abstract.Methods() {
@@ -289,11 +292,19 @@ func (t *translator) operator(in ir.Instr) Reg {
 
 // imply ties "x relation y" to the outcomes of x, if y is a constant that tells them apart.
 func (t *translator) imply(result Reg, x ir.Instr, relation ir.Op, y ir.Instr) {
+	isLength := origin(x).Op() == ir.OpLen && origin(x).Arg(0).Kind() == ir.KindSlice
+	if isLength { // an empty list, as of problems, counts as nil
+		x = origin(x).Arg(0)
+	}
 	if y = origin(y); y.Op() != ir.OpConst || t.reg(x) < firstReg {
 		return
 	}
 	var trueIfZero bool
 	switch c := y.Const(); {
+	case isLength && (c.Bits != 0 || relation == ir.OpLt || relation == ir.OpGe):
+		return
+	case isLength:
+		trueIfZero = relation == ir.OpEq || relation == ir.OpLe
 	case c.Kind == ir.KindBool, c.IsNil():
 		trueIfZero = (relation == ir.OpEq) == (c.Bits == 0)
 	case !c.Kind.IsSigned():
@@ -321,7 +332,11 @@ func (t *translator) builtin(in ir.Instr) Reg {
 		if origin(in.Arg(0)).Op() == ir.OpSlice {
 			t.Store(t.Address(args[0], AnyElement), added, Weak)
 		}
-		return t.Emit(Alloc, t.with(None, AnyElement, t.Union(t.elementsOf(in.Arg(0)), added)))
+		longer := t.Emit(Alloc, t.with(None, AnyElement, t.Union(t.elementsOf(in.Arg(0)), added)))
+		if in.Arg(1).Op() == ir.OpComposite && len(in.Arg(1).Args()) > 0 {
+			t.Do(Op{Code: Never, Dst: longer, N: IsZero})
+		}
+		return longer
 	case ir.BuiltinCopy:
 		t.Store(t.Address(args[0], AnyElement), t.elementsOf(in.Arg(1)), Weak)
 	case ir.BuiltinClear:

@@ -230,8 +230,8 @@ func (l *labels) both(a, b checks, key sketch.Key) checks {
 
 // A voucher says that a check on one value narrows another.
 type voucher struct {
-	subject *value
-	rule    *sketch.Rule
+	subject, witness *value
+	rule             *sketch.Rule
 }
 
 // withCheck adds a check, and those that it vouches for.
@@ -249,7 +249,7 @@ func (f *frame) vouched(cs checks, id uint64, narrowed *value, key sketch.Key, d
 	const longestChain = 4
 	for i := 0; i < len(f.vouchers[id]) && depth < longestChain; i++ {
 		v, key := f.vouchers[id][i], key.Mix(id+uint64(i))
-		n := f.define(key, node{kind: ApplyNode, rule: v.rule, steering: 1, operands: []*value{f.fact(v.subject), narrowed}})
+		n := f.define(key, node{kind: ApplyNode, rule: v.rule, steering: 2, operands: []*value{f.fact(v.subject), narrowed, f.narrow(v.witness, sketch.Scalar, nil)}})
 		cs = f.withCheck(cs, v.subject, single(atom(labelAtom, n)), key.Mix(1), depth+1)
 	}
 	return cs

@@ -36,6 +36,12 @@ type Program struct {
 	partial      map[sketch.Key]bool
 	rounds, work int
 
+	wirings map[sketch.Wiring]bool
+	// isWired says of a method of an interface whether it is known which types stand behind it.
+	isWired map[sketch.Key]bool
+
+	// IsWhole says that no unseen code puts the program together, as it does a library.
+	IsWhole bool
 	// World, Roots and Reached are set by [Program.Round].
 	World   *World
 	Roots   []*Summary // what unseen code calls
@@ -49,6 +55,7 @@ func NewProgram() *Program {
 		bodies: map[sketch.Key]*sketch.Body{}, types: map[sketch.Key]*sketch.Type{}, frozen: map[sketch.Key]bool{},
 		interfaces: map[sketch.Key]*sketch.Interface{}, summaries: map[instance]*Summary{}, changed: map[sketch.Key]bool{},
 		importedRoots: map[sketch.Key]bool{}, asked: map[sketch.Want]bool{}, foreign: map[sketch.Key]bool{}, partial: map[sketch.Key]bool{},
+		wirings: map[sketch.Wiring]bool{}, isWired: map[sketch.Key]bool{},
 	}
 }
 
@@ -75,6 +82,9 @@ func (p *Program) Add(unit *sketch.Unit, isLibrary bool) {
 		if p.types[t.Key] == nil {
 			p.types[t.Key] = t
 		}
+	}
+	for _, w := range unit.Wirings {
+		p.wirings[w], p.isWired[w.Method] = true, true
 	}
 	for _, key := range unit.Frozen {
 		p.frozen[key] = true
@@ -116,7 +126,7 @@ func (p *Program) addDispatchers() {
 		var targets []sketch.Key
 		for _, t := range byMethod[abstract.Method] {
 			switch m, _ := t.Method(abstract.Method); {
-			case m.Forwards, p.foreign[t.Key] && !abstract.Foreign, !implements(t, abstract):
+			case m.Forwards, p.foreign[t.Key] && !abstract.Foreign, !implements(t, abstract), p.isLeftOut(t, abstract):
 			case p.bodies[m.Func] != nil:
 				targets = append(targets, m.Func)
 			case abstract.Foreign && p.foreign[t.Key] && !p.partial[key]:
@@ -129,6 +139,13 @@ func (p *Program) addDispatchers() {
 			delete(p.summaries, instance{fn: key})
 		}
 	}
+}
+
+// isLeftOut reports whether a whole program puts other types behind an interface, and has no way to put this one there.
+func (p *Program) isLeftOut(t *sketch.Type, abstract *sketch.Interface) bool {
+	method := abstract.Declared
+	return p.IsWhole && !abstract.Foreign && p.isWired[method] &&
+		!p.wirings[sketch.Wiring{Type: t.Key, Method: method}] && !p.wirings[sketch.Wiring{Method: method}] && !p.wirings[sketch.Wiring{Type: t.Key}]
 }
 
 func implements(t *sketch.Type, abstract *sketch.Interface) bool {

@@ -357,7 +357,7 @@ func (f *frame) prove(op *sketch.Op) {
 		f.every(op)
 		return
 	case sketch.Vouch:
-		id, v := f.identity(f.regs[op.Args[0]]), voucher{f.regs[op.Args[1]], op.Rule}
+		id, v := f.identity(f.regs[op.Args[0]]), voucher{f.regs[op.Args[1]], f.regs[op.Args[0]], op.Rule}
 		known := slices.ContainsFunc(f.vouchers[id], func(old voucher) bool { return old.rule == v.rule && f.identity(old.subject) == f.identity(v.subject) })
 		if f.vouchers == nil {
 			f.vouchers = map[uint64][]voucher{}

@@ -75,7 +75,8 @@ func (f *frame) passedByEachTrip(header int32) (passed checks) {
 	return f.without(passed, f.checks)
 }
 
-// everyField keeps the checks that a loop over a list of structs has made on their fields.
+// everyField keeps the checks that a loop over a list of structs has made on their fields, or one
+// over a list of lists on each as a whole. They count for what the list vouches for.
 func (f *frame) everyField(op *sketch.Op) {
 	passed := f.passedByEachTrip(op.N)
 	if passed == nil {
@@ -99,6 +100,7 @@ func (f *frame) everyField(op *sketch.Op) {
 	for id, c := range passed.all {
 		if elements != nil && slices.ContainsFunc(c.subject.list(), isField) {
 			f.checks = f.both(f.checks, checks(nil).put(id, c), f.place)
+			f.checks = f.vouched(f.checks, f.identity(f.regs[op.Args[0]]), c.narrowed, f.place.Mix(id), 0)
 		}
 	}
 }

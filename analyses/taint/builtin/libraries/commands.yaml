@@ -39,3 +39,11 @@ sources:
 sanitizers:
   - type: github.com/spf13/cobra.Command
   - field: github.com/spf13/cobra.Command.*
+
+# A setting that the program changes is found under its own key alone.
+stores:
+  - put: github.com/spf13/viper.Viper.Set{,Default}
+    key: key
+    value: value
+  - get: github.com/spf13/viper.Viper.{Get,GetString*}
+    key: key

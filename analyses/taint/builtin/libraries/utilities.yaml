@@ -26,7 +26,10 @@ validators:
 
 propagation:
   # A mock gives what its test has set up, and runs only there.
-  - function: github.com/stretchr/testify/mock.{Mock,Arguments}.*
+  - function:
+      - github.com/stretchr/testify/mock.{Mock,Arguments}.*
+      - "{go.uber.org,github.com/golang}/mock/gomock.Controller.*"
+      - github.com/petergtz/pegomock*.GenericMock.Invoke
   - function: github.com/cyphar/filepath-securejoin.SecureJoin{,VFS}
     from: root
     to: results

@@ -322,6 +322,15 @@ func (f Fact) Replace(old, replacement Fact, all bool) Fact {
 	return f.substituted(constant, replacement, false)
 }
 
+// Filled returns a trusted template f with some text in the place of parts that are not known.
+// Like any other setting, one that is not a constant is taken to say first what the text is for.
+func (f Fact) Filled(with Fact) Fact {
+	if f.isConstant {
+		return Join(f.Passed(), with.Passed())
+	}
+	return Concat(Unknown(), with, Unknown())
+}
+
 // substituted returns f with something else in the place of some occurrences of a string, or of all.
 func (f Fact) substituted(old string, replacement Fact, all bool) Fact {
 	if f.IsUntrusted() && f.Without(Constant(old)) == f && old != "" && len(old) <= longestLacked {

@@ -173,6 +173,8 @@ func (f Fact) Hosted(host Fact) Fact {
 	switch {
 	case host.Harms(ContextOf("redirect", "")) && host.Harms(asHost()):
 		return f
+	case host.IsUntrusted() && host.trusted&(1<<Host|1<<Location) == 1<<Host: // its address is public
+		return f.Trusting(1 << Host)
 	case host.MayBeEmpty(): // a browser finds one in "/\a" and "///a"
 		return f.within(namesHost().not()).Trusting(1 << Host)
 	case host.Harms(asHost()): // it is the request's own
