@@ -85,7 +85,7 @@ func (a *analysis) narrowed(rule label.Rule, f fact, others []fact) fact {
 	case vouchRooted:
 		return a.with(f, f.text.Rooted(others[0].text))
 	case vouchForm:
-		return a.only(f, ^(a.harmsOf(others[1]) &^ a.harmsOf(others[0]) & a.locators))
+		return a.only(f, ^(a.harmsOf(others[1]) &^ a.harmsOf(others[0]) & (a.named["path"] | a.named["ssrf"] | a.named["redirect"])))
 	case vouchType:
 		return f.typedAs(f, others[0])
 	}

@@ -21,6 +21,7 @@ func (a *analysis) Describe(s *label.Site) {
 		a.unwrap(s)
 		a.findRecord(s)
 		a.narrowVariable(s)
+		a.readOwnHeader(s)
 	case ir.OpCallValue:
 		a.rangePieces(s)
 	case ir.OpParam:

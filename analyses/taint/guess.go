@@ -35,6 +35,13 @@ func (c *call) guess() {
 	}
 }
 
+// isFarFetched holds for a trace with so many guesses that it is hardly ever true, as when a
+// key goes into a session, that into a client, and that into a signed URL.
+func isFarFetched(trace []Step) bool {
+	const mostGuesses = 2
+	return len(slices.DeleteFunc(slices.Clone(trace), func(s Step) bool { return !s.Guess })) > mostGuesses
+}
+
 // servesRequest holds for a handler, and for a function that finds a session or a
 // user: it takes a whole request, and neither gives text nor fills a variable.
 func (c *call) servesRequest() bool {

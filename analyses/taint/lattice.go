@@ -75,16 +75,15 @@ func (a *analysis) Meet(x, y fact) fact {
 type kinds struct {
 	grammars     []text.Grammars // by kind
 	hostOnly     model.Kinds     // the user's kinds whose sinks take a URL
-	locators     model.Kinds     // the built-in kinds whose sinks take a path or a URL
-	byCharacters []model.Kind    // by kind, if some of the user's need certain characters
+	named        map[string]model.Kinds
+	byCharacters []model.Kind // by kind, if some of the user's need certain characters
 }
 
 func newKinds(all []model.Kind) (k kinds) {
+	k.named = map[string]model.Kinds{}
 	for i, kind := range all {
 		k.grammars = append(k.grammars, text.GrammarsOf(kind.Name))
-		if kind.Name == "path" || kind.Name == "ssrf" || kind.Name == "redirect" {
-			k.locators |= 1 << i
-		}
+		k.named[kind.Name] = 1 << i
 		if kind.HostOnly {
 			k.hostOnly |= 1 << i
 		}

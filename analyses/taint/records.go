@@ -6,7 +6,6 @@ import (
 
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/label"
-	"github.com/sparseflow/sparseflow/model"
 )
 
 // This file says what it proves to find a record. In
@@ -45,14 +44,8 @@ func (a *analysis) findRecord(s *label.Site) {
 	if a.callee(fn).finds == findsIfTrue {
 		outcome, result = label.True, 0
 	}
-	var trusted model.Kinds
-	for i, kind := range a.models.Kinds {
-		if kind.Name == "path" || kind.Name == "redirect" {
-			trusted |= 1 << i
-		}
-	}
 	for _, key := range keysOf(s, in, outcome == label.True) {
-		s.Result(result).Proves(outcome, key, passing(trusted, 0))
+		s.Result(result).Proves(outcome, key, passing(a.named["path"]|a.named["redirect"], 0))
 	}
 }
 

@@ -3,6 +3,7 @@ package taint
 import (
 	"go/types"
 	"reflect"
+	"regexp"
 	"slices"
 
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/text"
@@ -32,6 +33,19 @@ const (
 	uriPart
 	wholeURL
 )
+
+// ownHeader matches the headers in which a proxy says what address was visited. No link can set them.
+var ownHeader = regexp.MustCompile(`(?i)^(x-forwarded-(host|proto|port|scheme)|host)$`)
+
+// readOwnHeader describes a call that may get one of those.
+func (a *analysis) readOwnHeader(s *label.Site) {
+	if len(s.Instr().Args()) != 2 || len(s.Results()) != 1 || !isString(s.Result(0).Type()) {
+		return
+	}
+	if key, _ := s.Operand(1).Constant(); a.callee(s.Callee()).replaced && ownHeader.MatchString(key.Text) {
+		s.After(func() { s.Result(0).Put(s.Apply(passing(a.named["redirect"], 0), "", s.Result(0).Fact())) })
+	}
+}
 
 // A guarantee is what net/http makes sure of in a field.
 type guarantee struct {

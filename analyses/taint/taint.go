@@ -117,7 +117,7 @@ func (r *Result) add(ctx context.Context, pkgs []*ir.Package, a *analysis, kinds
 	for _, flow := range found.Flows {
 		if at := flow.Trace[flow.At]; flow.Sink.Name == gap {
 			r.Gaps = append(r.Gaps, Gap{at.Pos, at.Position, flow.Sink.Text, false})
-		} else if kinds>>a.models.Sinks[flow.Sink.Bits].Kind&1 != 0 {
+		} else if kinds>>a.models.Sinks[flow.Sink.Bits].Kind&1 != 0 && !isFarFetched(flow.Trace) {
 			r.Findings = append(r.Findings, a.finding(flow))
 		}
 	}

@@ -1,4 +1,4 @@
-# securejoin, bluemonday, resty, testify, and the parsers of versions.
+# securejoin, bluemonday, resty, mocks, patterns, and the parsers of versions.
 version: 1
 
 sources:
@@ -17,6 +17,9 @@ sanitizers:
   - type: github.com/go-resty/resty*.{Client,Request}
 
 validators:
+  - {function: github.com/gobwas/glob.Glob.Match, among: receiver, returns: true}
+  - {function: "github.com/bmatcuk/doublestar*.{,Path}Match", arg: name, among: pattern, returns: true}
+  - {function: github.com/samber/lo.Contains, arg: 1, among: 0, returns: true}
   - function: github.com/Masterminds/semver*.{,Strict}NewVersion
     returns: nil
     text: &version ^[v0-9][0-9A-Za-z.+-]*$

@@ -150,7 +150,7 @@ var Functions = map[string]Function{
 	"path.Localize":     of(localPath),
 	"path.ToSlash":      of(same).vouching(0, Meet),
 	"path.FromSlash":    of(same).vouching(0, Meet),
-	"path.Dir":          of(directoryOf),
+	"path.Dir":          of(directoryOf).vouching(0, confinedWith),
 	"path.Base":         of(baseName),
 	"path.Split":        ofAll(func(x []Fact) Fact { return Concat(directoryOf(x[0]), slash()) }, base),
 	"path.Ext":          of(extension),

@@ -183,6 +183,14 @@ func confinedBy(f Fact, form Fact, isRelative bool) Fact {
 	return f
 }
 
+// confinedWith returns f once a check has left little of its directory. Unless f is clean, it may end in "..".
+func confinedWith(f Fact, directory Fact) Fact {
+	if !f.IsUntrusted() || !f.shape.isWithin(cleaned()) || directory.Harms(asDirectory()) || !directory.mixed && directory.IsUntrusted() {
+		return f
+	}
+	return confinedBy(f, directory, false)
+}
+
 // joinedIn returns f once a check has left little of a path that ends with it.
 func joinedIn(f Fact, path Fact) Fact {
 	if path.Harms(asFile()) {

@@ -216,6 +216,9 @@ func URL(host, rest Fact, wasParsed bool) Fact {
 	if constant, isConstant := host.Constant(); isConstant && constant == "" {
 		return rest
 	}
+	if !host.IsUntrusted() && !host.isConstant { // a setting, which is set where it is used so
+		host = Unknown()
+	}
 	if wasParsed && host.MayBeEmpty() {
 		host = Join(host, Unknown())
 	}

@@ -161,3 +161,21 @@ func (s *Site) Placeholders(w http.ResponseWriter, r *http.Request) {
 	http.Get(fill.Replace(s.Hook))            // clean
 	http.Get(fill.Replace("https://{text}/")) // taint: ssrf
 }
+
+func DirectoryIsInside(w http.ResponseWriter, r *http.Request) {
+	if name := filepath.Join(root, r.FormValue("a")); isInside(filepath.Dir(name)) {
+		os.RemoveAll(name) // clean
+	}
+	if name := filepath.Join(root, r.FormValue("b")); strings.HasPrefix(filepath.Dir(name), root+"/") {
+		os.RemoveAll(name) // clean
+	}
+	if name := root + "/" + r.FormValue("c"); filepath.Dir(name) == root { // it may end in ".."
+		os.RemoveAll(name) // taint: path
+	}
+}
+
+func BehindAProxy(w http.ResponseWriter, r *http.Request) {
+	http.Redirect(w, r, "https://"+r.Header.Get("X-Forwarded-Host")+"/", http.StatusFound) // clean
+	http.Redirect(w, r, r.Header.Get("Referer"), http.StatusFound)                         // taint: redirect
+	http.Get("https://" + r.Header.Get("X-Forwarded-Host"))                                // taint: ssrf
+}
