@@ -174,6 +174,9 @@ func (c *call) cleared(data label.Data) label.Data {
 
 func (c *call) reachSinks(where string) {
 	for _, found := range c.sinks {
+		if found.model.If != nil && c.named["redirect"]>>found.model.Kind&1 != 0 && reportsCreation(c.site.Instr().Func()) {
+			continue
+		}
 		if data := c.sinkData(found.model); data != (label.Data{}) {
 			c.reach(c.site, sink, found, where, slices.Concat([]label.Data{data}, c.steering(found.model.If), c.steering(found.model.Unless))...)
 		}

@@ -25,11 +25,17 @@ var described = map[string]func(*call){
 	"regexp.Regexp.FindAllString":         func(c *call) { c.site.Result(0).Fill(c.found(0)) },
 	"regexp.Regexp.FindStringSubmatch":    (*call).findGroups,
 	"regexp.Regexp.FindAllStringSubmatch": func(c *call) { c.site.Result(0).Fill(c.found(text.AnyGroup)) },
+	"os.Expand":                           (*call).expand,
 	"os.CreateTemp":                       (*call).createTemp,
 	"io/ioutil.TempFile":                  (*call).createTemp,
 	"os.File.Name":                        (*call).fileName,
 	"encoding/json.Encoder.Encode":        (*call).encodeJSON,
 	"encoding/json.Encoder.SetEscapeHTML": (*call).setEscapeHTML,
+}
+
+func (c *call) expand() {
+	template := c.args[0].Fact()
+	c.site.Result(0).Fill(c.cleared(c.site.Apply(label.Rule{Name: fill}, "passes through "+c.site.Name(), template, c.args[1].Call(template))))
 }
 
 const temporaryName = "name" // the place where a file keeps one that has untrusted parts

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sparseflow/sparseflow/analyses/taint/internal/text"
+	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/label"
 	"github.com/sparseflow/sparseflow/model"
 )
@@ -145,6 +146,23 @@ func (c *call) protect() {
 	if fn := c.site.Callee(); fn != nil && fn.Name() == "WriteHeader" && c.receiver != nil && c.typeModel(c.receiver[0].Type()).writerSinks != nil {
 		c.advance(c.receiver[0], c.site.Apply(label.Rule{Name: literal}, ""))
 	}
+}
+
+// reportsCreation holds for a function that answers 201 or 202, and never with a redirect.
+// Its Location header names what it has made, and no browser goes there.
+func reportsCreation(fn *ir.Func) (creates bool) {
+	const created, accepted, redirects = 201, 202, 3
+	for in := range fn.Instrs() {
+		if in.Op() != ir.OpConst || !in.Kind().IsInteger() {
+			continue
+		}
+		status := in.Const().Bits
+		if status/100 == redirects {
+			return false
+		}
+		creates = creates || status == created || status == accepted
+	}
+	return creates
 }
 
 func (c *call) advance(writer label.Value, data label.Data) {

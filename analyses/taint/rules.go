@@ -22,6 +22,7 @@ const (
 	edit      = "edit"      // the kinds that it clears, and the result; (operands...); Text names the function
 	repeat    = "repeat"    // (element, separator)
 	remove    = "remove"    // a propagation; (text, replacement, pattern, conditions...)
+	fill      = "fill"      // (template, text)
 	cut       = "cut"       // where it starts, and 1 if the end is cut too; (text)
 	found     = "found"     // a group; (text, pattern)
 	before    = "before"    // 1 if Text is a set of characters; (text): up to the first Text in it
@@ -68,6 +69,8 @@ func (a *analysis) Transfer(rule label.Rule, args []fact) fact {
 		return a.madeFrom(text.Repeat(both[0], both[1]), args...)
 	case remove:
 		return a.removed(a.models.Propagation[rule.Bits], args)
+	case fill:
+		return a.filled(args)
 	case cut:
 		return a.madeFrom(sliced(texts(args)[0], int(int32(kinds)), high != 0), args...)
 	case found:
@@ -168,14 +171,18 @@ const pairSeparator = "\xff"
 func (a *analysis) removed(flow *model.Propagation, args []fact) fact {
 	t, pattern := texts(args), args[2].constantText()
 	switch pairs, isReplacer := strings.CutPrefix(pattern, pairSeparator); {
-	case pattern == "" && flow.Function[0].Origin.Builtin && args[1].text.IsUntrusted() && !args[0].text.IsUntrusted():
-		return a.madeFrom(t[0].Filled(t[1]), args[1])
 	case pattern == "" || !meets(flow.If, args[3:]):
-		return a.passed(args[:2], 0, 0, "")
+		return a.filled(args[:2])
 	case isReplacer:
 		return a.madeFrom(t[0].Replaced(strings.Split(pairs, pairSeparator)...), args[0])
 	}
 	return a.madeFrom(t[0].Stripped(pattern, t[1]), args[:2]...)
+}
+
+// filled returns a template with some text in the place of parts that are not known.
+func (a *analysis) filled(both []fact) fact {
+	t := texts(both)
+	return a.madeFrom(t[0].Filled(t[1]), both...)
 }
 
 // formatted follows a constant format in the style of package fmt. Arguments that

@@ -78,6 +78,7 @@ sanitizers:
       - database/sql.{DB,Tx,Conn,Stmt,Rows,Row}
       - os.File
       - regexp.Regexp
+      - reflect.Type
       - log{,/slog}.Logger
       - uuid.UUID
       - github.com/{google,gofrs}/uuid*.UUID
@@ -181,6 +182,7 @@ propagation:
       - os.{Getenv,LookupEnv,Setenv,File.Write*}
       - os/exec.Cmd.*
       - os/user.Lookup*
+      - mime.ExtensionsByType
       - runtime/pprof.*
       - errors.Is
       - context.Context.{Err,Done,Deadline}

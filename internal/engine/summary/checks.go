@@ -246,7 +246,7 @@ func (f *frame) withCheck(cs checks, subject, narrowed *value, key sketch.Key, d
 
 // vouched adds the checks that one on the value with some identity vouches for.
 func (f *frame) vouched(cs checks, id uint64, narrowed *value, key sketch.Key, depth int) checks {
-	const longestChain = 4
+	const longestChain = 6
 	for i := 0; i < len(f.vouchers[id]) && depth < longestChain; i++ {
 		v, key := f.vouchers[id][i], key.Mix(id+uint64(i))
 		n := f.define(key, node{kind: ApplyNode, rule: v.rule, steering: 2, operands: []*value{f.fact(v.subject), narrowed, f.narrow(v.witness, sketch.Scalar, nil)}})

@@ -322,13 +322,13 @@ func (f Fact) Replace(old, replacement Fact, all bool) Fact {
 	return f.substituted(constant, replacement, false)
 }
 
-// Filled returns a trusted template f with some text in the place of parts that are not known.
-// Like any other setting, one that is not a constant is taken to say first what the text is for.
+// Filled returns a template f with some text in the place of parts that are not known. One from
+// the settings is taken to start with a program or a host, and to say which words are options.
 func (f Fact) Filled(with Fact) Fact {
-	if f.isConstant {
+	if f.isConstant || !with.IsUntrusted() || f.IsUntrusted() && !f.mixed {
 		return Join(f.Passed(), with.Passed())
 	}
-	return Concat(Unknown(), with, Unknown())
+	return Join(f.Passed(), Concat(Unknown(), with, Unknown()).Trusting(1<<Word))
 }
 
 // substituted returns f with something else in the place of some occurrences of a string, or of all.
@@ -342,7 +342,7 @@ func (f Fact) substituted(old string, replacement Fact, all bool) Fact {
 	switch {
 	case f.mixed, !f.IsUntrusted(): // its trusted parts are taken to stay
 		if result = f.Passed(); replacement.IsUntrusted() {
-			result = Join(result, Concat(Unknown(), replacement, Unknown()))
+			result = Join(result, Unknown().Filled(replacement))
 		}
 	case replacement.isEmpty():
 		result = f.remade(everything)

@@ -90,6 +90,14 @@ func same(f Fact) Fact { return f }
 
 func confined(path, form Fact) Fact { return confinedBy(path, form, false) }
 
+// cleanedTo takes a path that was clean already for its own clean form.
+func cleanedTo(path, form Fact) Fact {
+	if path.IsUntrusted() && path.shape.isWithin(cleaned()) {
+		path = path.within(form.climbs())
+	}
+	return confined(path, form)
+}
+
 func split(x []Fact) Fact {
 	separator, _ := x[1].Constant()
 	return x[0].Split(separator)
@@ -142,7 +150,7 @@ var Functions = map[string]Function{
 	"strings.Replace":    ofAll(func(x []Fact) Fact { return x[0].Replace(x[1], x[2], false) }),
 	"strings.ReplaceAll": ofAll(func(x []Fact) Fact { return x[0].Replace(x[1], x[2], true) }),
 
-	"path.Clean":        of(cleanPath).vouching(0, confined),
+	"path.Clean":        of(cleanPath).vouching(0, cleanedTo),
 	"path.Abs":          of(absolutePath).vouching(0, confined),
 	"path.EvalSymlinks": of(cleanPath).vouching(0, confined),
 	"path.Join":         ofAll(func(x []Fact) Fact { return JoinPath(x...) }).vouching(maxRows, joinedIn),

@@ -8,8 +8,10 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
+	"reflect"
 	"strings"
 )
 
@@ -178,4 +180,49 @@ func BehindAProxy(w http.ResponseWriter, r *http.Request) {
 	http.Redirect(w, r, "https://"+r.Header.Get("X-Forwarded-Host")+"/", http.StatusFound) // clean
 	http.Redirect(w, r, r.Header.Get("Referer"), http.StatusFound)                         // taint: redirect
 	http.Get("https://" + r.Header.Get("X-Forwarded-Host"))                                // taint: ssrf
+}
+
+func staysUnder(base, name string) bool {
+	base, _ = filepath.Abs(base)
+	full, _ := filepath.Abs(filepath.Join(base, filepath.Clean(name)))
+	rel, err := filepath.Rel(base, full)
+	return err == nil && !strings.HasPrefix(rel, "..")
+}
+
+func CleanedTwice(w http.ResponseWriter, r *http.Request) {
+	if name := filepath.Clean(r.FormValue("a")); staysUnder(root, name) {
+		os.Open(filepath.Join(root, name)) // clean
+	}
+	if name := r.FormValue("b"); staysUnder(root, name) { // "/../a" is cleaned to "/a"
+		os.Open(filepath.Join(root, name)) // taint: path
+	}
+}
+
+func (s *Site) RunHook(w http.ResponseWriter, r *http.Request) {
+	words := strings.Fields(s.Hook)
+	for i := range words {
+		words[i] = os.Expand(words[i], r.FormValue)
+	}
+	exec.Command(words[0], words[1:]...)                     // clean
+	exec.Command("sh", "-c", os.Expand(s.Hook, r.FormValue)) // taint: command
+}
+
+func Create(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Location", r.FormValue("name")) // clean
+	w.WriteHeader(http.StatusCreated)
+}
+
+func CreateOrMove(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Location", r.FormValue("name")) // taint: redirect
+	status := http.StatusCreated
+	if r.Method == http.MethodGet {
+		status = http.StatusFound
+	}
+	w.WriteHeader(status)
+}
+
+func NameOfAType(w http.ResponseWriter, r *http.Request) {
+	v := reflect.ValueOf(r.FormValue("a"))
+	os.Open(v.Type().Name()) // clean
+	os.Open(v.String())      // taint: path
 }
