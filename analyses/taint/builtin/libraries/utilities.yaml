@@ -17,7 +17,7 @@ sanitizers:
   - type: github.com/go-resty/resty*.{Client,Request}
 
 validators:
-  - {function: github.com/gobwas/glob.Glob.Match, among: receiver, returns: true}
+  - {function: "github.com/gobwas/glob.*.Match", among: receiver, returns: true}
   - {function: "github.com/bmatcuk/doublestar*.{,Path}Match", arg: name, among: pattern, returns: true}
   - {function: github.com/samber/lo.Contains, arg: 1, among: 0, returns: true}
   - function: github.com/Masterminds/semver*.{,Strict}NewVersion
@@ -32,7 +32,6 @@ propagation:
   - function:
       - github.com/stretchr/testify/mock.{Mock,Arguments}.*
       - "{go.uber.org,github.com/golang}/mock/gomock.Controller.*"
-      - github.com/petergtz/pegomock*.GenericMock.Invoke
   - function: github.com/cyphar/filepath-securejoin.SecureJoin{,VFS}
     from: root
     to: results
