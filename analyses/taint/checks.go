@@ -20,7 +20,7 @@ const (
 	shorter     = "shorter"   // the outcome, and a length; (text)
 	test        = "test"      // the outcome; (operands...); Text names the function
 	validate    = "validate"  // a validator, and 1 for a character; (text, among, pattern, prefix, conditions...)
-	vouch       = "vouch"     // kinds; (text, what is left of its witness)
+	vouch       = "vouch"     // kinds; (text, what is left of its witness); Text is what the text must be known to match
 	vouchEdit   = "edited"    // (text, what is left of a result); Text names the function
 	vouchPieces = "pieces"    // (text, what is left of each piece); Text is their separator
 	vouchSame   = "same"      // (text, what is left of a copy)
@@ -64,6 +64,9 @@ func (a *analysis) narrowed(rule label.Rule, f fact, others []fact) fact {
 		}
 		return a.validated(a.models.Validators[uint32(rule.Bits)], f, others[0], others[1], others[2], others[3:])
 	case vouch:
+		if rule.Text != "" && !f.text.Matches(rule.Text) {
+			return f
+		}
 		return a.only(f, a.harmsOf(others[0])|^model.Kinds(rule.Bits))
 	case vouchEdit:
 		return a.only(a.with(f, text.Functions[rule.Text].Vouch(f.text, others[0].text)), others[0].keeps(f))
@@ -85,7 +88,7 @@ func (a *analysis) narrowed(rule label.Rule, f fact, others []fact) fact {
 	case vouchRooted:
 		return a.with(f, f.text.Rooted(others[0].text))
 	case vouchForm:
-		return a.only(f, ^(a.harmsOf(others[1]) &^ a.harmsOf(others[0]) & (a.named["path"] | a.named["ssrf"] | a.named["redirect"])))
+		return a.with(f, f.text.Formed(others[1].text, others[0].text))
 	case vouchType:
 		return f.typedAs(f, others[0])
 	}
@@ -206,16 +209,21 @@ func (a *analysis) rangePieces(s *label.Site) {
 }
 
 // vouch lets a check on a result cover an argument. Of a struct, the fields that vouch for it stand for it.
+// If the call also tests the argument, as a parse does, it must have passed: any name is no private address.
 func (c *call) vouch(result, arg label.Value, kinds model.Kinds) {
+	rule := label.Rule{Name: vouch, Bits: uint64(kinds)}
+	for _, found := range c.validators {
+		rule.Text = cmp.Or(rule.Text, found.model.Text)
+	}
 	for _, witness := range c.representatives(result) {
 		for _, subject := range c.representatives(arg) {
-			witness.Vouches(subject, label.Rule{Name: vouch, Bits: uint64(kinds)})
+			witness.Vouches(subject, rule)
 		}
 	}
 }
 
-// vouchByForm lets a check on the string that a helper returns cover those that it was given. That is how
-// a path is resolved, or a host picked out, to be checked. A result that was harmless anyway vouches for nothing.
+// vouchByForm lets a check on the string that a helper returns cover those that it was given.
+// That is how a path is resolved, or a host picked out, to be checked.
 func (a *analysis) vouchByForm(s *label.Site) {
 	if len(s.Results()) == 0 || !isString(s.Result(0).Type()) {
 		return

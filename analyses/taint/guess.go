@@ -38,7 +38,7 @@ func (c *call) guess() {
 // isFarFetched holds for a trace with so many guesses that it is hardly ever true, as when a
 // key goes into a session, that into a client, and that into a signed URL.
 func isFarFetched(trace []Step) bool {
-	const mostGuesses = 1
+	const mostGuesses = 2
 	return len(slices.DeleteFunc(slices.Clone(trace), func(s Step) bool { return !s.Guess })) > mostGuesses
 }
 

@@ -35,7 +35,7 @@ const (
 )
 
 // ownHeader matches the headers in which a proxy says what address was visited. No link can set them.
-var ownHeader = regexp.MustCompile(`(?i)^(x-forwarded-(host|proto|port|scheme)|host)$`)
+var ownHeader = regexp.MustCompile(`(?i)^x-forwarded-(host|proto|port|scheme)$`)
 
 // readOwnHeader describes a call that may get one of those.
 func (a *analysis) readOwnHeader(s *label.Site) {

@@ -63,10 +63,11 @@ type column struct {
 // A cell has the fact of a place in the world.
 type cell struct {
 	*summary.Cell
-	fact     Fact
-	readers  []*evaluation
-	supplies []supply
-	failures int // of long searches for another
+	fact       Fact
+	readers    []*evaluation
+	supplies   []supply
+	failures   int  // of long searches for another
+	needsGuess bool // a long search has found none without one
 }
 
 // A Table has every evaluation that the roots of a program lead to.

@@ -17,7 +17,7 @@ type tracer struct {
 }
 
 func flowOf(seed *link, by way) Flow {
-	flow, t := Flow{Seed: seed.Nodes[seed.node].Rule}, tracer{}
+	flow, t := Flow{Seed: seed.Nodes[seed.node].Rule, name: by}, tracer{}
 	for l := seed; l != nil; l = l.next {
 		switch n := &l.Nodes[l.node]; n.Kind {
 		case summary.ResultNode:

@@ -24,6 +24,11 @@ type Flow struct {
 	Callers iter.Seq[*sketch.Note]
 
 	wants []sketch.Want
+	name  way
+}
+
+func (f Flow) isGuessed() bool {
+	return slices.ContainsFunc(f.Steps, func(s Step) bool { return s.Guess })
 }
 
 // A Step is some text at the place of a note.
@@ -49,6 +54,11 @@ type link struct {
 	way    way
 	// spent, for a result, has the inputs of its call that lead to nothing new.
 	spent *bitset.BitSet
+}
+
+func (l *link) isGuess() bool {
+	n := &l.Nodes[l.node]
+	return n.Note != nil && n.Note.Guess
 }
 
 // A descent is the search of a callee from one output. It is made once. Further
@@ -96,19 +106,40 @@ func (t *Table) Flows() (flows []Flow) {
 		}
 	}
 	for _, key := range order {
-		found := t.search(starts[key], true)
-		if found == nil { // the sink needs several labels at once
-			found = t.search(starts[key], false)
-		}
-		flows = append(flows, found...)
+		flows = append(flows, t.flowsTo(starts[key])...)
 	}
 	return flows
 }
 
+// flowsTo gives each way to one sink its shortest path, or one without a guess if there is any.
+func (t *Table) flowsTo(starts []*link) []Flow {
+	flows := t.search(starts, harmful)
+	if flows == nil { // the sink needs several labels at once
+		return t.search(starts, anyPath)
+	}
+	if slices.ContainsFunc(flows, Flow.isGuessed) {
+		for _, sure := range t.search(starts, unguessed) {
+			if i := slices.IndexFunc(flows, func(f Flow) bool { return f.name == sure.name }); i >= 0 && flows[i].isGuessed() {
+				flows[i] = sure
+			}
+		}
+	}
+	return flows
+}
+
+// A demand says which paths a search accepts. Each asks more than the last.
+type demand uint8
+
+const (
+	anyPath   demand = iota
+	harmful          // it does the harm by itself
+	unguessed        // and takes no guess
+)
+
 // A search goes breadth first, so each way gets a shortest path.
 type search struct {
 	*Table
-	strict      bool // a path must do the harm by itself
+	demand      demand
 	queue       []*link
 	seen        map[visit]bool
 	descents    map[visit]*descent
@@ -144,19 +175,19 @@ func (s *search) visit(e *evaluation, node int32, w way) visit {
 	return visit{int32(e.rank), node, s.lastID}
 }
 
-func (t *Table) newSearch(strict bool, starts ...*link) *search {
+func (t *Table) newSearch(d demand, starts ...*link) *search {
 	return &search{
-		Table: t, strict: strict, queue: slices.Clone(starts), seen: map[visit]bool{}, descents: map[visit]*descent{},
+		Table: t, demand: d, queue: slices.Clone(starts), seen: map[visit]bool{}, descents: map[visit]*descent{},
 		spent: map[callVisit]*bitset.BitSet{}, found: map[way]bool{}, wayIDs: map[way]int32{},
 	}
 }
 
-func (t *Table) search(starts []*link, strict bool) (flows []Flow) {
-	s := t.newSearch(strict, starts...)
+func (t *Table) search(starts []*link, d demand) (flows []Flow) {
+	s := t.newSearch(d, starts...)
 	for ; len(s.queue) > 0; s.queue = s.queue[1:] {
 		l := s.queue[0]
 		if s.returns > patience {
-			if flows != nil {
+			if flows != nil || d == unguessed {
 				break
 			}
 			l.way = way{at: l.way.at}
@@ -192,6 +223,7 @@ func (t *Table) search(starts []*link, strict bool) (flows []Flow) {
 type supply struct {
 	seed, end *link
 	fact      Fact
+	isGuessed bool
 }
 
 // throughWorld returns the seed of a path that goes on from a read of the world.
@@ -199,21 +231,21 @@ type supply struct {
 func (s *search) throughWorld(read *link) *link {
 	c := s.cell(read.Nodes[read.node].Shared)
 	for _, known := range c.supplies {
-		if s.arrives(read, known.fact) {
+		if !(known.isGuessed && s.demand == unguessed) && s.arrives(read, known.fact) {
 			return known.leadingTo(read)
 		}
 	}
 	const attempts, manyDescents = 2, 100 // a search that fails has cost the most
-	if c.failures >= attempts && s.strict {
+	if c.failures >= attempts && s.demand != anyPath || c.needsGuess && s.demand == unguessed {
 		return nil
 	}
-	inner := s.newSearch(s.strict, read)
+	inner := s.newSearch(s.demand, read)
 	for cells := map[*cell]bool{}; len(inner.queue) > 0; inner.queue = inner.queue[1:] {
 		l := inner.queue[0]
 		if inner.isSeed(l) {
-			found := supply{l, read, inner.alone(l, -1, s.Unknown)}
+			found := supply{seed: l, end: read, fact: inner.alone(l, -1, s.Unknown)}
 			for at := l; at != read; at = at.next {
-				found.fact = inner.alone(at.next, at.operand, found.fact)
+				found.fact, found.isGuessed = inner.alone(at.next, at.operand, found.fact), found.isGuessed || at.isGuess()
 				if at.beside != nil {
 					found.fact = at.next.fact
 				}
@@ -228,7 +260,11 @@ func (s *search) throughWorld(read *link) *link {
 			inner.expand(l)
 		}
 	}
-	if len(inner.descents) > manyDescents {
+	switch {
+	case len(inner.descents) <= manyDescents:
+	case s.demand == unguessed:
+		c.needsGuess = true
+	default:
 		c.failures++
 	}
 	return nil
@@ -276,7 +312,7 @@ func dataOperands(n *summary.Node) int {
 func (s *search) arrives(from *link, brought Fact) bool {
 	s.trail = s.trail[:0]
 	for l, fact := from, brought; s.Labelled(fact); l = cmp.Or(l.beside, l.next) {
-		if fact == l.fact || slices.Contains(l.passes, fact) || l.next == nil || !s.strict {
+		if fact == l.fact || slices.Contains(l.passes, fact) || l.next == nil || s.demand == anyPath {
 			for _, passed := range s.trail {
 				from.passes, from = append(from.passes, passed), cmp.Or(from.beside, from.next)
 			}
@@ -295,7 +331,7 @@ func (s *search) isSeed(l *link) bool {
 
 // add goes on to a link, and reports whether its node is done with.
 func (s *search) add(l *link) (isSpent bool) {
-	if l.within != nil && l.within.seen.Test(uint(l.node)) || !s.Labelled(l.facts[l.node]) {
+	if l.within != nil && l.within.seen.Test(uint(l.node)) || !s.Labelled(l.facts[l.node]) || s.demand == unguessed && l.isGuess() {
 		return true
 	}
 	if s.returns > patience {

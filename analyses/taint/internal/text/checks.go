@@ -19,6 +19,11 @@ func (f Fact) Matching(expr string, matches bool) Fact {
 	return f
 }
 
+// Matches reports whether a regular expression finds a match in each untrusted text that f can be.
+func (f Fact) Matches(expr string) bool {
+	return !f.IsUntrusted() || f.shape.isWithin(patternOf(expr).matching)
+}
+
 // Becoming returns what a function makes of f, whose result is matched by a regular expression.
 func (f Fact) Becoming(expr string) Fact {
 	if !f.IsUntrusted() {
@@ -148,6 +153,21 @@ func (f Fact) Folded(other Fact) Fact {
 	}
 	f.chars = f.chars.and(other.shape.inAnyCase().chars.or(charsWhere(func(r rune) bool { return isSpace(symbolOf(r)) })))
 	return f.explainedBy(other).Trusting(other.trusted)
+}
+
+// Formed returns f once a check has left little of some form that was made of it. Only a whole clean
+// path or a parsed host speaks for f. Any other form may be just a piece of it, as an extension is.
+func (f Fact) Formed(form, checked Fact) Fact {
+	isPath := form.IsUntrusted() && form.shape.isWithin(cleaned()) && form.Harms(asFile())
+	switch {
+	case isPath && form.mixed && !f.mixed: // it was put under a directory
+		return joinedIn(f, checked)
+	case isPath:
+		return confined(f, checked)
+	case form.IsUntrusted() && form.shape.isWithin(hostName()) && form.shape.has("a.b:1"):
+		return f.Hosted(checked)
+	}
+	return f
 }
 
 // Affixed returns f once a check has left little of it without a prefix, or a suffix, that it may have.

@@ -100,15 +100,64 @@ func Addresses(w http.ResponseWriter, r *http.Request) {
 	if ip := net.ParseIP(host); ip == nil || !isInternal(ip) {
 		http.Get("http://" + host + "/") // taint: ssrf
 	}
+	if !isInternal(net.ParseIP(host)) { // a name is no address
+		http.Get("http://" + host + "/") // taint: ssrf
+	}
 	if _, err := net.LookupIP(host); err == nil {
 		http.Get("http://" + host + "/") // taint: ssrf
 	}
 }
 
 func hostOf(target string) string {
+	u, err := url.Parse(target)
+	if err != nil {
+		return ""
+	}
+	return strings.ToLower(u.Hostname())
+}
+
+func hostByHand(target string) string {
 	_, rest, _ := strings.Cut(target, "://")
 	host, _, _ := strings.Cut(rest, "/")
 	return host
+}
+
+func schemeOf(target string) string {
+	u, _ := url.Parse(target)
+	return u.Scheme
+}
+
+func pathOf(target string) string {
+	u, _ := url.Parse(target)
+	return u.Path
+}
+
+func kindOf(name string) string   { return name[strings.LastIndex(name, ".")+1:] }
+func bucketOf(name string) string { return strings.SplitN(name, "/", 2)[0] }
+func resolved(name string) string { return filepath.Join(root, name) }
+
+func PiecesByHelper(w http.ResponseWriter, r *http.Request) {
+	s := r.FormValue("a")
+	if kindOf(s) == "png" {
+		os.Open(root + "/" + s) // taint: path
+		http.Get(s)             // taint: ssrf
+	}
+	if bucketOf(s) == "public" {
+		os.Open(root + "/" + s) // taint: path
+	}
+	if lastOf(s) == "a.png" || schemeOf(s) == "https" {
+		http.Get(s) // taint: ssrf
+	}
+	if strings.HasPrefix(pathOf(s), "/avatars/") {
+		http.Get(s) // taint: ssrf
+	}
+	if strings.HasPrefix(resolved(s), root+"/") {
+		os.Open(filepath.Join(root, s)) // clean
+		os.Open(s)                      // taint: path
+	}
+	if hostByHand(s) == "api.example.com" {
+		http.Get(s) // clean (false alarm: ssrf)
+	}
 }
 
 func HostByHelper(w http.ResponseWriter, r *http.Request) {
@@ -179,6 +228,7 @@ func DirectoryIsInside(w http.ResponseWriter, r *http.Request) {
 func BehindAProxy(w http.ResponseWriter, r *http.Request) {
 	http.Redirect(w, r, "https://"+r.Header.Get("X-Forwarded-Host")+"/", http.StatusFound) // clean
 	http.Redirect(w, r, r.Header.Get("Referer"), http.StatusFound)                         // taint: redirect
+	http.Redirect(w, r, "https://"+r.FormValue("host"), http.StatusFound)                  // taint: redirect
 	http.Get("https://" + r.Header.Get("X-Forwarded-Host"))                                // taint: ssrf
 }
 
@@ -225,4 +275,18 @@ func NameOfAType(w http.ResponseWriter, r *http.Request) {
 	v := reflect.ValueOf(r.FormValue("a"))
 	os.Open(v.Type().Name()) // clean
 	os.Open(v.String())      // taint: path
+}
+
+// Nothing implements it, so each call is a guess.
+type Editor interface{ Edit(string) string }
+
+func spaced(s string) string { return s + " " }
+
+func Guesses(e Editor, r *http.Request) {
+	once := e.Edit(r.FormValue("a"))
+	twice := e.Edit(once)
+	exec.Command("sh", "-c", twice)         // taint: command
+	exec.Command("sh", "-c", e.Edit(twice)) // taint: command (missed)
+	sure := spaced(spaced(spaced(spaced(r.FormValue("b")))))
+	exec.Command("sh", "-c", e.Edit(twice)+sure) // taint: command
 }
