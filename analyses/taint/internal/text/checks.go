@@ -158,13 +158,13 @@ func (f Fact) Folded(other Fact) Fact {
 // Formed returns f once a check has left little of some form that was made of it. Only a whole clean
 // path or a parsed host speaks for f. Any other form may be just a piece of it, as an extension is.
 func (f Fact) Formed(form, checked Fact) Fact {
-	isPath := form.IsUntrusted() && form.shape.isWithin(cleaned()) && form.Harms(asFile())
+	isPath := form.isAlways(cleaned()) && form.Harms(asFile())
 	switch {
 	case isPath && form.mixed && !f.mixed: // it was put under a directory
 		return joinedIn(f, checked)
 	case isPath:
 		return confined(f, checked)
-	case form.IsUntrusted() && form.shape.isWithin(hostName()) && form.shape.has("a.b:1"):
+	case form.isAlways(hostName()) && form.shape.has("a.b:1"): // a scheme has no colon
 		return f.Hosted(checked)
 	}
 	return f

@@ -69,6 +69,9 @@ func (f Fact) IsBottom() bool { return f.effect == nil }
 // IsUntrusted reports whether f may hold untrusted text, if only harmless text.
 func (f Fact) IsUntrusted() bool { return f.shape != nil }
 
+// isAlways reports whether f is untrusted, and in a language whenever it is.
+func (f Fact) isAlways(l *language) bool { return f.IsUntrusted() && f.shape.isWithin(l) }
+
 // Constant returns the one string that f is, or else "".
 func (f Fact) Constant() (s string, isConstant bool) {
 	if !f.isConstant {
@@ -184,7 +187,7 @@ func concat(a, b Fact) Fact {
 		return all
 	}
 	all.shape, all.trusted, all.mixed = everything, a.harmless()&b.harmless(), true
-	if all.prefix != "" && all.prefix[0] == '/' || a.IsUntrusted() && a.shape.isWithin(rooted()) {
+	if all.prefix != "" && all.prefix[0] == '/' || a.isAlways(rooted()) {
 		all.shape = rooted()
 	}
 	if b.isConstant && b.prefix == "/" && a.shape.isWithin(climbingAgain().not()) { // a cleaned path, to be tested as a directory

@@ -92,7 +92,7 @@ func confined(path, form Fact) Fact { return confinedBy(path, form, false) }
 
 // cleanedTo takes a path that was clean already for its own clean form.
 func cleanedTo(path, form Fact) Fact {
-	if path.IsUntrusted() && path.shape.isWithin(cleaned()) {
+	if path.isAlways(cleaned()) {
 		path = path.within(form.climbs())
 	}
 	return confined(path, form)

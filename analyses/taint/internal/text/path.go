@@ -185,7 +185,7 @@ func confinedBy(f Fact, form Fact, isRelative bool) Fact {
 
 // confinedWith returns f once a check has left little of its directory. Unless f is clean, it may end in "..".
 func confinedWith(f Fact, directory Fact) Fact {
-	if !f.IsUntrusted() || !f.shape.isWithin(cleaned()) || directory.Harms(asDirectory()) || !directory.mixed && directory.IsUntrusted() {
+	if !f.isAlways(cleaned()) || directory.Harms(asDirectory()) || !directory.mixed && directory.IsUntrusted() {
 		return f
 	}
 	return confinedBy(f, directory, false)
