@@ -10,37 +10,43 @@ import (
 	"github.com/sparseflow/sparseflow/ir"
 )
 
+// values makes constants and conversions.
+type values struct {
+	*unit
+	flow
+}
+
 // convert returns x as a value of type to.
-func (l *lowerer) convert(x ir.Value, to ir.TypeID) ir.Value {
-	from := l.typeOf(x)
-	if from == to || types.Identical(l.pkg.Type(from), l.pkg.Type(to)) {
+func (vs *values) convert(x ir.Value, to ir.TypeID) ir.Value {
+	from := vs.typeOf(x)
+	if from == to || types.Identical(vs.pkg.Type(from), vs.pkg.Type(to)) {
 		return x
 	}
 	op := ir.OpConvert
-	switch kind := l.pkg.Kind(to); {
-	case kind != l.pkg.Kind(from):
+	switch kind := vs.pkg.Kind(to); {
+	case kind != vs.pkg.Kind(from):
 		if kind == ir.KindInterface {
 			op = ir.OpBox
 		}
 	case kind.IsFloat(), kind == ir.KindComplex, kind == ir.KindGeneric:
-	case kind == ir.KindPointer && is[*types.Basic](l.core(from)) != is[*types.Basic](l.core(to)):
+	case kind == ir.KindPointer && is[*types.Basic](vs.core(from)) != is[*types.Basic](vs.core(to)):
 	default:
 		op = ir.OpCopy
 	}
-	return l.Emit(op, to, x)
+	return vs.Emit(op, to, x)
 }
 
 // constant emits value as type t.
-func (l *lowerer) constant(value constant.Value, t types.Type) ir.Value {
-	id := l.pkg.TypeID(t)
-	kind := l.pkg.Kind(id)
+func (vs *values) constant(value constant.Value, t types.Type) ir.Value {
+	id := vs.pkg.TypeID(t)
+	kind := vs.pkg.Kind(id)
 	if kind == ir.KindGeneric {
-		return l.convert(l.constant(value, naturalType(value)), id)
+		return vs.convert(vs.constant(value, naturalType(value)), id)
 	}
 	if basic, ok := t.(*types.Basic); ok && basic.Info()&types.IsUntyped != 0 && kind.IsInteger() {
 		// It stays untyped on its way to a type parameter, where it need not fit int.
 		if n, exact := constant.Int64Val(constant.ToInt(value)); !exact || ir.Int(kind, n).Int() != n {
-			return l.constant(value, naturalType(value))
+			return vs.constant(value, naturalType(value))
 		}
 	}
 
@@ -66,14 +72,14 @@ func (l *lowerer) constant(value constant.Value, t types.Type) ir.Value {
 	if kind.IsFloat() && c.Float() == 0 { // a tiny negative constant rounds to 0, not to -0
 		c.Bits = 0
 	}
-	return l.Const(id, c)
+	return vs.Const(id, c)
 }
 
 // intLiteral reads e if it is a literal of the integer type t, which is quicker
 // than finding its value in the type checker's map.
-func (l *lowerer) intLiteral(e ast.Expr, t ir.TypeID) (ir.Constant, bool) {
+func (vs *values) intLiteral(e ast.Expr, t ir.TypeID) (ir.Constant, bool) {
 	literal, ok := e.(*ast.BasicLit)
-	if kind := l.pkg.Kind(t); ok && literal.Kind == token.INT && kind.IsInteger() {
+	if kind := vs.pkg.Kind(t); ok && literal.Kind == token.INT && kind.IsInteger() {
 		bits, err := strconv.ParseUint(literal.Value, 0, 64)
 		return ir.Constant{Kind: kind, Bits: bits}, err == nil
 	}
@@ -109,9 +115,25 @@ func isInt64(whole constant.Value) bool {
 }
 
 // number emits n as the numeric type t.
-func (l *lowerer) number(n int64, t ir.TypeID) ir.Value {
-	if kind := l.pkg.Kind(t); kind.IsInteger() {
-		return l.Const(t, ir.Int(kind, n))
+func (vs *values) number(n int64, t ir.TypeID) ir.Value {
+	if kind := vs.pkg.Kind(t); kind.IsInteger() {
+		return vs.Const(t, ir.Int(kind, n))
 	}
-	return l.constant(constant.MakeInt64(n), l.pkg.Type(t))
+	return vs.constant(constant.MakeInt64(n), vs.pkg.Type(t))
+}
+
+func (f *flow) typeOf(v ir.Value) ir.TypeID { return f.fn.Instr(v).TypeID() }
+func (f *flow) kindOf(v ir.Value) ir.Kind   { return f.fn.Instr(v).Kind() }
+
+// core returns the structure of a type, or nil if it is a type parameter
+// that may have several.
+func (u *unit) core(t ir.TypeID) types.Type { return ir.CoreType(u.pkg.Type(t)) }
+
+// anyTerm returns one of the structures that t may have. It serves where the
+// type checker has made sure that they all agree, as on a map's key.
+func (u *unit) anyTerm(t ir.TypeID) types.Type {
+	if u.pkg.Kind(t) == ir.KindGeneric {
+		return ir.Terms(u.pkg.Type(t))[0]
+	}
+	return u.pkg.Type(t).Underlying()
 }

@@ -10,10 +10,10 @@ import (
 )
 
 // folded adds the value that the type checker found for e.
-func (l *lowerer) folded(e ast.Expr, value constant.Value, t types.Type) ir.Value {
-	v := l.constant(value, t)
+func (vs *values) folded(e ast.Expr, value constant.Value, t types.Type) ir.Value {
+	v := vs.constant(value, t)
 	if !isLiteral(e) {
-		l.MarkNamed(v)
+		vs.MarkNamed(v)
 	}
 	return v
 }

@@ -9,32 +9,19 @@ import (
 	"github.com/sparseflow/sparseflow/ir"
 )
 
-// lowerer is the state of one function in the making.
+// lowerer walks the syntax of one function. It stands on [places], [variables],
+// [values] and [flow], each of which uses only those after it.
 type lowerer struct {
-	*unit
-	ir.Builder
-	fn     *ir.Func
+	places
 	parent *lowerer
-
-	varIDs   map[*types.Var]ir.VarID
-	homes    []home       // by ir.VarID
-	captured []*types.Var // by binding
 
 	results  []*types.Var // nil unless the results live in variables
 	defers   bool
 	loopBody *loopBody // of a RangeBody
 
-	dead    bool // there is no current block: control has left
-	depth   int  // of statement lists
-	labels  []labelEdges
-	edges   []edge
+	depth   int // of statement lists
 	targets []target
-	gotos   []gotoTarget
-	gotoIDs map[string]int
-
-	steps []step
-	stack []ir.Value // operands being gathered
-	order
+	stack   []ir.Value // operands being gathered
 }
 
 // begin starts on the body of fn, with the buffers of an earlier function.
@@ -47,12 +34,12 @@ func (u *unit) begin(fn *ir.Func, parent *lowerer) *lowerer {
 		l.varIDs = map[*types.Var]ir.VarID{}
 	}
 	clear(l.varIDs)
-	*l = lowerer{
-		unit: u, Builder: ir.NewBuilder(fn), fn: fn, parent: parent,
-		varIDs: l.varIDs, homes: l.homes[:0], captured: l.captured[:0],
-		labels: l.labels[:0], edges: l.edges[:0], targets: l.targets[:0], steps: l.steps[:0], stack: l.stack[:0],
+	blocks := flow{Builder: ir.NewBuilder(fn), fn: fn, labels: l.labels[:0], edges: l.edges[:0]}
+	vars := variables{
+		values: values{u, blocks}, varIDs: l.varIDs, homes: l.homes[:0], captured: l.captured[:0],
 		order: order{firstCall: ir.NoValue, lastCall: ir.NoValue, pending: l.pending[:0], settled: l.settled[:0]},
 	}
+	*l = lowerer{places: places{vars, l.steps[:0]}, parent: parent, targets: l.targets[:0], stack: l.stack[:0]}
 	return l
 }
 
@@ -225,20 +212,4 @@ func (l *lowerer) pop(mark int) []ir.Value {
 	values := l.stack[mark:]
 	l.stack = l.stack[:mark]
 	return values
-}
-
-func (l *lowerer) typeOf(v ir.Value) ir.TypeID { return l.fn.Instr(v).TypeID() }
-func (l *lowerer) kindOf(v ir.Value) ir.Kind   { return l.fn.Instr(v).Kind() }
-
-// core returns the structure of a type, or nil if it is a type parameter
-// that may have several.
-func (l *lowerer) core(t ir.TypeID) types.Type { return ir.CoreType(l.pkg.Type(t)) }
-
-// anyTerm returns one of the structures that t may have. It serves where the
-// type checker has made sure that they all agree, as on a map's key.
-func (l *lowerer) anyTerm(t ir.TypeID) types.Type {
-	if l.pkg.Kind(t) == ir.KindGeneric {
-		return ir.Terms(l.pkg.Type(t))[0]
-	}
-	return l.pkg.Type(t).Underlying()
 }

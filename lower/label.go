@@ -7,6 +7,18 @@ import (
 	"github.com/sparseflow/sparseflow/ir"
 )
 
+// flow makes the blocks of one function, and the edges between them.
+type flow struct {
+	ir.Builder
+	fn *ir.Func
+
+	dead    bool // there is no current block: control has left
+	labels  []labelEdges
+	edges   []edge
+	gotos   []gotoTarget
+	gotoIDs map[string]int
+}
+
 // A label gathers the edges to a point further on. Its block is made only when
 // that point is reached, so blocks are numbered in source order, a label with
 // one way in costs no block, and one with very many becomes a tree of joins.
@@ -30,127 +42,127 @@ type edge struct {
 
 const openEnd = -1
 
-func (l *lowerer) newLabel() label {
-	l.labels = append(l.labels, labelEdges{})
-	return label(len(l.labels) - 1)
+func (f *flow) newLabel() label {
+	f.labels = append(f.labels, labelEdges{})
+	return label(len(f.labels) - 1)
 }
 
 // leave adds an edge from the current block.
-func (l *lowerer) leave(to label, e edge) {
-	e.from = l.Block()
-	id, list := int32(len(l.edges)), &l.labels[to]
-	l.edges = append(l.edges, e)
+func (f *flow) leave(to label, e edge) {
+	e.from = f.Block()
+	id, list := int32(len(f.edges)), &f.labels[to]
+	f.edges = append(f.edges, e)
 	if list.count == 0 {
 		list.first = id
 	} else {
-		l.edges[list.last].next = id
+		f.edges[list.last].next = id
 	}
 	list.last = id
 	list.count++
-	l.dead = true
+	f.dead = true
 }
 
 // goTo continues at a label, unless control has left already.
-func (l *lowerer) goTo(to label) {
-	if !l.dead {
-		l.leave(to, edge{slot: openEnd})
+func (f *flow) goTo(to label) {
+	if !f.dead {
+		f.leave(to, edge{slot: openEnd})
 	}
 }
 
 // place puts a label here. If nothing leads to it, control stays away.
-func (l *lowerer) place(here label) {
-	if l.labels[here].count == 0 {
+func (f *flow) place(here label) {
+	if f.labels[here].count == 0 {
 		return
 	}
-	l.goTo(here)
-	list := l.labels[here]
-	l.dead = false
+	f.goTo(here)
+	list := f.labels[here]
+	f.dead = false
 	if list.count == 1 {
-		l.enter(l.edges[list.first])
+		f.enter(f.edges[list.first])
 		return
 	}
 
-	pos := l.Pos
+	pos := f.Pos
 	edges := make([]edge, 0, maxFanIn)
-	for id, n := list.first, list.count; n > 0; id, n = l.edges[id].next, n-1 {
-		e := l.edges[id]
+	for id, n := list.first, list.count; n > 0; id, n = f.edges[id].next, n-1 {
+		e := f.edges[id]
 		if len(e.assumed.All()) > 0 {
-			l.enter(e)
-			e = edge{from: l.Block(), slot: openEnd}
+			f.enter(e)
+			e = edge{from: f.Block(), slot: openEnd}
 		}
 		edges = append(edges, e)
 	}
-	l.Pos = pos
+	f.Pos = pos
 	for len(edges) > 1 {
 		joined := edges[:0]
 		for i := 0; i < len(edges); i += maxFanIn {
-			joined = append(joined, l.join(edges[i:min(i+maxFanIn, len(edges))]))
+			joined = append(joined, f.join(edges[i:min(i+maxFanIn, len(edges))]))
 		}
 		edges = joined
 	}
-	l.SetEnd(edges[0].from)
+	f.SetEnd(edges[0].from)
 }
 
-func (l *lowerer) join(edges []edge) edge {
+func (f *flow) join(edges []edge) edge {
 	if len(edges) == 1 {
 		return edges[0]
 	}
-	block := l.NewBlock()
+	block := f.NewBlock()
 	for _, e := range edges {
 		if e.slot == openEnd {
-			l.SetEnd(e.from)
-			l.Jump(block)
+			f.SetEnd(e.from)
+			f.Jump(block)
 		} else {
-			l.Link(e.from, int(e.slot), block)
+			f.Link(e.from, int(e.slot), block)
 		}
 	}
 	return edge{from: block, slot: openEnd}
 }
 
 // enter moves to the end of a block that only e leads to.
-func (l *lowerer) enter(e edge) {
+func (f *flow) enter(e edge) {
 	if e.slot == openEnd {
-		l.SetEnd(e.from)
+		f.SetEnd(e.from)
 		return
 	}
-	block := l.NewBlock()
-	l.Link(e.from, int(e.slot), block)
-	l.SetEnd(block)
-	pos := l.Pos
-	l.Pos = l.fn.Instr(l.fn.Last(e.from)).Pos()
-	e.assumed.Emit(&l.Builder)
-	l.Pos = pos
+	block := f.NewBlock()
+	f.Link(e.from, int(e.slot), block)
+	f.SetEnd(block)
+	pos := f.Pos
+	f.Pos = f.fn.Instr(f.fn.Last(e.from)).Pos()
+	e.assumed.Emit(&f.Builder)
+	f.Pos = pos
 }
 
 // loopHead starts a block that later code may jump back to.
-func (l *lowerer) loopHead() ir.BlockID {
-	head := l.NewBlock()
-	l.jumpBack(head)
-	l.SetEnd(head)
-	l.dead = false
+func (f *flow) loopHead() ir.BlockID {
+	head := f.NewBlock()
+	f.jumpBack(head)
+	f.SetEnd(head)
+	f.dead = false
 	return head
 }
 
-func (l *lowerer) jumpBack(head ir.BlockID) {
-	if !l.dead {
-		l.Jump(head)
-		l.dead = true
+func (f *flow) jumpBack(head ir.BlockID) {
+	if !f.dead {
+		f.Jump(head)
+		f.dead = true
 	}
 }
 
 // spin ends the current block in a loop that does nothing for ever.
-func (l *lowerer) spin() { l.jumpBack(l.loopHead()) }
+func (f *flow) spin() { f.jumpBack(f.loopHead()) }
 
-func (l *lowerer) terminate(op ir.Op, args ...ir.Value) {
-	l.Emit(op, ir.NoType, args...)
-	l.dead = true
+func (f *flow) terminate(op ir.Op, args ...ir.Value) {
+	f.Emit(op, ir.NoType, args...)
+	f.dead = true
 }
 
 // revive gives code that nothing leads to a block of its own.
-func (l *lowerer) revive() {
-	if l.dead {
-		l.SetEnd(l.NewBlock())
-		l.dead = false
+func (f *flow) revive() {
+	if f.dead {
+		f.SetEnd(f.NewBlock())
+		f.dead = false
 	}
 }
 
@@ -162,30 +174,30 @@ type gotoTarget struct {
 	pos      token.Pos
 }
 
-func (l *lowerer) gotoTarget(name string) *gotoTarget {
-	id, known := l.gotoIDs[name]
+func (f *flow) gotoTarget(name string) *gotoTarget {
+	id, known := f.gotoIDs[name]
 	if !known {
-		if l.gotoIDs == nil {
-			l.gotoIDs = map[string]int{}
+		if f.gotoIDs == nil {
+			f.gotoIDs = map[string]int{}
 		}
-		id = len(l.gotos)
-		l.gotoIDs[name] = id
-		l.gotos = append(l.gotos, gotoTarget{incoming: l.newLabel(), block: ir.NoBlock})
+		id = len(f.gotos)
+		f.gotoIDs[name] = id
+		f.gotos = append(f.gotos, gotoTarget{incoming: f.newLabel(), block: ir.NoBlock})
 	}
-	return &l.gotos[id]
+	return &f.gotos[id]
 }
 
-func (l *lowerer) placeGotoTarget(name string, pos token.Pos) {
-	l.Pos = pos
-	t := l.gotoTarget(name)
-	l.place(t.incoming)
-	*t = gotoTarget{incoming: l.newLabel(), block: l.loopHead(), pos: pos}
+func (f *flow) placeGotoTarget(name string, pos token.Pos) {
+	f.Pos = pos
+	t := f.gotoTarget(name)
+	f.place(t.incoming)
+	*t = gotoTarget{incoming: f.newLabel(), block: f.loopHead(), pos: pos}
 }
 
-func (l *lowerer) closeGotos() {
-	for _, t := range l.gotos {
-		l.Pos = t.pos
-		l.place(t.incoming)
-		l.jumpBack(t.block)
+func (f *flow) closeGotos() {
+	for _, t := range f.gotos {
+		f.Pos = t.pos
+		f.place(t.incoming)
+		f.jumpBack(t.block)
 	}
 }

@@ -26,20 +26,20 @@ func MethodWrapper(pkg *ir.Package, recv types.Type, method *types.Func) *ir.Fun
 
 // receiver follows a selection's path from p, and takes an address or follows a
 // pointer to get what method expects.
-func (l *lowerer) receiver(p place, path []int, method *types.Func, pos token.Pos) ir.Value {
-	p = l.fields(p, path[:len(path)-1], pos)
+func (ps *places) receiver(p place, path []int, method *types.Func, pos token.Pos) ir.Value {
+	p = ps.fields(p, path[:len(path)-1], pos)
 	if isAbstract(method) {
-		return l.load(p)
+		return ps.load(p)
 	}
 	wantPointer := is[*types.Pointer](types.Unalias(method.Signature().Recv().Type()))
-	havePointer := is[*types.Pointer](l.pkg.Type(p.typ).Underlying())
+	havePointer := is[*types.Pointer](ps.pkg.Type(p.typ).Underlying())
 	switch {
 	case wantPointer && !havePointer:
-		return l.address(p)
+		return ps.address(p)
 	case havePointer && !wantPointer:
-		return l.load(l.indirect(p, pos))
+		return ps.load(ps.indirect(p, pos))
 	}
-	return l.load(p)
+	return ps.load(p)
 }
 
 func isAbstract(method *types.Func) bool { return types.IsInterface(method.Signature().Recv().Type()) }

@@ -50,16 +50,16 @@ func (o *order) settle(mark int) {
 }
 
 // sequencePoint says that all that came before precedes all that follows.
-func (l *lowerer) sequencePoint() {
-	l.settle(0)
-	l.firstCall, l.lastCall = ir.NoValue, ir.NoValue
-	l.checksDone()
+func (vs *variables) sequencePoint() {
+	vs.settle(0)
+	vs.firstCall, vs.lastCall = ir.NoValue, ir.NoValue
+	vs.checksDone()
 }
 
 // checksDone says that the bounds checks so far precede all that follows.
-func (l *lowerer) checksDone() {
-	if l.indexed {
-		l.MarkSequencePoint()
-		l.indexed = false
+func (vs *variables) checksDone() {
+	if vs.indexed {
+		vs.MarkSequencePoint()
+		vs.indexed = false
 	}
 }

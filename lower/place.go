@@ -17,10 +17,16 @@ type place struct {
 	root       root
 	variable   ir.VarID
 	base, key  ir.Value
-	last       int32 // in lowerer.steps
+	last       int32 // in places.steps
 	typ        ir.TypeID
 	start, end ir.Value // the instructions that evaluated its operands
 	pos        token.Pos
+}
+
+// places reads, writes and addresses each [place] of one function.
+type places struct {
+	variables
+	steps []step
 }
 
 type root uint8
@@ -47,26 +53,26 @@ type step struct {
 
 const noStep = -1
 
-func (l *lowerer) here() ir.Value { return ir.Value(l.fn.NumValues()) }
+func (f *flow) here() ir.Value { return ir.Value(f.fn.NumValues()) }
 
-func (l *lowerer) valuePlace(v ir.Value) place {
-	return place{root: rootValue, base: v, last: noStep, typ: l.typeOf(v), pos: l.Pos}
+func (ps *places) valuePlace(v ir.Value) place {
+	return place{root: rootValue, base: v, last: noStep, typ: ps.typeOf(v), pos: ps.Pos}
 }
 
-func (l *lowerer) variablePlace(object *types.Var, pos token.Pos) place {
-	v := l.variable(object)
-	return place{root: rootVariable, variable: v, last: noStep, typ: l.varType(v), pos: pos}
+func (ps *places) variablePlace(object *types.Var, pos token.Pos) place {
+	v := ps.variable(object)
+	return place{root: rootVariable, variable: v, last: noStep, typ: ps.varType(v), pos: pos}
 }
 
-func (l *lowerer) deref(pointer ir.Value, pos token.Pos) place {
-	elem := l.anyTerm(l.typeOf(pointer)).(*types.Pointer).Elem()
-	return place{root: rootPointer, base: pointer, last: noStep, typ: l.pkg.TypeID(elem), pos: pos}
+func (ps *places) deref(pointer ir.Value, pos token.Pos) place {
+	elem := ps.anyTerm(ps.typeOf(pointer)).(*types.Pointer).Elem()
+	return place{root: rootPointer, base: pointer, last: noStep, typ: ps.pkg.TypeID(elem), pos: pos}
 }
 
-func (l *lowerer) step(p place, s step) place {
+func (ps *places) step(p place, s step) place {
 	s.prev = p.last
-	l.steps = append(l.steps, s)
-	p.last, p.typ = int32(len(l.steps)-1), s.typ
+	ps.steps = append(ps.steps, s)
+	p.last, p.typ = int32(len(ps.steps)-1), s.typ
 	return p
 }
 
@@ -110,20 +116,20 @@ func (l *lowerer) locateParts(e ast.Expr) place {
 }
 
 // indirect follows the pointer that p holds.
-func (l *lowerer) indirect(p place, pos token.Pos) place {
-	target := l.deref(l.load(p), pos)
-	target.start, target.end = p.start, l.here()
+func (ps *places) indirect(p place, pos token.Pos) place {
+	target := ps.deref(ps.load(p), pos)
+	target.start, target.end = p.start, ps.here()
 	return target
 }
 
 // fields follows a path of fields, and the pointers on the way.
-func (l *lowerer) fields(p place, path []int, pos token.Pos) place {
+func (ps *places) fields(p place, path []int, pos token.Pos) place {
 	for _, i := range path {
-		if _, ok := l.anyTerm(p.typ).(*types.Pointer); ok {
-			p = l.indirect(p, pos)
+		if _, ok := ps.anyTerm(p.typ).(*types.Pointer); ok {
+			p = ps.indirect(p, pos)
 		}
-		field := l.anyTerm(p.typ).(*types.Struct).Field(i)
-		p = l.step(p, step{field: i, index: ir.NoValue, typ: l.pkg.TypeID(field.Type()), pos: pos})
+		field := ps.anyTerm(p.typ).(*types.Struct).Field(i)
+		p = ps.step(p, step{field: i, index: ir.NoValue, typ: ps.pkg.TypeID(field.Type()), pos: pos})
 	}
 	return p
 }
@@ -156,80 +162,80 @@ func is[T types.Type](t types.Type) bool {
 }
 
 // elemType returns what indexing a string, slice, array or array pointer gives.
-func (l *lowerer) elemType(t types.Type) ir.TypeID {
+func (ps *places) elemType(t types.Type) ir.TypeID {
 	switch t := t.(type) {
 	case *types.Slice:
-		return l.pkg.TypeID(t.Elem())
+		return ps.pkg.TypeID(t.Elem())
 	case *types.Array:
-		return l.pkg.TypeID(t.Elem())
+		return ps.pkg.TypeID(t.Elem())
 	case *types.Pointer:
-		return l.elemType(ir.CoreType(t.Elem()))
+		return ps.elemType(ir.CoreType(t.Elem()))
 	}
 	return ir.TypeID(types.Byte)
 }
 
-func (l *lowerer) load(p place) ir.Value {
-	l.Pos = p.pos
+func (ps *places) load(p place) ir.Value {
+	ps.Pos = p.pos
 	var v ir.Value
 	switch {
 	case p.root == rootValue:
 		v = p.base
 	case p.root == rootMap:
-		v = l.Emit(ir.OpLookup, l.pkg.TypeID(l.anyTerm(l.typeOf(p.base)).(*types.Map).Elem()), p.base, p.key)
-		l.noteRead(v, p.start, p.end)
-	case p.root == rootVariable && (p.last == noStep || !l.inMemory(p.variable)):
-		v = l.getVar(p.variable)
+		v = ps.Emit(ir.OpLookup, ps.pkg.TypeID(ps.anyTerm(ps.typeOf(p.base)).(*types.Map).Elem()), p.base, p.key)
+		ps.noteRead(v, p.start, p.end)
+	case p.root == rootVariable && (p.last == noStep || !ps.inMemory(p.variable)):
+		v = ps.getVar(p.variable)
 	default:
-		v = l.Emit(ir.OpLoad, p.typ, l.address(p))
-		l.noteRead(v, p.start, p.end)
+		v = ps.Emit(ir.OpLoad, p.typ, ps.address(p))
+		ps.noteRead(v, p.start, p.end)
 		return v
 	}
-	return l.walk(v, p.last, false)
+	return ps.walk(v, p.last, false)
 }
 
-func (l *lowerer) address(p place) ir.Value {
-	l.Pos = p.pos
+func (ps *places) address(p place) ir.Value {
+	ps.Pos = p.pos
 	if p.root == rootVariable {
-		p.base = l.varAddress(p.variable)
+		p.base = ps.varAddress(p.variable)
 	}
-	return l.walk(p.base, p.last, true)
+	return ps.walk(p.base, p.last, true)
 }
 
 // walk takes the steps up to last, from a value or from an address.
-func (l *lowerer) walk(from ir.Value, last int32, addresses bool) ir.Value {
+func (ps *places) walk(from ir.Value, last int32, addresses bool) ir.Value {
 	if last == noStep {
 		return from
 	}
-	s := l.steps[last]
-	from = l.walk(from, s.prev, addresses)
-	l.Pos = s.pos
+	s := ps.steps[last]
+	from = ps.walk(from, s.prev, addresses)
+	ps.Pos = s.pos
 	field, index := ir.OpField, ir.OpIndex
 	if addresses {
-		field, index, s.typ = ir.OpFieldAddr, ir.OpIndexAddr, l.pkg.PointerTo(s.typ)
+		field, index, s.typ = ir.OpFieldAddr, ir.OpIndexAddr, ps.pkg.PointerTo(s.typ)
 	}
 	if s.index == ir.NoValue {
-		return l.EmitIndexed(field, s.typ, s.field, from)
+		return ps.EmitIndexed(field, s.typ, s.field, from)
 	}
-	l.indexed = true
-	return l.Emit(index, s.typ, from, s.index)
+	ps.indexed = true
+	return ps.Emit(index, s.typ, from, s.index)
 }
 
-func (l *lowerer) store(p place, x ir.Value) {
+func (ps *places) store(p place, x ir.Value) {
 	if p.root == rootBlank {
 		return
 	}
-	l.Pos = p.pos
-	x = l.convert(x, p.typ)
+	ps.Pos = p.pos
+	x = ps.convert(x, p.typ)
 	var write ir.Value
 	switch {
 	case p.root == rootFresh:
-		write = l.Declare(p.variable, x)
+		write = ps.Declare(p.variable, x)
 	case p.root == rootMap:
-		write = l.Emit(ir.OpMapStore, ir.NoType, p.base, p.key, x)
+		write = ps.Emit(ir.OpMapStore, ir.NoType, p.base, p.key, x)
 	case p.root == rootVariable && p.last == noStep:
-		write = l.setVar(p.variable, x)
+		write = ps.setVar(p.variable, x)
 	default:
-		write = l.Emit(ir.OpStore, ir.NoType, l.address(p), x)
+		write = ps.Emit(ir.OpStore, ir.NoType, ps.address(p), x)
 	}
-	l.MarkWrite(write)
+	ps.MarkWrite(write)
 }

@@ -8,6 +8,15 @@ import (
 	"github.com/sparseflow/sparseflow/ir"
 )
 
+// variables declares, reads and writes the variables of one function.
+type variables struct {
+	values
+	order
+	varIDs   map[*types.Var]ir.VarID
+	homes    []home       // by ir.VarID
+	captured []*types.Var // by binding
+}
+
 // home says where a variable is kept, beyond what ir.Var says.
 type home struct {
 	global  *types.Var // if it is a package variable
@@ -15,85 +24,85 @@ type home struct {
 	mirror  ir.Value   // see declareResults
 }
 
-func (l *lowerer) addVar(v ir.Var) ir.VarID {
-	l.homes = append(l.homes, home{mirror: ir.NoValue})
-	return l.NewVar(v)
+func (vs *variables) addVar(v ir.Var) ir.VarID {
+	vs.homes = append(vs.homes, home{mirror: ir.NoValue})
+	return vs.NewVar(v)
 }
 
-func (l *lowerer) newTemp(t ir.TypeID) ir.VarID { return l.addVar(ir.Var{Type: t}) }
+func (vs *variables) newTemp(t ir.TypeID) ir.VarID { return vs.addVar(ir.Var{Type: t}) }
 
-func (l *lowerer) newVar(object *types.Var) ir.VarID {
-	v := l.addVar(ir.Var{Name: object.Name(), Type: l.pkg.TypeID(object.Type())})
-	l.varIDs[object] = v
+func (vs *variables) newVar(object *types.Var) ir.VarID {
+	v := vs.addVar(ir.Var{Name: object.Name(), Type: vs.pkg.TypeID(object.Type())})
+	vs.varIDs[object] = v
 	return v
 }
 
-func (l *lowerer) declareZero(object *types.Var) ir.VarID {
-	v := l.newVar(object)
+func (vs *variables) declareZero(object *types.Var) ir.VarID {
+	v := vs.newVar(object)
 	if object.Pos().IsValid() {
-		l.Pos = object.Pos()
+		vs.Pos = object.Pos()
 	}
-	l.Declare(v, l.Zero(l.varType(v)))
+	vs.Declare(v, vs.Zero(vs.varType(v)))
 	return v
 }
 
 // variable returns this function's name for object. One that the function has
 // not declared belongs to a package or is captured.
-func (l *lowerer) variable(object *types.Var) ir.VarID {
-	if v, known := l.varIDs[object]; known {
+func (vs *variables) variable(object *types.Var) ir.VarID {
+	if v, known := vs.varIDs[object]; known {
 		return v
 	}
 	global := object.Pkg() != nil && object.Parent() == object.Pkg().Scope()
-	v := l.addVar(ir.Var{Name: object.Name(), Type: l.pkg.TypeID(object.Type()), AddrTaken: true, Outer: true, Captured: !global})
-	l.varIDs[object] = v
+	v := vs.addVar(ir.Var{Name: object.Name(), Type: vs.pkg.TypeID(object.Type()), AddrTaken: true, Outer: true, Captured: !global})
+	vs.varIDs[object] = v
 	switch {
 	case global:
-		l.homes[v].global = object
-	case l.parent == nil:
+		vs.homes[v].global = object
+	case vs.fn.Parent == nil:
 		panic("no declaration of " + object.Name())
 	default:
-		l.homes[v].binding = len(l.captured)
-		l.captured = append(l.captured, object)
+		vs.homes[v].binding = len(vs.captured)
+		vs.captured = append(vs.captured, object)
 	}
 	return v
 }
 
-func (l *lowerer) varType(v ir.VarID) ir.TypeID { return l.fn.Vars()[v].Type }
-func (l *lowerer) isOuter(v ir.VarID) bool      { return l.fn.Vars()[v].Outer }
+func (vs *variables) varType(v ir.VarID) ir.TypeID { return vs.fn.Vars()[v].Type }
+func (vs *variables) isOuter(v ir.VarID) bool      { return vs.fn.Vars()[v].Outer }
 
 // inMemory reports whether the address of v has been taken so far.
-func (l *lowerer) inMemory(v ir.VarID) bool { return l.fn.Vars()[v].AddrTaken }
+func (vs *variables) inMemory(v ir.VarID) bool { return vs.fn.Vars()[v].AddrTaken }
 
-func (l *lowerer) varAddress(v ir.VarID) ir.Value {
-	switch home := l.homes[v]; {
-	case !l.isOuter(v):
-		return l.AddrOf(v)
+func (vs *variables) varAddress(v ir.VarID) ir.Value {
+	switch home := vs.homes[v]; {
+	case !vs.isOuter(v):
+		return vs.AddrOf(v)
 	case home.global != nil:
-		return l.Global(home.global)
+		return vs.Global(home.global)
 	default:
-		return l.EmitIndexed(ir.OpFreeVar, l.pkg.PointerTo(l.varType(v)), home.binding)
+		return vs.EmitIndexed(ir.OpFreeVar, vs.pkg.PointerTo(vs.varType(v)), home.binding)
 	}
 }
 
 // getVar lowers a read that the source spells out.
-func (l *lowerer) getVar(v ir.VarID) ir.Value {
+func (vs *variables) getVar(v ir.VarID) ir.Value {
 	var value ir.Value
-	if l.isOuter(v) {
-		value = l.LoadVar(v, l.varAddress(v), true)
+	if vs.isOuter(v) {
+		value = vs.LoadVar(v, vs.varAddress(v), true)
 	} else {
-		value = l.Get(v, true)
+		value = vs.Get(v, true)
 	}
-	l.noteRead(value, value, value)
+	vs.noteRead(value, value, value)
 	return value
 }
 
-func (l *lowerer) setVar(v ir.VarID, x ir.Value) (write ir.Value) {
-	if l.isOuter(v) {
-		return l.StoreVar(v, l.varAddress(v), x)
+func (vs *variables) setVar(v ir.VarID, x ir.Value) (write ir.Value) {
+	if vs.isOuter(v) {
+		return vs.StoreVar(v, vs.varAddress(v), x)
 	}
-	write = l.Set(v, x)
-	if mirror := l.homes[v].mirror; mirror != ir.NoValue && !l.inMemory(v) {
-		l.Emit(ir.OpStore, ir.NoType, mirror, x)
+	write = vs.Set(v, x)
+	if mirror := vs.homes[v].mirror; mirror != ir.NoValue && !vs.inMemory(v) {
+		vs.Emit(ir.OpStore, ir.NoType, mirror, x)
 	}
 	return write
 }
@@ -114,6 +123,6 @@ func (l *lowerer) target(e ast.Expr, tok token.Token) place {
 }
 
 // perIteration reports whether each trip of the loop at pos has variables of its own.
-func (l *lowerer) perIteration(pos token.Pos) bool {
-	return len(l.sharedLoopVars) == 0 || !l.sharedLoopVars[l.pkg.Fset.File(pos)]
+func (u *unit) perIteration(pos token.Pos) bool {
+	return len(u.sharedLoopVars) == 0 || !u.sharedLoopVars[u.pkg.Fset.File(pos)]
 }
