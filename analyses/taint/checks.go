@@ -39,60 +39,60 @@ func packed(name string, low, middle, high int) label.Rule {
 	return label.Rule{Name: name, Bits: uint64(uint16(low)) | uint64(uint16(middle))<<16 | uint64(uint32(high))<<32}
 }
 
-func (a *analysis) narrowed(rule label.Rule, f fact, others []fact) fact {
+func (d *domain) narrowed(rule label.Rule, f fact, others []fact) fact {
 	low, middle, high := int(uint16(rule.Bits)), int(uint16(rule.Bits>>16)), int(int32(rule.Bits>>32))
 	holds := low == int(label.True)
 	switch rule.Name {
 	case equal:
 		if holds {
-			return a.with(f, f.text.Equal(others[0].text, true)).typedAs(f, others[0])
+			return d.with(f, f.text.Equal(others[0].text, true)).typedAs(f, others[0])
 		}
-		return a.with(f, f.text.Equal(others[0].text, false))
+		return d.with(f, f.text.Equal(others[0].text, false))
 	case among:
-		return a.among(f, others[0])
+		return d.among(f, others[0])
 	case character:
-		return a.with(f, f.text.Character(func(r rune) bool { return compares(ir.Op(low), cmp.Compare(int(r), high)) }))
+		return d.with(f, f.text.Character(func(r rune) bool { return compares(ir.Op(low), cmp.Compare(int(r), high)) }))
 	case indexed:
-		return a.with(f, f.text.At(middle, byte(high), holds))
+		return d.with(f, f.text.At(middle, byte(high), holds))
 	case shorter:
-		return a.with(f, f.text.Shorter(middle, holds))
+		return d.with(f, f.text.Shorter(middle, holds))
 	case test:
-		return a.with(f, text.Tests[rule.Text](texts(append([]fact{f}, others...)), holds))
+		return d.with(f, text.Tests[rule.Text](texts(append([]fact{f}, others...)), holds))
 	case validate:
 		if high != 0 {
-			f = a.with(f, f.text.Character(func(rune) bool { return true }))
+			f = d.with(f, f.text.Character(func(rune) bool { return true }))
 		}
-		return a.validated(a.models.Validators[uint32(rule.Bits)], f, others[0], others[1], others[2], others[3:])
+		return d.validated(d.models.Validators[uint32(rule.Bits)], f, others[0], others[1], others[2], others[3:])
 	case vouch:
 		if rule.Text != "" && !f.text.Matches(rule.Text) {
 			return f
 		}
-		return a.only(f, a.harmsOf(others[0])|^model.Kinds(rule.Bits))
+		return d.only(f, d.harmsOf(others[0])|^model.Kinds(rule.Bits))
 	case vouchEdit:
-		return a.only(a.with(f, text.Functions[rule.Text].Vouch(f.text, others[0].text)), others[0].keeps(f))
+		return d.only(d.with(f, text.Functions[rule.Text].Vouch(f.text, others[0].text)), others[0].keeps(f))
 	case vouchPieces:
-		return a.only(a.with(f, f.text.Joining(others[0].text, rule.Text)), others[0].keeps(f))
+		return d.only(d.with(f, f.text.Joining(others[0].text, rule.Text)), others[0].keeps(f))
 	case vouchHost:
-		return a.with(f, f.text.Hosted(others[0].text))
+		return d.with(f, f.text.Hosted(others[0].text))
 	case vouchScheme:
-		return a.with(f, f.text.Schemed(others[0].text))
+		return d.with(f, f.text.Schemed(others[0].text))
 	case vouchURL:
-		return a.with(f, f.text.HostOf(others[0].text))
+		return d.with(f, f.text.HostOf(others[0].text))
 	case vouchAffix:
-		return a.only(a.with(f, f.text.Affixed(others[0].text, rule.Text, holds)), others[0].keeps(f))
+		return d.only(d.with(f, f.text.Affixed(others[0].text, rule.Text, holds)), others[0].keeps(f))
 	case vouchRest:
 		if low > len(f.text.Prefix()) {
 			return f
 		}
-		return a.only(a.with(f, f.text.Continued(others[0].text, low)), others[0].keeps(f))
+		return d.only(d.with(f, f.text.Continued(others[0].text, low)), others[0].keeps(f))
 	case vouchRooted:
-		return a.with(f, f.text.Rooted(others[0].text))
+		return d.with(f, f.text.Rooted(others[0].text))
 	case vouchForm:
-		return a.with(f, f.text.Formed(others[1].text, others[0].text))
+		return d.with(f, f.text.Formed(others[1].text, others[0].text))
 	case vouchType:
 		return f.typedAs(f, others[0])
 	}
-	return a.Meet(f, others[0])
+	return d.Meet(f, others[0])
 }
 
 // keeps returns the kinds of harm that a witness has not been cleared of by a model.
@@ -103,34 +103,34 @@ func (f fact) keeps(subject fact) model.Kinds {
 	return f.harm
 }
 
-func (a *analysis) among(f, others fact) fact {
+func (d *domain) among(f, others fact) fact {
 	f.harm, f.armed = f.harm&others.harm, f.armed&others.armed
-	return a.with(f, f.text.Among(others.text)).typedAs(f, others)
+	return d.with(f, f.text.Among(others.text)).typedAs(f, others)
 }
 
-func (a *analysis) validated(v *model.Validator, f, others, pattern, prefix fact, conditions []fact) fact {
+func (d *domain) validated(v *model.Validator, f, others, pattern, prefix fact, conditions []fact) fact {
 	if !meets(v.If, conditions) || v.Prefix != nil && (prefix.constantText() == "" || !prefix.text.SettlesHost()) {
 		return f
 	}
-	cleared := v.Kinds &^ a.harmsOf(others)
+	cleared := v.Kinds &^ d.harmsOf(others)
 	switch {
 	case v.Text != "":
-		return a.only(a.with(f, f.text.Matching(v.Text, true)), ^a.clearedBy(v.Function))
+		return d.only(d.with(f, f.text.Matching(v.Text, true)), ^d.clearedBy(v.Function))
 	case v.Regexp != nil && pattern.constantText() == "":
 		if _, isConstant := pattern.text.Constant(); isConstant || pattern.text.IsUntrusted() || v.Returns == model.False || !v.Function[0].Origin.Builtin {
 			return f
 		}
 		return unknown // a pattern from the settings is taken to allow only what it should
 	case v.Regexp != nil:
-		matched := a.with(f, f.text.Matching(pattern.constantText(), v.Returns != model.False))
+		matched := d.with(f, f.text.Matching(pattern.constantText(), v.Returns != model.False))
 		if cleared == model.AllKinds {
 			return matched
 		}
-		cleared &^= a.harmsOf(matched)
+		cleared &^= d.harmsOf(matched)
 	case v.Among != nil && v.Kinds == model.AllKinds:
-		return a.among(f, others)
+		return d.among(f, others)
 	}
-	return a.only(f, ^cleared)
+	return d.only(f, ^cleared)
 }
 
 // validate describes what the result of a call proves.

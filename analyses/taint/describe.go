@@ -1,12 +1,40 @@
 package taint
 
 import (
+	"fmt"
 	"go/types"
 
+	"github.com/sparseflow/sparseflow/analyses/taint/internal/text"
 	"github.com/sparseflow/sparseflow/ir"
 	"github.com/sparseflow/sparseflow/label"
 	"github.com/sparseflow/sparseflow/model"
 )
+
+// analysis is taint as a label analysis. Its own part is to describe instructions.
+type analysis struct {
+	seeder
+	writerSinks []numbered[model.Sink]
+	inputs      model.Inputs // see [Options.Sources]
+	routes      func() routes
+	// complete has the packages all of whose interfaces have their implementations in sight.
+	complete map[*types.Package]bool
+	hooks    text.Memo[hook, []*types.Signature]
+}
+
+func newAnalysis(models *model.Set) *analysis {
+	a := &analysis{complete: map[*types.Package]bool{}}
+	a.kinds, a.models = newKinds(models.Kinds), models
+	a.writerSinks = oneOfEachKind(matching(models.Sinks, func(m *model.Sink) bool { return m.WriterWith != nil || m.PlainWriter != nil }))
+	for _, s := range models.Sanitizers {
+		if s.Protects != nil {
+			a.protectors = append(a.protectors, s)
+		}
+	}
+	return a
+}
+
+// Key has what the digest of the models does not cover.
+func (a *analysis) Key() string { return fmt.Sprint(a.numbers, uint64(a.inputs)) }
 
 // Describe applies the models to one instruction.
 func (a *analysis) Describe(s *label.Site) {

@@ -21,33 +21,42 @@ type fact struct {
 
 var unknown = fact{text: text.Unknown()}
 
-func (*analysis) Bottom() fact { return fact{} }
-func (a *analysis) Top() fact {
-	top := a.untrusted(model.AllKinds)
+// domain is the lattice of facts and the rules over them. It sees nothing of a program.
+type domain struct {
+	kinds
+	models     *model.Set
+	protectors []*model.Sanitizer // those that protect a writer
+	numbers    bool               // it follows numbers and booleans too
+	constants  text.Memo[string, fact]
+}
+
+func (*domain) Bottom() fact { return fact{} }
+func (d *domain) Top() fact {
+	top := d.untrusted(model.AllKinds)
 	top.response.page = model.AllKinds
 	return top
 }
-func (*analysis) Equal(a, b fact) bool { return a == b }
-func (*analysis) Unknown() fact        { return unknown }
-func (*analysis) Labelled(f fact) bool { return f.text.IsUntrusted() }
+func (*domain) Equal(a, b fact) bool { return a == b }
+func (*domain) Unknown() fact        { return unknown }
+func (*domain) Labelled(f fact) bool { return f.text.IsUntrusted() }
 
 // Constant takes a character for a string, and any other number for the empty one.
-func (a *analysis) Constant(c ir.Constant) fact {
+func (d *domain) Constant(c ir.Constant) fact {
 	if (c.Kind == ir.KindUint8 || c.Kind == ir.KindInt32) && 0 < c.Bits && c.Bits < 128 {
-		return a.constant(string(rune(c.Bits)))
+		return d.constant(string(rune(c.Bits)))
 	}
-	return a.constant(c.Text)
+	return d.constant(c.Text)
 }
 
-func (a *analysis) constant(s string) fact {
-	return a.constants.Get(s, func() fact { return fact{text: text.Constant(s), declares: a.declaredBy(s)} })
+func (d *domain) constant(s string) fact {
+	return d.constants.Get(s, func() fact { return fact{text: text.Constant(s), declares: d.declaredBy(s)} })
 }
 
-func (a *analysis) untrusted(kinds model.Kinds) fact {
-	return a.only(fact{text: text.Any(), harm: model.AllKinds, armed: model.AllKinds}, kinds)
+func (d *domain) untrusted(kinds model.Kinds) fact {
+	return d.only(fact{text: text.Any(), harm: model.AllKinds, armed: model.AllKinds}, kinds)
 }
 
-func (*analysis) Join(a, b fact) fact { return join(a, b) }
+func (*domain) Join(a, b fact) fact { return join(a, b) }
 
 func join(a, b fact) fact {
 	switch {
@@ -63,12 +72,12 @@ func join(a, b fact) fact {
 }
 
 // Meet combines two checks on one value.
-func (a *analysis) Meet(x, y fact) fact {
+func (d *domain) Meet(x, y fact) fact {
 	if x == (fact{}) || y == (fact{}) {
 		return fact{}
 	}
 	x.harm, x.armed = x.harm&y.harm, x.armed&y.armed
-	return a.with(x, text.Meet(x.text, y.text)).typedAs(x, y)
+	return d.with(x, text.Meet(x.text, y.text)).typedAs(x, y)
 }
 
 // kinds is what an analysis knows of the kinds of harm.
@@ -105,9 +114,9 @@ func (k *kinds) grammarsOf(some model.Kinds) (all text.Grammars) {
 
 // clearedBy returns the user's kinds if a model of text is built in. They have no
 // grammar to ask, and take digits, an encoding or an address for harmless.
-func (a *analysis) clearedBy(functions model.Patterns) (own model.Kinds) {
-	for i, grammars := range a.grammars {
-		if grammars == 0 && functions[0].Origin.Builtin && !a.numbers {
+func (d *domain) clearedBy(functions model.Patterns) (own model.Kinds) {
+	for i, grammars := range d.grammars {
+		if grammars == 0 && functions[0].Origin.Builtin && !d.numbers {
 			own |= 1 << i
 		}
 	}
@@ -162,8 +171,8 @@ func (f fact) harms(kind int, where text.Context) bool {
 }
 
 // harmsOf returns the kinds of harm that f does by itself.
-func (a *analysis) harmsOf(f fact) (some model.Kinds) {
-	for i, kind := range a.models.Kinds {
+func (d *domain) harmsOf(f fact) (some model.Kinds) {
+	for i, kind := range d.models.Kinds {
 		if f.harms(i, text.ContextOf(kind.Name, "")) {
 			some |= 1 << i
 		}

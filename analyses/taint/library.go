@@ -2,7 +2,6 @@ package taint
 
 import (
 	"cmp"
-	"fmt"
 	"go/types"
 	"regexp"
 	"slices"
@@ -14,38 +13,13 @@ import (
 	"github.com/sparseflow/sparseflow/model"
 )
 
-// analysis is taint as a label analysis.
-type analysis struct {
-	kinds
-	sourceState
-	models      *model.Set
-	protectors  []*model.Sanitizer // those that protect a writer
-	writerSinks []numbered[model.Sink]
-	numbers     bool         // it follows numbers and booleans too
-	inputs      model.Inputs // see [Options.Sources]
-	routes      func() routes
-	// complete has the packages all of whose interfaces have their implementations in sight.
-	complete map[*types.Package]bool
-
-	callees   text.Memo[*types.Func, *callee]
-	fields    text.Memo[*types.Var, *field]
-	types     text.Memo[types.Type, *typeModel]
-	constants text.Memo[string, fact]
+// library finds the models of functions, fields and types, once for each.
+type library struct {
+	domain
+	callees text.Memo[*types.Func, *callee]
+	fields  text.Memo[*types.Var, *field]
+	types   text.Memo[types.Type, *typeModel]
 }
-
-func newAnalysis(models *model.Set) *analysis {
-	a := &analysis{kinds: newKinds(models.Kinds), models: models, complete: map[*types.Package]bool{}}
-	a.writerSinks = oneOfEachKind(matching(models.Sinks, func(m *model.Sink) bool { return m.WriterWith != nil || m.PlainWriter != nil }))
-	for _, s := range models.Sanitizers {
-		if s.Protects != nil {
-			a.protectors = append(a.protectors, s)
-		}
-	}
-	return a
-}
-
-// Key has what the digest of the models does not cover.
-func (a *analysis) Key() string { return fmt.Sprint(a.numbers, uint64(a.inputs)) }
 
 // numbered is a model with its index in its section, which is how a rule names it.
 type numbered[M any] struct {
@@ -84,11 +58,11 @@ type callee struct {
 
 var unmodelled = new(callee)
 
-func (a *analysis) callee(fn *types.Func) *callee {
+func (lib *library) callee(fn *types.Func) *callee {
 	if fn == nil {
 		return unmodelled
 	}
-	return a.callees.Get(fn, func() *callee {
+	return lib.callees.Get(fn, func() *callee {
 		c, names, isMethod := new(callee), funcNames(fn), fn.Signature().Recv() != nil
 		matches := func(patterns model.Patterns) (found bool) {
 			for _, p := range patterns {
@@ -100,12 +74,12 @@ func (a *analysis) callee(fn *types.Func) *callee {
 			}
 			return found
 		}
-		c.sources = matching(a.models.Sources, func(s *model.Source) bool { return matches(s.Function) })
-		c.sinks = matching(a.models.Sinks, func(s *model.Sink) bool { return matches(s.Function) })
-		c.validators = matching(a.models.Validators, func(v *model.Validator) bool { return matches(v.Function) })
-		c.puts = matching(a.models.Stores, func(s *model.Store) bool { return matches(s.Put) })
-		c.gets = matching(a.models.Stores, func(s *model.Store) bool { return matches(s.Get) })
-		c.flows = matching(a.models.Propagation, func(p *model.Propagation) bool { return !p.Function[0].Origin.Builtin && matches(p.Function) })
+		c.sources = matching(lib.models.Sources, func(s *model.Source) bool { return matches(s.Function) })
+		c.sinks = matching(lib.models.Sinks, func(s *model.Sink) bool { return matches(s.Function) })
+		c.validators = matching(lib.models.Validators, func(v *model.Validator) bool { return matches(v.Function) })
+		c.puts = matching(lib.models.Stores, func(s *model.Store) bool { return matches(s.Put) })
+		c.gets = matching(lib.models.Stores, func(s *model.Store) bool { return matches(s.Get) })
+		c.flows = matching(lib.models.Propagation, func(p *model.Propagation) bool { return !p.Function[0].Origin.Builtin && matches(p.Function) })
 		c.finds = finderOf(names[0])
 		c.givesVariable = routers.MatchString(names[0])
 		if name := textName(fn); text.Tests[name] != nil {
@@ -120,15 +94,15 @@ func (a *analysis) callee(fn *types.Func) *callee {
 				c.edit = name
 			}
 			c.replaced = c.replaced || c.edit != "" || c.described != nil
-			c.flows = matching(a.models.Propagation, func(p *model.Propagation) bool { return matches(p.Function) })
+			c.flows = matching(lib.models.Propagation, func(p *model.Propagation) bool { return matches(p.Function) })
 		}
-		for _, s := range matching(a.models.Sanitizers, func(s *model.Sanitizer) bool { return matches(s.Function) }) {
+		for _, s := range matching(lib.models.Sanitizers, func(s *model.Sanitizer) bool { return matches(s.Function) }) {
 			if s.model.Protects != nil {
 				c.protects = append(c.protects, s)
 			} else {
 				c.clears, c.gives = c.clears|s.model.Kinds, cmp.Or(s.model.Text, c.gives)
 				if s.model.Text != "" {
-					c.clears |= a.clearedBy(s.model.Function)
+					c.clears |= lib.clearedBy(s.model.Function)
 				}
 			}
 		}
@@ -146,15 +120,15 @@ type field struct {
 	clean             bool
 }
 
-func (a *analysis) field(owner types.Type, v *types.Var) *field {
-	return a.fields.Get(v, func() *field {
+func (lib *library) field(owner types.Type, v *types.Var) *field {
+	return lib.fields.Get(v, func() *field {
 		names := memberNames(owner, v.Name())
 		f := &field{
 			name: v.Name(), short: v.Name(), full: names[0],
-			sources:  matching(a.models.Sources, func(s *model.Source) bool { return s.Field.Match(names...) }),
-			sinks:    matching(a.models.Sinks, func(s *model.Sink) bool { return s.Field.Match(names...) }),
-			vouchers: matching(a.models.Validators, func(s *model.Validator) bool { return s.Field.Match(names...) }),
-			clean:    slices.ContainsFunc(a.models.Sanitizers, func(s *model.Sanitizer) bool { return s.Field.Match(names...) }),
+			sources:  matching(lib.models.Sources, func(s *model.Source) bool { return s.Field.Match(names...) }),
+			sinks:    matching(lib.models.Sinks, func(s *model.Sink) bool { return s.Field.Match(names...) }),
+			vouchers: matching(lib.models.Validators, func(s *model.Validator) bool { return s.Field.Match(names...) }),
+			clean:    slices.ContainsFunc(lib.models.Sanitizers, func(s *model.Sanitizer) bool { return s.Field.Match(names...) }),
 		}
 		if f.guarantee = guaranteeOf(owner, v, f.full); f.clean || f.sources != nil {
 			f.guarantee = label.Rule{}
@@ -169,11 +143,11 @@ func (a *analysis) field(owner types.Type, v *types.Var) *field {
 var plainField = new(field)
 
 // selected returns the field of an OpField or an OpFieldAddr.
-func (a *analysis) selected(in ir.Instr) *field {
+func (lib *library) selected(in ir.Instr) *field {
 	if op := in.Op(); op != ir.OpField && op != ir.OpFieldAddr || structOf(in.Arg(0).Type()) == nil {
 		return plainField
 	}
-	return a.field(in.Arg(0).Type(), structOf(in.Arg(0).Type()).Field(in.Index()))
+	return lib.field(in.Arg(0).Type(), structOf(in.Arg(0).Type()).Field(in.Index()))
 }
 
 // typeModel is all that the models say of one type, and of pointers to it.
@@ -190,17 +164,17 @@ type typeModel struct {
 
 var plainType = new(typeModel)
 
-func (a *analysis) typeModel(t types.Type) *typeModel {
+func (lib *library) typeModel(t types.Type) *typeModel {
 	if t == nil {
 		return plainType
 	}
 	t = withoutPointer(t)
-	return a.types.Get(t, func() *typeModel {
+	return lib.types.Get(t, func() *typeModel {
 		m := &typeModel{names: typeNames(t)}
-		m.inert = slices.ContainsFunc(a.models.Sanitizers, func(s *model.Sanitizer) bool { return s.Type.Match(m.names...) })
+		m.inert = slices.ContainsFunc(lib.models.Sanitizers, func(s *model.Sanitizer) bool { return s.Type.Match(m.names...) })
 		m.isBuffer = slices.Contains(m.names, "strings.Builder") || slices.Contains(m.names, "bytes.Buffer")
 		named, _ := t.(*types.Named)
-		m.writerSinks = matching(a.models.Sinks, func(s *model.Sink) bool {
+		m.writerSinks = matching(lib.models.Sinks, func(s *model.Sink) bool {
 			return s.PlainWriter.Match(m.names...) || s.WriterWith != nil && (named != nil || structOf(t) != nil || types.IsInterface(t)) &&
 				!slices.ContainsFunc(s.WriterWith, func(name string) bool { return !hasMethod(t, name) })
 		})
@@ -209,14 +183,14 @@ func (a *analysis) typeModel(t types.Type) *typeModel {
 			return m
 		}
 		if isKeys(t, "keys") {
-			m.keySinks = matching(a.models.Sinks, func(s *model.Sink) bool { return s.Field.Match(memberNames(t, "keys")...) })
+			m.keySinks = matching(lib.models.Sinks, func(s *model.Sink) bool { return s.Field.Match(memberNames(t, "keys")...) })
 		}
 		for _, method := range declaredMethods(named.Origin()) {
 			names := funcNames(method)
-			m.holdsEntries = m.holdsEntries || slices.ContainsFunc(a.models.Stores, func(s *model.Store) bool { return s.Key != nil && s.Put.Match(names...) })
+			m.holdsEntries = m.holdsEntries || slices.ContainsFunc(lib.models.Stores, func(s *model.Store) bool { return s.Key != nil && s.Put.Match(names...) })
 			m.holdsPattern = m.holdsPattern ||
-				slices.ContainsFunc(a.models.Validators, func(v *model.Validator) bool { return isReceiver(v.Regexp) && v.Function.Match(names...) }) ||
-				slices.ContainsFunc(a.models.Propagation, func(p *model.Propagation) bool { return isReceiver(p.Removes) && p.Function.Match(names...) })
+				slices.ContainsFunc(lib.models.Validators, func(v *model.Validator) bool { return isReceiver(v.Regexp) && v.Function.Match(names...) }) ||
+				slices.ContainsFunc(lib.models.Propagation, func(p *model.Propagation) bool { return isReceiver(p.Removes) && p.Function.Match(names...) })
 		}
 		return m
 	})
@@ -231,10 +205,10 @@ func hasMethod(t types.Type, name string) bool {
 }
 
 // Carries holds for text, for its characters, and for whatever may hold some.
-func (a *analysis) Carries(t types.Type) bool {
+func (lib *library) Carries(t types.Type) bool {
 	switch underlying := t.Underlying().(type) {
 	case *types.Basic:
-		if a.numbers {
+		if lib.numbers {
 			break
 		}
 		if t == types.Type(underlying) {
@@ -248,7 +222,7 @@ func (a *analysis) Carries(t types.Type) bool {
 			return true
 		}
 	}
-	return !a.typeModel(t).inert
+	return !lib.typeModel(t).inert
 }
 
 func isCharacter(t types.Type) bool {
@@ -257,6 +231,6 @@ func isCharacter(t types.Type) bool {
 }
 
 // Isolates holds for the fields that a model calls clean, and for small numbers.
-func (a *analysis) Isolates(owner types.Type, v *types.Var) bool {
-	return a.field(owner, v).clean || !a.numbers && isCharacter(v.Type()) && v.Type().String() != "byte" && v.Type().String() != "rune"
+func (lib *library) Isolates(owner types.Type, v *types.Var) bool {
+	return lib.field(owner, v).clean || !lib.numbers && isCharacter(v.Type()) && v.Type().String() != "byte" && v.Type().String() != "rune"
 }

@@ -12,7 +12,7 @@ import (
 // This file says which parameters the models of sources describe.
 
 // parameterSources returns the sources that a parameter is, when unseen code passes it or else always.
-func (a *analysis) parameterSources(in ir.Instr, atEntry bool) []numbered[model.Source] {
+func (src *seeder) parameterSources(in ir.Instr, atEntry bool) []numbered[model.Source] {
 	fn, index := in.Func(), in.Index()
 	if fn.Sig.Recv() != nil {
 		index--
@@ -24,16 +24,16 @@ func (a *analysis) parameterSources(in ir.Instr, atEntry bool) []numbered[model.
 	for declared.Object == nil && declared.Parent != nil {
 		declared = declared.Parent
 	}
-	return matching(a.models.Sources, func(s *model.Source) bool {
+	return matching(src.models.Sources, func(s *model.Source) bool {
 		switch {
 		case s.Entry != atEntry, s.Parameter == nil && s.Type == nil:
-		case s.Type != nil && !s.Type.Match(a.typeModel(v.Type()).names...):
+		case s.Type != nil && !s.Type.Match(src.typeModel(v.Type()).names...):
 		case s.Type != nil && s.Entry && declares(fn.Pkg.Types, v.Type()):
 		case s.Parameter != nil && !s.Parameter.Match(v.Name()):
 		case s.In != nil && (declared.Object == nil || !s.In.Match(funcNames(declared.Object)...)):
-		case s.Exported && (!isExported(fn) || !a.Carries(v.Type()) || in.Kind() == ir.KindFunc):
-		case s.Overrides != nil && !a.overrides(fn.Object, s.Overrides):
-		case s.Service != nil && !a.serves(fn.Object, s):
+		case s.Exported && (!isExported(fn) || !src.Carries(v.Type()) || in.Kind() == ir.KindFunc):
+		case s.Overrides != nil && !src.overrides(fn.Object, s.Overrides):
+		case s.Service != nil && !src.serves(fn.Object, s):
 		case s.Beside != nil && !mentions(fn.Sig, s.Beside):
 		case s.Except != nil && (mentions(fn.Sig, s.Except) || isSent(in)):
 		default:
@@ -83,12 +83,12 @@ func isNameable(fn *types.Func) bool {
 }
 
 // overrides reports whether a method takes the place of one of an embedded type with one of the names.
-func (a *analysis) overrides(method *types.Func, names model.Patterns) bool {
+func (src *seeder) overrides(method *types.Func, names model.Patterns) bool {
 	if method == nil || method.Signature().Recv() == nil || structOf(method.Signature().Recv().Type()) == nil {
 		return false
 	}
 	for f := range structOf(method.Signature().Recv().Type()).Fields() {
-		if f.Embedded() && names.Match(a.typeModel(f.Type()).names...) && hasMethod(f.Type(), method.Name()) {
+		if f.Embedded() && names.Match(src.typeModel(f.Type()).names...) && hasMethod(f.Type(), method.Name()) {
 			return true
 		}
 	}
@@ -96,7 +96,7 @@ func (a *analysis) overrides(method *types.Func, names model.Patterns) bool {
 }
 
 // serves reports whether a method implements one of a service that its package declares or imports.
-func (a *analysis) serves(method *types.Func, from *model.Source) bool {
+func (src *seeder) serves(method *types.Func, from *model.Source) bool {
 	if method == nil || !method.Exported() || method.Pkg() == nil || method.Signature().Recv() == nil {
 		return false
 	}
@@ -105,7 +105,7 @@ func (a *analysis) serves(method *types.Func, from *model.Source) bool {
 		return hasMethod(abstract, method.Name()) && types.Implements(server, abstract)
 	}
 	serves := func(pkg *types.Package) bool {
-		return slices.ContainsFunc(a.services.Get(service{pkg, from}, func() []*types.Interface { return servicesOf(pkg, from.Service) }), isServed)
+		return slices.ContainsFunc(src.services.Get(service{pkg, from}, func() []*types.Interface { return servicesOf(pkg, from.Service) }), isServed)
 	}
 	return serves(method.Pkg()) || slices.ContainsFunc(method.Pkg().Imports(), serves)
 }

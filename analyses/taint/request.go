@@ -66,30 +66,30 @@ var guarantees = map[string]guarantee{
 	"mime/multipart.FileHeader.Filename": {matches: `^[^/]*$`, always: true},
 }
 
-func (a *analysis) transferRequest(rule label.Rule, args []fact) fact {
+func (d *domain) transferRequest(rule label.Rule, args []fact) fact {
 	f, t := args[0], texts(args)
 	switch g := guarantees[rule.Text]; {
 	case rule.Name == matched && rule.Bits != 0:
-		return a.with(f, t[0].Matching(rule.Text, true).Matching(`(^|/)\.\.(/|$)`, false))
+		return d.with(f, t[0].Matching(rule.Text, true).Matching(`(^|/)\.\.(/|$)`, false))
 	case rule.Name == matched:
-		return a.madeFrom(t[0].Matching(rule.Text, true), f)
+		return d.madeFrom(t[0].Matching(rule.Text, true), f)
 	case rule.Name == received && (f.received || g.always):
 		if t[0] = t[0].Matching(g.matches, true); g.isOwn {
 			t[0] = t[0].Trusting(1<<text.Location | 1<<text.Page)
 		}
-		return a.with(f, t[0])
+		return d.with(f, t[0])
 	case rule.Name == received:
 		return f
 	}
 	switch rule.Bits {
 	case anyPart:
-		return a.decoded(f, 0)
+		return d.decoded(f, 0)
 	case hostPart:
-		return a.madeFrom(t[0].Host(), f)
+		return d.madeFrom(t[0].Host(), f)
 	case schemePart:
-		return a.madeFrom(t[0].Host().Becoming(guarantees["net/url.URL.Scheme"].matches), f)
+		return d.madeFrom(t[0].Host().Becoming(guarantees["net/url.URL.Scheme"].matches), f)
 	case queryPart:
-		return a.madeFrom(t[0].Part(), f)
+		return d.madeFrom(t[0].Part(), f)
 	}
 	wasParsed := args[len(args)-1].constantText() == parsed
 	rest := t[0].EscapedPath(wasParsed)
@@ -99,7 +99,7 @@ func (a *analysis) transferRequest(rule label.Rule, args []fact) fact {
 	if rule.Bits == wholeURL {
 		rest = text.URL(t[2], rest, wasParsed)
 	}
-	return a.madeFrom(rest, args...)
+	return d.madeFrom(rest, args...)
 }
 
 // guaranteeOf returns the rule for a load of a field, or the zero one. A tag for a validator is taken to be enforced.

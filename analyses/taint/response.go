@@ -43,7 +43,7 @@ func (r response) or(other response) response {
 	return response{r.page | other.page, r.guards & other.guards, isPlain, r.isPage || other.isPage, r.isSent && other.isSent, r.position}
 }
 
-func (a *analysis) transferResponse(rule label.Rule, args []fact) fact {
+func (d *domain) transferResponse(rule label.Rule, args []fact) fact {
 	switch rule.Name {
 	case page:
 		return fact{text: text.Unknown(), response: response{page: model.Kinds(rule.Bits), isPlain: rule.Bits>>32 != 0}}
@@ -52,9 +52,9 @@ func (a *analysis) transferResponse(rule label.Rule, args []fact) fact {
 		if args[1].constantText() == unescaped {
 			spell = text.RawJSON
 		}
-		return a.madeFrom(spell(texts(args)[0]), args[0])
+		return d.madeFrom(spell(texts(args)[0]), args[0])
 	case write:
-		return args[0].provided(a.harmsPage(args[0], a.models.Sinks[rule.Bits].Kind, args[1].response, args[2].response))
+		return args[0].provided(d.harmsPage(args[0], d.models.Sinks[rule.Bits].Kind, args[1].response, args[2].response))
 	}
 	if slices.Contains(args, fact{}) {
 		return fact{}
@@ -63,35 +63,35 @@ func (a *analysis) transferResponse(rule label.Rule, args []fact) fact {
 	if rule.Name == advance {
 		r.isSent, r.position = true, r.at().After(args[1].text)
 	} else if !r.isSent {
-		r = a.protected(r, a.models.Sanitizers[rule.Bits], args[1:])
+		r = d.protected(r, d.models.Sanitizers[rule.Bits], args[1:])
 	}
 	return fact{text: text.Unknown(), response: r}
 }
 
-func (a *analysis) harmsPage(data fact, kind int, writer, state response) bool {
-	for i, s := range a.protectors {
+func (d *domain) harmsPage(data fact, kind int, writer, state response) bool {
+	for i, s := range d.protectors {
 		if state.guards>>i&1 != 0 && s.Kinds>>kind&1 != 0 {
 			return false
 		}
 	}
-	where := text.ContextOf(a.models.Kinds[kind].Name, "")
+	where := text.ContextOf(d.models.Kinds[kind].Name, "")
 	if where == text.ContextOf("xss", "") {
 		where = state.at()
 	}
 	return writer.page>>kind&1 != 0 && (!writer.isPlain || state.isPage) && data.harms(kind, where)
 }
 
-func (a *analysis) protected(r response, s *model.Sanitizer, conditions []fact) response {
+func (d *domain) protected(r response, s *model.Sanitizer, conditions []fact) response {
 	conditions = slices.Clone(conditions)
 	for i, value := range conditions { // the parameters of a header's value need not be constant
 		if head, _, hasParameters := strings.Cut(value.text.Prefix(), ";"); hasParameters && value.constantText() == "" {
-			conditions[i] = a.constant(head)
+			conditions[i] = d.constant(head)
 		}
 	}
-	guard := uint64(1) << slices.Index(a.protectors, s)
+	guard := uint64(1) << slices.Index(d.protectors, s)
 	isDeclared := func(value fact) bool {
 		// A type from the settings or from a table is no evidence of a page.
-		return value.declares&guard != 0 && value != a.constant("") || value == unknown && s.Function[0].Origin.Builtin
+		return value.declares&guard != 0 && value != d.constant("") || value == unknown && s.Function[0].Origin.Builtin
 	}
 	switch {
 	case meets(s.If, conditions) && (s.Unless == nil || len(s.Unless) == 1 && isDeclared(conditions[len(s.If)]) || !meets(s.Unless, conditions[len(s.If):])):
@@ -110,12 +110,12 @@ var mediaType = regexp.MustCompile(`^(application|audio|font|image|text|video)/`
 
 // declaredBy returns the sanitisers that have no objection to a constant as a media type.
 // So a choice among several such constants protects, as each of them does.
-func (a *analysis) declaredBy(constant string) (guards uint64) {
+func (d *domain) declaredBy(constant string) (guards uint64) {
 	if constant == "" { // any other text absorbs it
 		return ^guards
 	}
-	for i := 0; i < len(a.protectors) && mediaType.MatchString(constant); i++ {
-		if unless := a.protectors[i].Unless; len(unless) == 1 && !unless[0].Matches.MatchString(constant) {
+	for i := 0; i < len(d.protectors) && mediaType.MatchString(constant); i++ {
+		if unless := d.protectors[i].Unless; len(unless) == 1 && !unless[0].Matches.MatchString(constant) {
 			guards |= 1 << i
 		}
 	}

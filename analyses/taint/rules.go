@@ -36,65 +36,65 @@ func passing(clears, restores model.Kinds) label.Rule {
 }
 
 // Transfer computes a rule.
-func (a *analysis) Transfer(rule label.Rule, args []fact) fact {
+func (d *domain) Transfer(rule label.Rule, args []fact) fact {
 	switch kinds, high := model.Kinds(rule.Bits), int(rule.Bits>>32); rule.Name {
 	case source:
-		f := a.untrusted(kinds)
+		f := d.untrusted(kinds)
 		f.received = rule.Text == requestData
 		return f
 	case literal:
-		return a.constant(rule.Text)
+		return d.constant(rule.Text)
 	case through:
-		return a.passed(args, kinds, model.Kinds(high), rule.Text)
+		return d.passed(args, kinds, model.Kinds(high), rule.Text)
 	case rearrange:
-		all := a.passed(args, kinds, 0, rule.Text)
+		all := d.passed(args, kinds, 0, rule.Text)
 		if rule.Text == "" {
-			all = a.with(all, all.text.Rearranged())
+			all = d.with(all, all.text.Rearranged())
 		}
-		return join(all, a.only(a.decoded(all, model.Kinds(high)), model.Kinds(high)).provided(high != 0))
+		return join(all, d.only(d.decoded(all, model.Kinds(high)), model.Kinds(high)).provided(high != 0))
 	case quoted:
-		return a.concat(a.constant("error: "), a.passed(args, 0, 0, ""))
+		return d.concat(d.constant("error: "), d.passed(args, 0, 0, ""))
 	case concat:
 		all := args[0]
 		for _, next := range args[1:] {
-			all = a.concat(all, next)
+			all = d.concat(all, next)
 		}
 		return all
 	case format:
-		return a.formatted(args[0], args[1:], rule.Bits != 0)
+		return d.formatted(args[0], args[1:], rule.Bits != 0)
 	case edit:
-		return a.only(a.madeFrom(text.Functions[rule.Text].Edits[high](texts(args)), args...), ^kinds)
+		return d.only(d.madeFrom(text.Functions[rule.Text].Edits[high](texts(args)), args...), ^kinds)
 	case repeat:
 		both := texts(args)
-		return a.madeFrom(text.Repeat(both[0], both[1]), args...)
+		return d.madeFrom(text.Repeat(both[0], both[1]), args...)
 	case remove:
-		return a.removed(a.models.Propagation[rule.Bits], args)
+		return d.removed(d.models.Propagation[rule.Bits], args)
 	case fill:
-		return a.filled(args)
+		return d.filled(args)
 	case cut:
-		return a.madeFrom(sliced(texts(args)[0], int(int32(kinds)), high != 0), args...)
+		return d.madeFrom(sliced(texts(args)[0], int(int32(kinds)), high != 0), args...)
 	case found:
-		return a.madeFrom(texts(args)[0].Found(args[1].constantText(), int(rule.Bits)), args[0])
+		return d.madeFrom(texts(args)[0].Found(args[1].constantText(), int(rule.Bits)), args[0])
 	case before:
-		return a.madeFrom(texts(args)[0].Before(rule.Text, rule.Bits != 0), args[0])
+		return d.madeFrom(texts(args)[0].Before(rule.Text, rule.Bits != 0), args[0])
 	case operand:
-		return a.with(args[0], args[0].text.Trusting(1<<text.Word))
+		return d.with(args[0], args[0].text.Trusting(1<<text.Word))
 	case sink:
-		s := a.models.Sinks[rule.Bits]
+		s := d.models.Sinks[rule.Bits]
 		isArmed := meets(s.If, args[1:]) && (s.Unless == nil || !meets(s.Unless, args[1+len(s.If):]))
-		return args[0].provided(isArmed && args[0].harms(s.Kind, text.ContextOf(a.models.Kinds[s.Kind].Name, s.Context)))
+		return args[0].provided(isArmed && args[0].harms(s.Kind, text.ContextOf(d.models.Kinds[s.Kind].Name, s.Context)))
 	case gap:
-		return args[0].provided(a.harmsOf(args[0]) != 0)
+		return args[0].provided(d.harmsOf(args[0]) != 0)
 	case parsed, address, received, matched:
-		return a.transferRequest(rule, args)
+		return d.transferRequest(rule, args)
 	case page, write, advance, protect, encode:
-		return a.transferResponse(rule, args)
+		return d.transferResponse(rule, args)
 	}
 	// What a check leaves must not rise as more becomes known of its other operands.
 	if slices.Contains(args, fact{}) {
 		return fact{}
 	}
-	return a.narrowed(rule, args[0], args[1:])
+	return d.narrowed(rule, args[0], args[1:])
 }
 
 func (f fact) provided(condition bool) fact {
@@ -130,18 +130,18 @@ func meets(conditions []model.Match, args []fact) bool {
 	return true
 }
 
-func (a *analysis) passed(args []fact, clears, restores model.Kinds, expr string) fact {
+func (d *domain) passed(args []fact, clears, restores model.Kinds, expr string) fact {
 	var all fact
 	for _, arg := range args {
 		all = join(all, arg)
 	}
-	switch all = a.madeFrom(all.text.Passed(), all); {
+	switch all = d.madeFrom(all.text.Passed(), all); {
 	case expr != "":
-		all = a.madeFrom(all.text.Becoming(expr), all)
+		all = d.madeFrom(all.text.Becoming(expr), all)
 	case restores != 0:
-		return a.decoded(a.only(all, ^clears), restores)
+		return d.decoded(d.only(all, ^clears), restores)
 	}
-	return a.only(all, ^clears)
+	return d.only(all, ^clears)
 }
 
 // The starts of a cut that are not constants.
@@ -168,38 +168,38 @@ func sliced(t text.Fact, start int, hasEnd bool) text.Fact {
 // pairSeparator joins the old and the new strings of a replacer, and comes before them.
 const pairSeparator = "\xff"
 
-func (a *analysis) removed(flow *model.Propagation, args []fact) fact {
+func (d *domain) removed(flow *model.Propagation, args []fact) fact {
 	t, pattern := texts(args), args[2].constantText()
 	switch pairs, isReplacer := strings.CutPrefix(pattern, pairSeparator); {
 	case pattern == "" || !meets(flow.If, args[3:]):
-		return a.filled(args[:2])
+		return d.filled(args[:2])
 	case isReplacer:
-		return a.madeFrom(t[0].Replaced(strings.Split(pairs, pairSeparator)...), args[0])
+		return d.madeFrom(t[0].Replaced(strings.Split(pairs, pairSeparator)...), args[0])
 	}
-	return a.madeFrom(t[0].Stripped(pattern, t[1]), args[:2]...)
+	return d.madeFrom(t[0].Stripped(pattern, t[1]), args[:2]...)
 }
 
 // filled returns a template with some text in the place of parts that are not known.
-func (a *analysis) filled(both []fact) fact {
+func (d *domain) filled(both []fact) fact {
 	t := texts(both)
-	return a.madeFrom(t[0].Filled(t[1]), both...)
+	return d.madeFrom(t[0].Filled(t[1]), both...)
 }
 
 // formatted follows a constant format in the style of package fmt. Arguments that
 // are spread come as one, which each verb may show.
-func (a *analysis) formatted(layout fact, args []fact, isSpread bool) fact {
+func (d *domain) formatted(layout fact, args []fact, isSpread bool) fact {
 	rest, isConstant := layout.text.Constant()
 	if !isConstant {
-		if all := a.passed(args, 0, 0, ""); layout.text.IsUntrusted() {
-			return join(a.passed([]fact{layout}, 0, 0, ""), all)
+		if all := d.passed(args, 0, 0, ""); layout.text.IsUntrusted() {
+			return join(d.passed([]fact{layout}, 0, 0, ""), all)
 		} else {
-			return a.concat(layout, all)
+			return d.concat(layout, all)
 		}
 	}
-	all, next := a.constant(""), 0
+	all, next := d.constant(""), 0
 	for {
 		before, after, hasVerb := strings.Cut(rest, "%")
-		if all = a.concat(all, a.constant(before)); !hasVerb {
+		if all = d.concat(all, d.constant(before)); !hasVerb {
 			break
 		}
 		after = strings.TrimLeft(after, "+-# 0123456789.")
@@ -208,30 +208,30 @@ func (a *analysis) formatted(layout fact, args []fact, isSpread bool) fact {
 		}
 		switch {
 		case strings.HasPrefix(after, "%"):
-			all = a.concat(all, a.constant("%"))
+			all = d.concat(all, d.constant("%"))
 		case after == "" || after[0] == '[' || after[0] == '*':
-			return a.concat(all, a.passed(args, 0, 0, ""))
+			return d.concat(all, d.passed(args, 0, 0, ""))
 		case isSpread:
-			all = a.concat(all, a.shown(after[0], args[0]))
+			all = d.concat(all, d.shown(after[0], args[0]))
 		case next < len(args):
-			all, next = a.concat(all, a.shown(after[0], args[next])), next+1
+			all, next = d.concat(all, d.shown(after[0], args[next])), next+1
 		}
 		rest = after[1:]
 	}
 	if !isSpread && next < len(args) && !strings.Contains(layout.constantText(), "%[") { // fmt shows those too
-		return a.concat(all, a.passed(args[next:], 0, 0, ""))
+		return d.concat(all, d.passed(args[next:], 0, 0, ""))
 	}
 	return all
 }
 
-func (a *analysis) shown(verb byte, arg fact) fact {
+func (d *domain) shown(verb byte, arg fact) fact {
 	switch {
 	case strings.ContainsRune("xXTp", rune(verb)):
-		return a.constant("0")
+		return d.constant("0")
 	case arg.text.IsBottom(), !arg.text.IsUntrusted() && arg.constantText() == "": // it may be a number
 		return unknown
 	case verb == 'q':
-		return a.madeFrom(text.Quote(arg.text), arg)
+		return d.madeFrom(text.Quote(arg.text), arg)
 	}
 	return arg
 }

@@ -16,11 +16,11 @@ import (
 
 const archiveData = "data from an archive" // the label of those sources
 
-// sourceState is what an analysis has learnt of its sources.
-type sourceState struct {
+// seeder labels the sources.
+type seeder struct {
+	library
 	seeded   atomic.Bool // some target has one
 	services text.Memo[service, []*types.Interface]
-	hooks    text.Memo[hook, []*types.Signature]
 	wrappers text.Memo[wrapper, []wrapped]
 }
 
@@ -43,20 +43,20 @@ func distrusting(models *model.Set, inputs model.Inputs) *model.Set {
 	return &chosen
 }
 
-func (a *analysis) seed(s *label.Site, from *model.Source, how string) label.Data {
+func (src *seeder) seed(s *label.Site, from *model.Source, how string) label.Data {
 	if s.Instr().Func().Pkg.Source.Target {
-		a.seeded.Store(true)
+		src.seeded.Store(true)
 	}
 	return s.Apply(label.Rule{Name: source, Bits: uint64(from.Kinds), Text: from.Label}, from.Label+how)
 }
 
 // Enter seeds a parameter that unseen code passes.
-func (a *analysis) Enter(s *label.Site) {
-	isSource, param := a.seedParameter(s, true), s.Result(0)
+func (src *seeder) Enter(s *label.Site) {
+	isSource, param := src.seedParameter(s, true), s.Result(0)
 	if !isSource {
-		a.seedWrapped(s)
+		src.seedWrapped(s)
 	}
-	if !isSource && !a.typeModel(param.Type()).holdsEntries || !s.Instr().Kind().IsNilable() {
+	if !isSource && !src.typeModel(param.Type()).holdsEntries || !s.Instr().Kind().IsNilable() {
 		return
 	}
 	// What other handlers have put in a request's context may be in this one's.
@@ -66,16 +66,16 @@ func (a *analysis) Enter(s *label.Site) {
 	}
 }
 
-func (a *analysis) seedParameter(s *label.Site, atEntry bool) (isSource bool) {
+func (src *seeder) seedParameter(s *label.Site, atEntry bool) (isSource bool) {
 	var kinds model.Kinds
-	for _, found := range a.parameterSources(s.Instr(), atEntry) {
+	for _, found := range src.parameterSources(s.Instr(), atEntry) {
 		from := found.model
 		// The generated code of a service calls its methods, but with what unseen code has decoded.
 		if atEntry && (from.Service != nil || from.Exported && isNameable(s.Instr().Func().Object)) {
 			s.Public()
 		}
 		if from.Kinds&^kinds != 0 {
-			s.Result(0).Fill(a.seed(s, from, " enters as "+parameterName(s.Instr())))
+			s.Result(0).Fill(src.seed(s, from, " enters as "+parameterName(s.Instr())))
 		}
 		kinds |= from.Kinds
 	}
@@ -90,7 +90,7 @@ func parameterName(param ir.Instr) string {
 }
 
 // readVariable seeds a load from a variable of a package.
-func (a *analysis) readVariable(s *label.Site) {
+func (src *seeder) readVariable(s *label.Site) {
 	address := s.Instr().Arg(0)
 	for address.Op() == ir.OpFieldAddr || address.Op() == ir.OpIndexAddr {
 		address = address.Arg(0)
@@ -99,9 +99,9 @@ func (a *analysis) readVariable(s *label.Site) {
 		return
 	}
 	v := address.Object()
-	for _, from := range a.models.Sources {
+	for _, from := range src.models.Sources {
 		if from.Variable != nil && from.Variable.Match(qualified(v.Pkg(), v.Name())...) {
-			s.Result(0).Fill(a.seed(s, from, " is read from "+v.Pkg().Name()+"."+v.Name()))
+			s.Result(0).Fill(src.seed(s, from, " is read from "+v.Pkg().Name()+"."+v.Name()))
 		}
 	}
 }

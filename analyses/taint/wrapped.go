@@ -31,13 +31,13 @@ type wrapped struct {
 	answers bool
 }
 
-func (a *analysis) seedWrapped(s *label.Site) {
+func (src *seeder) seedWrapped(s *label.Site) {
 	param, fn := s.Instr(), s.Instr().Func()
 	if fn.Role == ir.RangeBody {
 		return
 	}
 	isReceiver := fn.Sig.Recv() != nil && param.Index() == 0
-	for _, w := range a.wrappedIn(wrapper{param.Type(), deepestWrapper}) {
+	for _, w := range src.wrappedIn(wrapper{param.Type(), deepestWrapper}) {
 		// Most receivers that hold a request are clients, or are built by a handler in sight.
 		if mentions(fn.Sig, w.from.Except) || isReceiver && !w.answers {
 			continue
@@ -52,7 +52,7 @@ func (a *analysis) seedWrapped(s *label.Site) {
 		if w.getter != "" {
 			place = place.Hidden(w.getter)
 		}
-		place.Fill(a.seed(s, w.from, " enters within "+parameterName(param)))
+		place.Fill(src.seed(s, w.from, " enters within "+parameterName(param)))
 		place.Hidden(entries).Add(s.Shared(entries))
 	}
 }
@@ -69,25 +69,25 @@ type wrapper struct {
 	depth int
 }
 
-func (a *analysis) wrappedIn(w wrapper) []wrapped {
+func (src *seeder) wrappedIn(w wrapper) []wrapped {
 	if structOf(w.t) == nil && !types.IsInterface(w.t) {
 		return nil
 	}
-	return a.wrappers.Get(w, func() []wrapped { return a.findWrapped(w.t, w.depth) })
+	return src.wrappers.Get(w, func() []wrapped { return src.findWrapped(w.t, w.depth) })
 }
 
-func (a *analysis) findWrapped(t types.Type, depth int) (found []wrapped) {
-	if !a.Carries(t) || a.wrappable(t) != nil {
+func (src *seeder) findWrapped(t types.Type, depth int) (found []wrapped) {
+	if !src.Carries(t) || src.wrappable(t) != nil {
 		return nil
 	}
 	var parts []types.Type // of its fields, and of the results of its getters
 	if s := structOf(t); s != nil && depth > 0 {
 		for f := range s.Fields() {
 			parts = append(parts, f.Type())
-			if from := a.wrappable(f.Type()); from != nil {
+			if from := src.wrappable(f.Type()); from != nil {
 				found = append(found, wrapped{from: from, fields: []string{f.Name()}})
 			} else if f.Exported() || f.Embedded() {
-				for _, w := range a.wrappedIn(wrapper{f.Type(), depth - 1}) {
+				for _, w := range src.wrappedIn(wrapper{f.Type(), depth - 1}) {
 					w.fields = append([]string{f.Name()}, w.fields...)
 					found = append(found, w)
 				}
@@ -97,7 +97,7 @@ func (a *analysis) findWrapped(t types.Type, depth int) (found []wrapped) {
 	for _, method := range methodsOf(t) {
 		if result := gotten(method); result != nil {
 			parts = append(parts, result)
-			if from := a.wrappable(result); from != nil {
+			if from := src.wrappable(result); from != nil {
 				found = append(found, wrapped{from: from, getter: method.Name()})
 			}
 		}
@@ -105,7 +105,7 @@ func (a *analysis) findWrapped(t types.Type, depth int) (found []wrapped) {
 	if found == nil {
 		return nil
 	}
-	answers := slices.ContainsFunc(append(parts, t), func(part types.Type) bool { return a.typeModel(part).writerSinks != nil })
+	answers := slices.ContainsFunc(append(parts, t), func(part types.Type) bool { return src.typeModel(part).writerSinks != nil })
 	for i := range found {
 		found[i].answers = found[i].answers || answers
 	}
@@ -115,9 +115,9 @@ func (a *analysis) findWrapped(t types.Type, depth int) (found []wrapped) {
 }
 
 // wrappable returns the source that a value of some type is even within another, or nil.
-func (a *analysis) wrappable(t types.Type) *model.Source {
-	for _, from := range a.models.Sources {
-		if from.Wrapped && from.Entry && from.Type.Match(a.typeModel(t).names...) {
+func (src *seeder) wrappable(t types.Type) *model.Source {
+	for _, from := range src.models.Sources {
+		if from.Wrapped && from.Entry && from.Type.Match(src.typeModel(t).names...) {
 			return from
 		}
 	}
@@ -147,9 +147,9 @@ func gotten(fn *types.Func) types.Type {
 }
 
 // unwrap lets a call of a getter return the source that its receiver came with.
-func (a *analysis) unwrap(s *label.Site) {
-	if result := gotten(s.Callee()); result != nil && a.wrappable(result) != nil {
-		if owner, exists := s.Receiver(); exists && a.Carries(owner.Declared()) && s.Instr().Arg(0).Kind().IsNilable() {
+func (src *seeder) unwrap(s *label.Site) {
+	if result := gotten(s.Callee()); result != nil && src.wrappable(result) != nil {
+		if owner, exists := s.Receiver(); exists && src.Carries(owner.Declared()) && s.Instr().Arg(0).Kind().IsNilable() {
 			s.Result(0).Add(owner.Hidden(s.Callee().Name()))
 		}
 	}
