@@ -174,7 +174,7 @@ func (c *call) cleared(data label.Data) label.Data {
 
 func (c *call) reachSinks(where string) {
 	for _, found := range c.sinks {
-		if found.model.If != nil && c.named["redirect"]>>found.model.Kind&1 != 0 && reportsCreation(c.site.Instr().Func()) {
+		if c.locatesCreation(found.model) {
 			continue
 		}
 		if data := c.sinkData(found.model); data != (label.Data{}) {

@@ -19,6 +19,7 @@ type analysis struct {
 	// complete has the packages all of whose interfaces have their implementations in sight.
 	complete map[*types.Package]bool
 	hooks    text.Memo[hook, []*types.Signature]
+	creators text.Memo[*ir.Func, bool] // see [reportsCreation]
 }
 
 func newAnalysis(models *model.Set) *analysis {

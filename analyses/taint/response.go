@@ -148,8 +148,17 @@ func (c *call) protect() {
 	}
 }
 
+// locatesCreation holds for a Location header that names what a handler has made. No browser
+// goes there. Of the built-in sinks for redirects, only that header has a condition.
+func (c *call) locatesCreation(sink *model.Sink) bool {
+	if sink.If == nil || c.named["redirect"]>>sink.Kind&1 == 0 {
+		return false
+	}
+	fn := c.site.Instr().Func()
+	return c.creators.Get(fn, func() bool { return reportsCreation(fn) })
+}
+
 // reportsCreation holds for a function that answers 201 or 202, and never with a redirect.
-// Its Location header names what it has made, and no browser goes there.
 func reportsCreation(fn *ir.Func) (creates bool) {
 	const created, accepted, redirects = 201, 202, 3
 	for in := range fn.Instrs() {
