@@ -151,7 +151,7 @@ func (c *call) protect() {
 // locatesCreation holds for a Location header that names what a handler has made. No browser
 // goes there. Of the built-in sinks for redirects, only that header has a condition.
 func (c *call) locatesCreation(sink *model.Sink) bool {
-	if sink.If == nil || c.named["redirect"]>>sink.Kind&1 == 0 {
+	if sink.If == nil || !sink.Function[0].Origin.Builtin || c.named["redirect"]>>sink.Kind&1 == 0 {
 		return false
 	}
 	fn := c.site.Instr().Func()

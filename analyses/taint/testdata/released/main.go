@@ -34,3 +34,9 @@ func Sanitisers(w http.ResponseWriter, r *http.Request) {
 		lib.Own(s) // clean
 	}
 }
+
+// A sink of the user's counts whatever the status is.
+func Created(w http.ResponseWriter, r *http.Request) {
+	lib.Send("refresh", r.FormValue("s")) // taint: redirect
+	w.WriteHeader(http.StatusCreated)
+}

@@ -5,3 +5,4 @@ func Last(string) string   { return "" }
 func Slash(string) string  { return "" }
 func Decode(string) string { return "" }
 func Own(string)           {}
+func Send(how, to string)  {}
